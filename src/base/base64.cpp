@@ -89,12 +89,16 @@ std::size_t Base64Decoder::feed(Bytes text, std::uint8_t* out) {
 }
 
 void Base64Decoder::finish() const {
-  // An encoder leaves the spare bits zero, so set ones mean that digits were lost.
-  if (digits_ % 4 == 1 || pending_ != 0) {
+  if (digits_ % 4 == 1) {
     throw InputError("base64 value is cut short ({})", counted(digits_, "digit"));
   }
   if (padding_ != 0 && padding_ != (4 - digits_ % 4) % 4) {
     throw InputError("base64 value has the wrong amount of padding");
+  }
+  // An encoder leaves them zero. Without padding, the value may also have lost its end.
+  if (pending_ != 0) {
+    throw InputError("the spare bits of the last base64 digit are not zero{}",
+                     padding_ == 0 ? "; digits may be missing after it" : "");
   }
 }
 

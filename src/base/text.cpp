@@ -5,19 +5,66 @@
 #include <charconv>
 #include <limits>
 
+#include "base/bytes.hpp"
 #include "base/format.hpp"
 
 namespace vkmr {
+namespace {
+
+struct Character {
+  char32_t code;
+  std::size_t size;
+};
+
+/// Nothing unless the text starts with well-formed UTF-8 (RFC 3629).
+std::optional<Character> first_character(Bytes text) {
+  constexpr std::array<char32_t, 5> kLeastOfSize{0, 0, 0x80, 0x800, 0x10000};
+  const auto size = static_cast<std::size_t>(std::countl_one(text.front()));
+  if (size == 0) return Character{text.front(), 1};
+  if (size == 1 || size >= kLeastOfSize.size() || size > text.size()) return std::nullopt;
+  char32_t code = text.front() & 0x7fU >> size;
+  for (const std::uint8_t byte : text.subspan(1, size - 1)) {
+    if ((byte & 0xc0) != 0x80) return std::nullopt;
+    code = code << 6 | (byte & 0x3fU);
+  }
+  const bool is_surrogate = code >= 0xd800 && code <= 0xdfff;
+  if (code < kLeastOfSize[size] || code > 0x10ffff || is_surrogate) return std::nullopt;
+  return Character{code, size};
+}
+
+/// Whether a terminal would obey the character, reorder the text around it, or hide it. The two
+/// joiners, U+200C and U+200D, pass: Persian, Indic scripts and emoji are spelt with them.
+bool is_control(char32_t code) {
+  constexpr std::array<std::pair<char32_t, char32_t>, 10> kRanges{{
+      {0x00, 0x1f},        // C0
+      {0x7f, 0x9f},        // DEL and C1
+      {0x61c, 0x61c},      // Arabic letter mark
+      {0x200b, 0x200b},    // Zero width space
+      {0x200e, 0x200f},    // Direction marks
+      {0x2028, 0x202e},    // Line separators, embeddings and overrides
+      {0x2060, 0x206f},    // Invisible operators and isolates
+      {0xfeff, 0xfeff},    // Byte order mark
+      {0xfff9, 0xfffb},    // Annotations
+      {0xe0000, 0xe007f},  // Tags
+  }};
+  return std::any_of(kRanges.begin(), kRanges.end(), [&](const auto& range) {
+    return code >= range.first && code <= range.second;
+  });
+}
+
+}  // namespace
 
 std::string printable(std::string_view text) {
   std::string result;
-  for (const char character : text) {
-    const auto byte = static_cast<unsigned char>(character);
-    if (byte < 0x20 || byte == 0x7f) {
-      result += formatted("\\x{:02x}", byte);
+  for (Bytes rest = bytes_of(text); !rest.empty();) {
+    const auto character = first_character(rest);
+    const Bytes bytes = rest.first(character ? character->size : 1);
+    if (character && !is_control(character->code)) {
+      result += text_of(bytes);
     } else {
-      result += character;
+      for (const std::uint8_t byte : bytes) result += formatted("\\x{:02x}", byte);
     }
+    rest = rest.subspan(bytes.size());
   }
   return result;
 }

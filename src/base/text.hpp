@@ -14,7 +14,8 @@ constexpr bool is_space(std::uint8_t byte) {
   return byte == ' ' || byte == '\t' || byte == '\r' || byte == '\n';
 }
 
-/// Users' text made safe for a one-line message: control characters become \xNN.
+/// Users' text made safe for a one-line message: controls, invisible characters and bytes that are
+/// not UTF-8 become \xNN.
 std::string printable(std::string_view text);
 
 /// One byte as a message names it: 'g', or byte 0xef.

@@ -94,7 +94,10 @@ TEST(Base64, NamesWhatIsWrong) {
   expect_undecodable<Base64Decoder>("Zm9-", "'-' is not a base64 digit");
   expect_undecodable<Base64Decoder>("Zm9v Zm9v", "white space inside");
   expect_undecodable<Base64Decoder>("Zg==Zm9v", "after the padding");
-  for (const char* text : {"Zm9vA", "Zh=="}) expect_undecodable<Base64Decoder>(text, "cut short");
+  expect_undecodable<Base64Decoder>("Zm9vA", "cut short");
+  for (const char* text : {"YR==", "YR", "Zm9=", "Zm9vZm9"}) {
+    expect_undecodable<Base64Decoder>(text, "spare bits");
+  }
   for (const char* text : {"Zg=", "Zm8==", "Zm9v=", "="}) {
     expect_undecodable<Base64Decoder>(text, "wrong amount of padding");
   }

@@ -13,6 +13,22 @@ TEST(Text, EscapesControlCharactersAlone) {
   EXPECT_EQ(describe_byte(0x7f), "byte 0x7f");
 }
 
+TEST(Text, EscapesWhatATerminalWouldObeyOrHide) {
+  EXPECT_EQ(printable("\xc2\x80\xc2\x9b\xc2\x9f"), R"(\xc2\x80\xc2\x9b\xc2\x9f)");
+  EXPECT_EQ(printable("x\xe2\x80\xaey\xe2\x81\xa6z"), R"(x\xe2\x80\xaey\xe2\x81\xa6z)");
+  EXPECT_EQ(printable("\xe2\x80\xa8\xef\xbb\xbf\xf3\xa0\x81\x81"),
+            R"(\xe2\x80\xa8\xef\xbb\xbf\xf3\xa0\x81\x81)");
+  const std::string text = "\u00a0\u00e9\u05d0\u200c\u6728\U0001f333";
+  EXPECT_EQ(printable(text), text);
+}
+
+TEST(Text, EscapesBytesThatAreNotUtf8) {
+  EXPECT_EQ(printable("\x9b[\xe9x"), R"(\x9b[\xe9x)");
+  EXPECT_EQ(printable("\xc0\x9b\xe0\x82\x9b"), R"(\xc0\x9b\xe0\x82\x9b)");
+  EXPECT_EQ(printable("\xed\xa0\x80\xf4\x90\x80\x80\xff"), R"(\xed\xa0\x80\xf4\x90\x80\x80\xff)");
+  EXPECT_EQ(printable("\xe6\x9c"), R"(\xe6\x9c)");
+}
+
 TEST(Text, CountsNouns) {
   EXPECT_EQ(counted(0, "record"), "0 records");
   EXPECT_EQ(counted(1, "record"), "1 record");
