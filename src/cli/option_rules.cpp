@@ -31,6 +31,8 @@ void check_prove(const Options& options) {
 void check_verify(const Options& options) {
   refuse_if(options.root.has_value() == options.checkpoint.has_value(),
             "verify needs either --root or --checkpoint: a proof's own root proves nothing");
+  refuse_if(options.checkpoint && options.scheme.value_or(SchemeId::rfc6962) != SchemeId::rfc6962,
+            "--checkpoint describes a transparency log, so it needs --scheme rfc6962");
   refuse_if(options.record && options.leaf, "--record cannot go with --leaf");
 }
 

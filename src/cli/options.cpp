@@ -49,6 +49,11 @@ std::uint64_t parse_index(std::string_view text) {
   return within(parse_unsigned(text), 0, kMaxLeaves);
 }
 
+std::string not_empty(const std::string& text) {
+  if (text.empty()) throw InputError("it must not be empty");
+  return text;
+}
+
 std::string help_row(std::string_view subject, std::string_view text) {
   return formatted("  {:<24}  {}\n", subject, text);
 }
@@ -221,7 +226,10 @@ class Parser {
     files("FILE", "[FILE]", "The proofs; - or none for standard input");
     group_ = "What you trust";
     text("--root", "HEX", "The tree's root", options_.root);
-    text("--checkpoint", "FILE", "The tree's checkpoint; its signatures are not checked",
+    add_scheme("Its scheme: bitcoin or rfc6962. Without this, each proof chooses");
+    value("--size", "N", "Its number of records. Without this, each proof chooses",
+          [&](const std::string& size) { options_.size = parse_index(size); });
+    text("--checkpoint", "FILE", "A log's checkpoint, for all three; signatures are not checked",
          options_.checkpoint);
     text("--old-root", "HEX", "The earlier root, for a consistency proof", options_.old_root);
     group_ = "What is proved";
@@ -292,19 +300,16 @@ class Parser {
            kEncodingNames, options_.format.encoding);
   }
 
-  void add_scheme() {
+  void add_scheme(const std::string& help = "The kind of tree: bitcoin (default) or rfc6962") {
     std::vector<std::pair<std::string_view, SchemeId>> names;
     names.reserve(kSchemeIds.size());
     for (const SchemeId id : kSchemeIds) names.emplace_back(scheme_name(id), id);
-    choice("--scheme", "SCHEME", "The kind of tree: bitcoin (default) or rfc6962", names,
-           options_.scheme);
+    choice("--scheme", "SCHEME", help, names, options_.scheme);
   }
 
   void add_device(const std::string& help) {
-    value("--device", "DEVICE", help, [&](const std::string& device) {
-      if (device.empty()) throw InputError("it must not be empty");
-      options_.engine.device = device;
-    });
+    value("--device", "DEVICE", help,
+          [&](const std::string& device) { options_.engine.device = not_empty(device); });
   }
 
   void add_threads() {
@@ -323,7 +328,8 @@ class Parser {
   void add_json() { flag("--json", "Print JSON", options_.json); }
 
   void add_save_state() {
-    text("--save-state", "FILE", "Save the tree, to resume or merge it later", options_.save_state);
+    value("--save-state", "FILE", "Save the tree, to resume or merge it later",
+          [&](const std::string& file) { options_.save_state = not_empty(file); });
   }
 
   /// For the help alone. `usage` is how its first line shows them.

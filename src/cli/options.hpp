@@ -52,6 +52,7 @@ struct Options {
 
   // verify
   std::optional<std::string> root;
+  std::optional<std::uint64_t> size;
   std::optional<std::string> old_root;
   std::optional<std::string> leaf;
 };

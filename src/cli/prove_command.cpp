@@ -73,7 +73,8 @@ TreeResult prove_inclusion(const Options& options, TreeJob& job) {
     if (proof.looks_like_padding && !std::exchange(warned, true)) {
       tell(formatted(
           "warning: index {} repeats the end of a shorter list with the same root, so `vkmr "
-          "verify` will refuse it as padding; --scheme rfc6962 has no such repeats",
+          "verify` will refuse it as padding unless given --size; --scheme rfc6962 has no such "
+          "repeats",
           proof.index));
     }
     writer->write(proof, text);

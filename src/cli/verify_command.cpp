@@ -18,7 +18,9 @@ std::optional<Digest> hash_option(std::string_view name, const std::optional<std
 }
 
 Trusted trusted_by(const Options& options) {
-  Trusted trusted{.old_root = hash_option("--old-root", options.old_root),
+  Trusted trusted{.size = options.size,
+                  .scheme = options.scheme,
+                  .old_root = hash_option("--old-root", options.old_root),
                   .leaf = hash_option("--leaf", options.leaf),
                   .record = options.record};
   trusted.leaf_of = [&options](std::string_view record, const Scheme& scheme) {
@@ -27,6 +29,11 @@ Trusted trusted_by(const Options& options) {
   };
   if (options.checkpoint) {
     const Checkpoint checkpoint = load_checkpoint(*options.checkpoint);
+    if (options.size.value_or(checkpoint.size) != checkpoint.size) {
+      throw MismatchError("wrong size: the checkpoint is for {}, not {}",
+                          counted(checkpoint.size, "record"), *options.size);
+    }
+    trusted.origin = checkpoint.origin;
     trusted.root = checkpoint.root;
     trusted.size = checkpoint.size;
     trusted.scheme = SchemeId::rfc6962;

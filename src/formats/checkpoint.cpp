@@ -45,7 +45,8 @@ Checkpoint parse_checkpoint(std::string_view text) {
     checkpoint.text.append(line) += '\n';
     return line;
   };
-  if (next_line().empty()) throw InputError("the checkpoint is empty");
+  checkpoint.origin = next_line();
+  if (checkpoint.origin.empty()) throw InputError("the checkpoint is empty");
   checkpoint.size =
       at_place("the checkpoint's size", [&] { return parse_log_number(next_line()); });
   checkpoint.root =

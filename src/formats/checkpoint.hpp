@@ -12,6 +12,8 @@ inline constexpr std::size_t kMaxCheckpointSize = kMiB;
 
 /// A transparency log's tree head (c2sp.org/tlog-checkpoint). Its signatures are not checked.
 struct Checkpoint {
+  /// The log's name.
+  std::string origin;
   std::uint64_t size = 0;
   Digest root{};
   /// All of it, signatures included, with LF after each line.

@@ -25,15 +25,20 @@ Checkpoint checkpoint_in(const Json& value) {
                                                 : value.string());
 }
 
-InclusionClaim inclusion_proof(const Json& value) {
+Claim inclusion_proof(const Json& value) {
   const std::uint64_t size = value.read("treeSize", log_number);
   const Digest root = value.read("rootHash", log_digest);
   InclusionClaim claim{.scheme = &sha256::scheme(SchemeId::rfc6962), .size = size, .root = root};
   // The entry's own logIndex counts through all of a log's trees; this one is within the tree.
   if (value.has("logIndex")) claim.index = value.read("logIndex", log_number);
   if (value.has("hashes")) claim.path = value.read("hashes", each(log_digest));
-  if (value.has("checkpoint")) value.read("checkpoint", checkpoint_in).check_tree(size, root);
-  return claim;
+  std::optional<std::string> origin;
+  if (value.has("checkpoint")) {
+    const Checkpoint checkpoint = value.read("checkpoint", checkpoint_in);
+    checkpoint.check_tree(size, root);
+    origin = checkpoint.origin;
+  }
+  return {.proof = std::move(claim), .is_signed = true, .origin = std::move(origin)};
 }
 
 bool is_entry(const Json& value) {
@@ -45,13 +50,14 @@ Claim log_entry(const Json& entry) {
   const Json* verification = entry.find("verification");
   const Json& holder = verification != nullptr ? *verification : entry;
   if (!holder.has("inclusionProof")) throw InputError("the log entry has no inclusion proof");
-  InclusionClaim claim = holder.read("inclusionProof", inclusion_proof);
+  Claim whole = holder.read("inclusionProof", inclusion_proof);
+  auto& claim = std::get<InclusionClaim>(whole.proof);
   const std::string_view body = verification != nullptr ? "body" : "canonicalizedBody";
   if (entry.has(body)) {
     claim.leaf = entry.read(
         body, [&](const Json& value) { return claim.scheme->leaf(from_base64(value.string())); });
   }
-  return {.proof = std::move(claim), .is_signed = true};
+  return whole;
 }
 
 }  // namespace
@@ -67,7 +73,7 @@ bool read_sigstore(const Json& value, const ClaimSink& sink) {
   } else if (is_entry(value)) {
     sink(log_entry(value));
   } else if (value.has("rootHash")) {
-    sink({.proof = inclusion_proof(value), .is_signed = true});
+    sink(inclusion_proof(value));
   } else if (!fields.empty() && std::all_of(fields.begin(), fields.end(), is_entry)) {
     for (const Json& entry : fields) sink(log_entry(entry));
   } else {

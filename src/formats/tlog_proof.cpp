@@ -36,7 +36,7 @@ Claim parse_tlog_proof(std::string_view text) {
   const Checkpoint checkpoint = parse_checkpoint(lines.rest());
   claim.size = checkpoint.size;
   claim.root = checkpoint.root;
-  return {.proof = std::move(claim), .is_signed = true};
+  return {.proof = std::move(claim), .is_signed = true, .origin = checkpoint.origin};
 }
 
 }  // namespace vkmr

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
+#include <string>
 #include <variant>
 #include <vector>
 
@@ -30,6 +31,8 @@ struct Claim {
   ByteOrder order = ByteOrder::digest;
   /// Whether its format carries signatures, which nothing here checks.
   bool is_signed = false;
+  /// The log that its checkpoint names, if it has one.
+  std::optional<std::string> origin;
 };
 
 using ClaimSink = std::function<void(const Claim&)>;

@@ -194,6 +194,10 @@ class Checks {
 }  // namespace
 
 void Verifier::check(const Claim& claim) {
+  if (trusted_.origin && claim.origin && *trusted_.origin != *claim.origin) {
+    throw MismatchError("wrong origin: the proof is from the log '{}', not '{}'",
+                        printable(*claim.origin), printable(*trusted_.origin));
+  }
   std::visit(Checks(trusted_, claim.order), claim.proof);
   ++(std::holds_alternative<ConsistencyProof>(claim.proof) ? consistencies_ : inclusions_);
 }

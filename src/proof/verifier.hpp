@@ -16,6 +16,8 @@ struct Trusted {
   Digest root{};
   std::optional<std::uint64_t> size;
   std::optional<SchemeId> scheme;
+  /// The log's name.
+  std::optional<std::string> origin;
   std::optional<Digest> old_root;
   /// What every inclusion proof must be about: at most one of these two.
   std::optional<Digest> leaf;
@@ -31,8 +33,8 @@ class Verifier {
   explicit Verifier(Trusted trusted) : trusted_(std::move(trusted)) {}
 
   /// Throws MismatchError if the proof does not hold. The message begins with "wrong" and one of
-  /// index, length, leaf, root, old root, size or scheme. Throws InputError if something that the
-  /// proof needs is not trusted.
+  /// index, length, leaf, root, old root, size, scheme or origin. Throws InputError if something
+  /// that the proof needs is not trusted.
   void check(const Claim& claim);
 
   /// Returns the number of proofs. Throws InputError if there was none, or none that says anything

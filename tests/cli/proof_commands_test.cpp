@@ -79,6 +79,50 @@ TEST_F(ProofCommands, VerifySaysWhatWasWrong) {
   fails("{ tr '\\0' '[' < /dev/zero || :; } | vkmr verify --root $ROOT", 2, "the limit is 8 MiB");
 }
 
+TEST_F(ProofCommands, TheSchemeKeepsOneTreesRootFromVouchingForAnother) {
+  // The second hash of this bitcoin root is that of an rfc6962 leaf, as its input starts with 00.
+  ok("strm 4fb0382e7a9df42093dbed33917bf0ba9dc0709303282403b386a2819a3eac | "
+     "vkmr --scheme rfc6962 --input hex > root; strm a b c 243 | vkmr prove --index 0 > proof");
+  const std::string verify = "vkmr verify proof --root $(cat root) --record a ";
+  EXPECT_EQ(ok(verify + "--scheme bitcoin --size 4"), "OK: 1 proof\n");
+  fails(verify + "--scheme rfc6962", 1, "wrong scheme: the proof is in bitcoin, not rfc6962");
+  fails(verify + "--size 1", 1, "wrong size: the proof is for a tree of 4 records, not 1");
+}
+
+TEST_F(ProofCommands, TheSizeKeepsANodeFromPassingForALeaf) {
+  const std::string node = hex_root(SchemeId::bitcoin, {"a", "b"});
+  ok(formatted("strm {} {} | vkmr prove --input hash --index 0 > forged", node,
+               hex_root(SchemeId::bitcoin, {"c", "c"})));
+  const std::string verify = "vkmr verify --root $ROOT --scheme bitcoin --leaf " + node;
+  ok(verify + " forged");
+  fails(verify + " --size 3 forged", 1, "wrong size");
+  fails("jq '.size = 3' forged | " + verify + " --size 3", 1, "wrong length");
+}
+
+TEST_F(ProofCommands, TheSizeHoldsAFormatThatStatesNone) {
+  ok("strm 61 62 63 | vkmr prove --input hex --index 2 --format electrum > proof");
+  const std::string verify =
+      "vkmr verify proof --record c --root " +
+      format_digest(oracle::root(SchemeId::bitcoin, kAbc), ByteOrder::display);
+  ok(verify + " --size 3");
+  fails(verify + " --size 2", 1, "wrong index");
+  fails(verify + " --size 5", 1, "wrong length");
+}
+
+TEST_F(ProofCommands, AProofFromAnotherLogIsAMismatch) {
+  ok("sed 1s/log/other/ checkpoint > other; "
+     "vkmr prove --scheme rfc6962 --index 1 --format tlog --checkpoint other abc > tlog; "
+     "vkmr prove --scheme rfc6962 --index 1 abc | jq --rawfile note other "
+     "'{logIndex: .index, treeSize: .size, rootHash: .root, hashes: .path, checkpoint: $note}' "
+     "> sigstore");
+  for (const std::string proof : {"tlog", "sigstore"}) {
+    ok("vkmr verify --record b --checkpoint other " + proof);
+    fails("vkmr verify --record b --checkpoint checkpoint " + proof, 1,
+          "wrong origin: the proof is from the log 'other', not 'log'");
+  }
+  fails("vkmr verify --record b --checkpoint other --size 4 tlog", 1, "checkpoint is for 3");
+}
+
 TEST_F(ProofCommands, BadUsageIsRefused) {
   const std::string header = " --block-header " + std::string(160, '0');
   for (const auto& [arguments, message] : std::vector<std::pair<std::string, std::string>>{
@@ -99,6 +143,8 @@ TEST_F(ProofCommands, BadUsageIsRefused) {
            {"verify", "either --root or --checkpoint"},
            {"verify --root $ROOT --checkpoint checkpoint", "either --root or --checkpoint"},
            {"verify --root $ROOT --record a --leaf $ROOT", "cannot go with"},
+           {"verify --checkpoint checkpoint --scheme bitcoin", "needs --scheme rfc6962"},
+           {"verify --root $ROOT --size -1", "bad --size"},
            {"verify --root abcd", "bad --root"},
            {"verify --checkpoint abc", "abc: the checkpoint's size"},
            {"verify --checkpoint /dev/zero", "the limit is 1 MiB"}}) {
@@ -118,6 +164,7 @@ TEST_F(ProofCommands, ARepeatedTailIsProvedWithAWarningAndRefused) {
   EXPECT_EQ(proved.status, 0);
   EXPECT_THAT(proved.err, ::testing::HasSubstr("warning: index 3 repeats"));
   fails("vkmr verify --root $ROOT proofs", 1, "line 4: wrong index");
+  EXPECT_EQ(ok("vkmr verify --root $ROOT --size 4 proofs"), "OK: 4 proofs\n");
   fails("strm a a | vkmr prove --all --format txoutproof --block-header " + std::string(160, '0'),
         2, "two siblings are equal");
 }
