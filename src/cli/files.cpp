@@ -21,9 +21,10 @@ void read_input(const std::string& name, const Options& options,
   try {
     Input input(open_file(name), options.format);
     if (input.warning()) tell(formatted("{}: warning: {}", shown, *input.warning()));
-    input.skip_header();
-    consume(input);
-    input.check_unchanged();
+    input.read_unchanged([&] {
+      input.skip_header();
+      consume(input);
+    });
     if (const auto notice = input.notice(); notice && !options.quiet) {
       tell(formatted("{}: {}", shown, *notice));
     }

@@ -1,11 +1,13 @@
 #include "base/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
+#include "cli/delivery.hpp"
 #include "cli/tree_result.hpp"
 
 namespace vkmr::cli {
 
 ExitCode run_merge(const Options& options) {
+  Delivery delivery(options);
   std::vector<NamedState> states;
   states.reserve(options.files.size());
   for (const std::string& file : options.files) states.push_back({file, load_state(file)});
@@ -22,7 +24,7 @@ ExitCode run_merge(const Options& options) {
 
   const std::string root =
       result.root ? format_digest(*result.root, result.state.order) + "\n" : "";
-  deliver_result(result, options, options.json ? result_json(result) : root);
+  delivery.deliver(result.state, options.json ? result_json(result) : root);
   if (!options.json && !result.root) {
     tell(formatted("saved a shard from record {}, which has no root yet", tree.begin()));
   }

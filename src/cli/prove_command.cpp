@@ -67,6 +67,7 @@ TreeResult prove_inclusion(const Options& options, TreeJob& job) {
     throw InputError("a txoutproof cannot describe a tree in which two siblings are equal");
   }
 
+  job.delivery().rehearse(result.state);
   std::string text;
   bool warned = false;
   prover->prove(tree, [&](const InclusionProof& proof) {
@@ -91,6 +92,7 @@ TreeResult prove_consistency(const Options& options, TreeJob& job) {
   require_scheme(job.start(), SchemeId::rfc6962, "--consistency");
   ConsistencyCapture capture(job.start().range, options.old_size.value());
   TreeResult result = job.run(only_file(options), &capture.observer());
+  job.delivery().rehearse(result.state);
   print(format_consistency(capture.prove(result.state.range), result.state.order));
   return result;
 }
@@ -104,8 +106,9 @@ ExitCode run_prove(const Options& options) {
                      printable(options.resume.value()), begin);
   }
   // The state moves on only once the proofs are out, since it cannot give them later.
-  deliver_result(options.old_size ? prove_consistency(options, job) : prove_inclusion(options, job),
-                 options, "");
+  const TreeResult result =
+      options.old_size ? prove_consistency(options, job) : prove_inclusion(options, job);
+  job.delivery().deliver(result.state, "");
   return ExitCode::success;
 }
 

@@ -14,7 +14,7 @@ ExitCode run_root(const Options& options) {
     } else if (result.root) {
       output = result_for(options, format_digest(*result.root, result.state.order), file);
     }
-    deliver_result(result, options, output);
+    job.delivery().deliver(result.state, output);
   });
 }
 

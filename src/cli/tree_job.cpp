@@ -45,9 +45,10 @@ SavedState starting_point(const Options& options) {
 
 }  // namespace
 
-TreeJob::TreeJob(const Options& options) : options_(options), start_(starting_point(options)) {
+TreeJob::TreeJob(const Options& options)
+    : options_(options), delivery_(options), start_(starting_point(options)) {
   // A mistyped name should not cost a whole run.
-  if (options.save_state) rehearse_saving(*options.save_state, start_);
+  delivery_.rehearse(start_);
 }
 
 TreeJob::~TreeJob() {

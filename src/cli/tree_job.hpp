@@ -3,6 +3,7 @@
 #include <memory>
 #include <string>
 
+#include "cli/delivery.hpp"
 #include "cli/options.hpp"
 #include "cli/tree_result.hpp"
 
@@ -20,6 +21,8 @@ class TreeJob {
   /// What each input is appended to: usually nothing.
   [[nodiscard]] const SavedState& start() const { return start_; }
 
+  Delivery& delivery() { return delivery_; }
+
   /// Hashes a file, or standard input for "-", checks the result and shows --stats. It is left to
   /// the caller to save and print it. `observer` may be null.
   TreeResult run(const std::string& file, TreeObserver* observer);
@@ -29,6 +32,7 @@ class TreeJob {
   void replace_coinbase(Input& input, CompactRange& tree, TreeObserver* observer) const;
 
   const Options& options_;
+  Delivery delivery_;
   SavedState start_;
   /// Opened once there is an input that can be read.
   std::unique_ptr<Engine> engine_;

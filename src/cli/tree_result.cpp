@@ -43,11 +43,6 @@ void check_result(const TreeResult& result, const Options& options) {
                       reversed ? ", which is the same in the other byte order" : "");
 }
 
-void deliver_result(const TreeResult& result, const Options& options, std::string_view output) {
-  if (!options.save_state) return print(output);
-  save_state(*options.save_state, result.state, [&] { print(output); });
-}
-
 std::string result_json(const TreeResult& result) {
   const CompactRange& tree = result.state.range;
   const ByteOrder order = result.state.order;

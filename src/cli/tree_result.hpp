@@ -29,10 +29,6 @@ struct TreeResult {
 /// Throws InputError if a block repeats transactions, and MismatchError if --expect does not hold.
 void check_result(const TreeResult& result, const Options& options);
 
-/// Prints `output` and does what --save-state asks for: both or neither, so that a run which failed
-/// can be repeated.
-void deliver_result(const TreeResult& result, const Options& options, std::string_view output);
-
 /// One line.
 std::string result_json(const TreeResult& result);
 

@@ -10,7 +10,6 @@
 #include "input/batch_buffer.hpp"
 #include "input/batch_reader.hpp"
 #include "input/lines.hpp"
-#include "os/process.hpp"
 #include "sha256/schemes.hpp"
 
 namespace vkmr {
@@ -18,6 +17,11 @@ namespace {
 
 /// With its leaves, a batch of this size stays in a core's own cache.
 constexpr std::size_t kDefaultBatchSize = 256 * kKiB;
+
+std::size_t batch_size_for(const InputFormat& format, const Tuning& tuning) {
+  const std::size_t wanted = tuning.batch_size.value_or(kDefaultBatchSize);
+  return format.chunk_size ? wanted : std::min(wanted, kMaxListedBytes);
+}
 
 /// Splits one thread's time between stages.
 class StageClock {
@@ -44,9 +48,9 @@ class Readers {
 
   Readers(Input& input, const Tuning& tuning, const Scheme* scheme)
       : format_(input.format()),
-        batch_size_(tuning.batch_size.value_or(kDefaultBatchSize)),
+        batch_size_(batch_size_for(format_, tuning)),
         reader_(input, batch_size_, scheme),
-        threads_(reader_.useful_threads(tuning.threads.value_or(os::usable_processors()))) {}
+        threads_(reader_.useful_threads(tuning.threads)) {}
 
   /// Each thread has its own copy of `handle`. Returns the mean times of the threads.
   StageTimes run(const Handler& handle, const std::function<void()>& cancel) {

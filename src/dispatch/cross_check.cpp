@@ -18,14 +18,23 @@ class CrossCheckedEngine : public Engine {
       : engine_(std::move(engine)), checker_(std::move(checker)) {}
 
   RunReport run(Input& input, CompactRange& tree, TreeObserver* observer) override {
+    // The checker reads a file on its own and in order, so that the engine reads it as it always
+    // does: at several places at once.
     const auto tee = std::make_shared<Tee>();
-    input.filter([&](std::unique_ptr<Source> source) { return tee->tap(std::move(source)); });
-    Input second_input(input, tee->copy());
+    const Storage* const storage = input.storage();
+    if (storage == nullptr) {
+      input.filter([&](std::unique_ptr<Source> source) { return tee->tap(std::move(source)); });
+    }
+    Input second_input(input,
+                       storage != nullptr ? storage_source(*storage, input.offset()) : tee->copy());
     CompactRange second_tree = tree;
 
     RunReport report;
     RunReport second_report;
-    Crew crew([&] { input.cancel(); });
+    Crew crew([&] {
+      input.cancel();
+      second_input.cancel();
+    });
     crew.start([&] { second_report = checker_->run(second_input, second_tree, nullptr); });
     crew.finish([&] {
       report = engine_->run(input, tree, observer);

@@ -6,7 +6,7 @@
 
 namespace vkmr {
 
-/// Runs `checker` on a copy of the bytes that `engine` reads, and throws MismatchError if they
+/// Runs `checker` on the same bytes as `engine`, and throws MismatchError if they
 /// reach different results. Only `engine` shows its tree to an observer.
 std::unique_ptr<Engine> make_cross_checked_engine(std::unique_ptr<Engine> engine,
                                                   std::unique_ptr<Engine> checker);

@@ -2,10 +2,8 @@
 
 #include <algorithm>
 
-#include "base/crew.hpp"
 #include "formats/names.hpp"
 #include "formats/text_file.hpp"
-#include "os/file.hpp"
 #include "sha256/schemes.hpp"
 
 namespace vkmr {
@@ -112,31 +110,8 @@ SavedState load_state(const std::string& path) {
   return at_place(path, [&] { return parse_state(read_up_to(path, kMaxStateSize)); });
 }
 
-void save_state(const std::string& path, const SavedState& state,
-                const std::function<void()>& when_ready) {
-  bool in_callers_hands = false;
-  try {
-    // A slip such as `--save-state *.txt` must not cost the data.
-    const std::string old = os::is_regular_file(path) ? read_up_to(path, kMaxStateSize) : "";
-    if (Lines lines(old); !lines.done() && !lines.value_of(kSignature)) {
-      throw InputError("it is not a vkmr state, so it is not replaced");
-    }
-    os::replace_file(path, bytes_of(format_state(state)), os::Durability::survives_power_loss, [&] {
-      in_callers_hands = true;
-      if (when_ready) when_ready();
-      in_callers_hands = false;
-    });
-  } catch (const Error& error) {
-    if (in_callers_hands) throw;
-    throw placed(path, error);
-  }
-}
-
-void rehearse_saving(const std::string& path, const SavedState& state) {
-  try {
-    save_state(path, state, [] { throw Cancelled(); });
-  } catch (const Cancelled&) {
-  }
+bool claims_to_be_state(std::string_view text) {
+  return Lines(text).value_of(kSignature).has_value();
 }
 
 SavedState merge_states(std::vector<NamedState> states) {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -27,12 +26,8 @@ SavedState parse_state(std::string_view text);
 
 /// Errors name the file.
 SavedState load_state(const std::string& path);
-/// Replaces the file whole or not at all, and never one that holds something else. Errors name the
-/// file. `when_ready` runs once next to nothing can fail, and calls it all off by throwing.
-void save_state(const std::string& path, const SavedState& state,
-                const std::function<void()>& when_ready = {});
-/// Throws what save_state() would, and changes nothing.
-void rehearse_saving(const std::string& path, const SavedState& state);
+/// Whether the text begins as a state of any version does.
+bool claims_to_be_state(std::string_view text);
 
 struct NamedState {
   std::string name;

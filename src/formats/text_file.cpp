@@ -13,7 +13,8 @@ std::string_view without_mark(std::string_view text) {
 std::string read_up_to(const std::string& path, std::size_t limit) {
   Input input(os::File::open(path), InputFormat{});
   std::string text;
-  input.stream().read_count(limit + 1, [&](Bytes piece) { text += text_of(piece); });
+  input.read_unchanged(
+      [&] { input.stream().read_count(limit + 1, [&](Bytes piece) { text += text_of(piece); }); });
   return text;
 }
 

@@ -8,6 +8,7 @@
 #include "input/line_error.hpp"
 #include "input/lines.hpp"
 #include "input/streamed_record.hpp"
+#include "os/process.hpp"
 
 namespace vkmr {
 namespace {
@@ -16,6 +17,8 @@ namespace {
 constexpr std::uint64_t kMaxChunksPerBatch = 1 << 17;
 
 std::uint64_t stride_for(const InputFormat& format, std::uint64_t batch_size) {
+  if (format.encoding != Encoding::text)
+    return std::min<std::uint64_t>(batch_size, kMaxListedBytes);
   if (!format.chunk_size) return batch_size;
   return *format.chunk_size *
          std::clamp<std::uint64_t>(batch_size / *format.chunk_size, 1, kMaxChunksPerBatch);
@@ -36,15 +39,15 @@ BatchReader::BatchReader(Input& input, std::size_t batch_size, const Scheme* sch
       streams_all_(format_.chunk_size > batch_size),
       stride_(stride_for(format_, batch_size)) {}
 
-unsigned BatchReader::useful_threads(unsigned wanted) const {
-  const auto remaining = input_.remaining();
-  if (!remaining) return wanted;
+unsigned BatchReader::useful_threads(std::optional<unsigned> wanted) const {
+  const std::uint64_t batches = divide_up(input_.remaining().value_or(UINT64_MAX), stride_);
+  // Counting the processors takes longer than hashing a short input.
+  if (batches <= 1) return 1;
   return static_cast<unsigned>(
-      std::clamp<std::uint64_t>(divide_up(*remaining, stride_), 1, wanted));
+      std::min<std::uint64_t>(batches, wanted ? *wanted : os::usable_processors()));
 }
 
 void BatchReader::cancel() {
-  cancelled_ = true;
   ledger_.cancel();
   input_.cancel();
 }
@@ -86,7 +89,7 @@ void BatchReader::finish() {
 bool BatchReader::read_stored(std::uint8_t* buffer, RawBatch& raw) {
   const Storage& storage = *input_.storage();
   std::unique_lock lock(mutex_);
-  if (cancelled_) throw Cancelled();
+  if (input_.cancelled()) throw Cancelled();
   const std::uint64_t offset = input_.offset();
   const std::uint64_t size = std::min(stride_, storage.size() - offset);
   if (size == 0 || input_.paused()) return false;
@@ -120,7 +123,7 @@ bool BatchReader::read_stored(std::uint8_t* buffer, RawBatch& raw) {
 
 bool BatchReader::read_streamed(std::uint8_t* buffer, RawBatch& raw) {
   const std::lock_guard lock(mutex_);
-  if (cancelled_) throw Cancelled();
+  if (input_.cancelled()) throw Cancelled();
   ByteStream& stream = input_.stream();
   if (input_.paused() || stream_failed_) return false;
   // After a failure the stream stands at no known place, so no other thread may go on with it.
@@ -143,8 +146,9 @@ bool BatchReader::read_streamed(std::uint8_t* buffer, RawBatch& raw) {
 
 void BatchReader::read_last_record(ByteStream& stream, RawBatch& raw) {
   try {
-    raw.batch.last_leaf = hash_next_record(
-        stream, format_, scheme_ ? scheme_->start_leaf() : nullptr, raw.last_tally, cancelled_);
+    raw.batch.last_leaf =
+        hash_next_record(stream, format_, scheme_ ? scheme_->start_leaf() : nullptr, raw.last_tally,
+                         input_.cancelled());
   } catch (const LineError& error) {
     raw.last_error = error;
   }

@@ -12,6 +12,10 @@
 
 namespace vkmr {
 
+/// The host lists and hashes the lines of a batch at up to 44 bytes each, and a line may have a
+/// single byte. So it splits no more than this at a time, whatever the batch size.
+inline constexpr std::size_t kMaxListedBytes = 2 * kMiB;
+
 /// Cuts an input into batches for one run of an engine, on as many threads as call it. A file is
 /// read at several places at once; a pipe by one thread at a time.
 ///
@@ -22,8 +26,8 @@ class BatchReader {
   /// `scheme` hashes the records that run past a buffer. Without one they are only counted.
   BatchReader(Input& input, std::size_t batch_size, const Scheme* scheme);
 
-  /// How many of `wanted` threads would get a batch.
-  [[nodiscard]] unsigned useful_threads(unsigned wanted) const;
+  /// How many threads would get a batch, of `wanted` or else of one for each processor.
+  [[nodiscard]] unsigned useful_threads(std::optional<unsigned> wanted) const;
 
   /// Reads into `buffer`, which has the batch size and kRecordMargin on either side. The batch's
   /// records lie in `room`. Returns nothing at the end, or if the input is paused.
@@ -64,7 +68,6 @@ class BatchReader {
   std::mutex mutex_;
   std::uint64_t next_sequence_ = 0;
   bool stream_failed_ = false;
-  std::atomic<bool> cancelled_ = false;
   /// Found after their batches were counted.
   std::atomic<std::uint64_t> late_crs_ = 0;
 };

@@ -19,6 +19,7 @@ class ByteStream : public Source {
 
   std::size_t read(MutableBytes into) override;
   void cancel() override { source_->cancel(); }
+  void check_unchanged() const override { source_->check_unchanged(); }
 
   /// Fills `into` unless the stream ends first.
   std::size_t fill(MutableBytes into);

@@ -67,12 +67,14 @@ std::optional<std::string> diagnose(std::string_view head, const InputFormat& fo
 }  // namespace
 
 Input::Input(os::File file, const InputFormat& format) : format_(format) {
+  const auto version = file.version();
+  if (version) os::wait_for_next_tick(*version);
   // The small files of /proc and /sys misstate their size, so small files are read to their end.
-  if (const auto version = file.version(); version && version->size > kHeadSize) {
+  if (version && version->size > kHeadSize) {
     storage_ = file_storage(std::move(file), *version);
     open(storage_source(*storage_, 0));
   } else {
-    open(file_source(std::move(file)));
+    open(file_source(std::move(file), version));
   }
 }
 
@@ -148,9 +150,8 @@ void Input::skip_header() {
 }
 
 bool Input::skip_record() {
-  const std::atomic<bool> never_cancelled = false;
   while (!stream_->peek().empty()) {
-    if (hash_next_record(*stream_, format_, nullptr, tally_, never_cancelled)) return true;
+    if (hash_next_record(*stream_, format_, nullptr, tally_, cancelled_)) return true;
   }
   return false;
 }
@@ -176,8 +177,19 @@ std::optional<std::uint64_t> Input::remaining() const {
   return std::nullopt;
 }
 
-void Input::check_unchanged() const {
-  if (storage_) storage_->check_unchanged();
+void Input::read_unchanged(const std::function<void()>& read) const {
+  try {
+    read();
+  } catch (const Error&) {
+    raw_->check_unchanged();
+    throw;
+  }
+  raw_->check_unchanged();
+}
+
+void Input::cancel() {
+  cancelled_ = true;
+  stream_->cancel();
 }
 
 std::uint64_t Input::bytes_read() const {

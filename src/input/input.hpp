@@ -62,16 +62,18 @@ class Input {
   void rewind(const Bookmark& bookmark);
   /// The bytes still to come, if that is known.
   [[nodiscard]] std::optional<std::uint64_t> remaining() const;
-  /// Throws if the input has changed since it was opened.
-  void check_unchanged() const;
+  /// Runs `read`, and throws if the file has changed since it was opened. That error replaces any
+  /// other, such as a bad line, which the change may have caused.
+  void read_unchanged(const std::function<void()>& read) const;
 
   // From any thread:
 
   /// While paused, the engine at work gets no more batches, and returns.
   void set_paused(bool paused) { paused_ = paused; }
   [[nodiscard]] bool paused() const { return paused_; }
-  /// Makes a read that waits for a pipe throw Cancelled.
-  void cancel() { stream_->cancel(); }
+  /// Makes all further reading, and a read that waits for a pipe, throw Cancelled.
+  void cancel();
+  [[nodiscard]] const std::atomic<bool>& cancelled() const { return cancelled_; }
   [[nodiscard]] std::uint64_t bytes_read() const;
   [[nodiscard]] std::optional<std::uint64_t> size() const;
   /// The time spent on reads that happen one at a time.
@@ -90,6 +92,7 @@ class Input {
   std::atomic<std::uint64_t> claimed_ = 0;
   std::atomic<double> reading_seconds_ = 0;
   std::atomic<bool> paused_ = false;
+  std::atomic<bool> cancelled_ = false;
   Tally tally_;
   std::uint64_t header_lines_ = 0;
   bool had_utf8_mark_ = false;

@@ -9,9 +9,25 @@
 namespace vkmr {
 namespace {
 
+void check_version(const os::File& file, const os::FileVersion& opened) {
+  const os::FileVersion now = file.version().value();
+  if (now.size < opened.size) throw InputError("the file shrank while it was read");
+  if (now.size != opened.size || now.modified != opened.modified) {
+    throw InputError("the file changed while it was read");
+  }
+  // Removing a file, or renaming another over it, is the safe way to update it under a reader.
+  // Anything else could hide an overwrite that has set the modification time back.
+  if (now.changed != opened.changed && now.links >= opened.links) {
+    throw InputError("the file changed while it was read, or its name or permissions did");
+  }
+}
+
 class FileSource : public Source {
  public:
-  explicit FileSource(os::File file) : file_(std::move(file)) { file_.widen_pipe(); }
+  FileSource(os::File file, std::optional<os::FileVersion> version)
+      : file_(std::move(file)), version_(version) {
+    file_.widen_pipe();
+  }
 
   std::size_t read(MutableBytes into) override {
     const std::size_t count = file_.read(into, &cancelled_);
@@ -19,9 +35,13 @@ class FileSource : public Source {
     return count;
   }
   void cancel() override { cancelled_ = true; }
+  void check_unchanged() const override {
+    if (version_) check_version(file_, *version_);
+  }
 
  private:
   os::File file_;
+  std::optional<os::FileVersion> version_;
   std::atomic<bool> cancelled_ = false;
 };
 
@@ -41,9 +61,7 @@ class FileStorage : public Storage {
       throw InputError("the file shrank while it was read");
     }
   }
-  void check_unchanged() const override {
-    if (file_.version() != version_) throw InputError("the file changed while it was read");
-  }
+  void check_unchanged() const override { check_version(file_, version_); }
 
  private:
   os::File file_;
@@ -70,21 +88,25 @@ class StorageSource : public Source {
       : storage_(storage), offset_(offset) {}
 
   std::size_t read(MutableBytes into) override {
+    if (cancelled_) throw Cancelled();
     into = into.first(std::min<std::uint64_t>(into.size(), storage_.size() - offset_));
     storage_.read_at(offset_, into);
     offset_ += into.size();
     return into.size();
   }
+  void cancel() override { cancelled_ = true; }
+  void check_unchanged() const override { storage_.check_unchanged(); }
 
  private:
   const Storage& storage_;
   std::uint64_t offset_;
+  std::atomic<bool> cancelled_ = false;
 };
 
 }  // namespace
 
-std::unique_ptr<Source> file_source(os::File file) {
-  return std::make_unique<FileSource>(std::move(file));
+std::unique_ptr<Source> file_source(os::File file, std::optional<os::FileVersion> version) {
+  return std::make_unique<FileSource>(std::move(file), version);
 }
 
 std::unique_ptr<Storage> file_storage(os::File file, os::FileVersion version) {

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 
 #include "base/bytes.hpp"
 #include "os/file.hpp"
@@ -16,6 +17,8 @@ class Source {
   virtual std::size_t read(MutableBytes into) = 0;
   /// Makes a read that waits, now or later, throw Cancelled. Safe from any thread.
   virtual void cancel() {}
+  /// Throws if what was read may be a mix of two versions of a file.
+  virtual void check_unchanged() const {}
 };
 
 /// Bytes that can be read at any offset, again, and from several threads.
@@ -29,7 +32,8 @@ class Storage {
   virtual void check_unchanged() const {}
 };
 
-std::unique_ptr<Source> file_source(os::File file);
+/// `version` is that of a regular file.
+std::unique_ptr<Source> file_source(os::File file, std::optional<os::FileVersion> version);
 
 /// The rest of a regular file, from its current position.
 std::unique_ptr<Storage> file_storage(os::File file, os::FileVersion version);

@@ -1,7 +1,10 @@
 if(WIN32)
-  set(system_sources console_windows.cpp file_windows.cpp process_windows.cpp win32.cpp)
+  set(system_sources console_windows.cpp file_windows.cpp process_windows.cpp replace_windows.cpp
+                     win32.cpp)
 else()
-  set(system_sources file_posix.cpp process_posix.cpp)
+  set(system_sources file_posix.cpp process_posix.cpp replace_posix.cpp)
 endif()
 
-vkmr_library(os SOURCES block_writer.cpp cpu_features.cpp ${system_sources} USES vkmr_base)
+vkmr_library(os
+  SOURCES block_writer.cpp cpu_features.cpp cpu_quota.cpp signal_delay.cpp ${system_sources}
+  USES vkmr_base)

@@ -21,7 +21,7 @@ using Pages = std::shared_ptr<std::uint8_t>;
 
 bool takes_pages(const File& file) {
   // On the reading end of a pipe, vmsplice would read instead of failing.
-  const int descriptor = static_cast<int>(file.native_handle());
+  const int descriptor = descriptor_of(file);
   return ::fcntl(descriptor, F_GETPIPE_SZ) > 0 &&
          (::fcntl(descriptor, F_GETFL) & O_ACCMODE) != O_RDONLY;
 }
@@ -47,7 +47,7 @@ Pages new_pages(std::size_t size) {
 
 /// Returns the bytes that the pipe refused.
 Bytes give_pages(const File& pipe, MutableBytes bytes) {
-  const int descriptor = static_cast<int>(pipe.native_handle());
+  const int descriptor = descriptor_of(pipe);
   while (!bytes.empty()) {
     const iovec piece{bytes.data(), bytes.size()};
     const ssize_t count = ::vmsplice(descriptor, &piece, 1, 0);

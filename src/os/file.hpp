@@ -2,7 +2,6 @@
 
 #include <atomic>
 #include <cstdint>
-#include <functional>
 #include <optional>
 #include <string>
 #include <utility>
@@ -14,12 +13,12 @@ namespace vkmr::os {
 /// What tells one version of a regular file from another.
 struct FileVersion {
   std::uint64_t size = 0;
+  /// Of the content. Any writer can set it back.
   std::int64_t modified = 0;
-
-  bool operator==(const FileVersion&) const = default;
+  /// Of the content, the names or the attributes. Only the system sets it.
+  std::int64_t changed = 0;
+  std::uint64_t links = 0;
 };
-
-enum class Durability { survives_power_loss, survives_crash };
 
 /// An open file, pipe or terminal, in binary mode. Paths are UTF-8.
 /// Failures throw InputError with the system's cause; the caller adds the name.
@@ -31,6 +30,8 @@ class File {
   static File standard_input();
   static File standard_output();
   static File standard_error();
+  /// Takes over a descriptor or a HANDLE, for the rest of this folder.
+  static File adopt(std::intptr_t handle) { return {handle, true}; }
 
   File(File&& other) noexcept
       : handle_(other.handle_), owned_(std::exchange(other.owned_, false)) {}
@@ -43,6 +44,8 @@ class File {
   /// Fills `into` unless the file ends first. Safe from several threads.
   [[nodiscard]] std::size_t read_at(std::uint64_t offset, MutableBytes into) const;
   void write(Bytes bytes) const;
+  /// Returns once a short write would not have to wait for a reader.
+  void wait_until_writable() const;
   void write_at(std::uint64_t offset, Bytes bytes) const {
     seek(offset);
     write(bytes);
@@ -61,9 +64,6 @@ class File {
   [[nodiscard]] std::intptr_t native_handle() const { return handle_; }
 
  private:
-  friend void replace_file(const std::string& path, Bytes content, Durability durability,
-                           const std::function<void()>& when_ready);
-
   File(std::intptr_t handle, bool owned) : handle_(handle), owned_(owned) {}
 
   std::intptr_t handle_;
@@ -75,10 +75,8 @@ bool is_regular_file(const std::string& path);
 /// Creates the folder and those above it, as far as they are missing.
 void make_folders(const std::string& path);
 
-/// Gives `path` the new content whole, or leaves it as it was. `when_ready` runs once only
-/// the renaming is left, and prevents that by throwing.
-void replace_file(const std::string& path, Bytes content,
-                  Durability durability = Durability::survives_power_loss,
-                  const std::function<void()>& when_ready = {});
+/// File times move in ticks of a few milliseconds. This waits until the tick of `version` is over,
+/// so that any later write gives another version.
+void wait_for_next_tick(const FileVersion& version);
 
 }  // namespace vkmr::os

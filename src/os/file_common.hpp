@@ -21,8 +21,8 @@ constexpr std::uint32_t one_transfer(std::size_t size) {
 
 /// A name for a file in the making that no other process, running or crashed, has taken.
 /// std::random_device would need glibc 2.36.
-inline std::string draft_name(std::string_view stem, std::uint64_t process_id) {
-  return formatted("{}.{}-{:x}.tmp", stem, process_id,
+inline std::string draft_name(std::uint64_t process_id) {
+  return formatted(".vkmr-{}-{:x}.tmp", process_id,
                    std::chrono::steady_clock::now().time_since_epoch().count());
 }
 

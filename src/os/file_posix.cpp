@@ -2,9 +2,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <cstdio>
 #include <cstdlib>
+#include <ctime>
 #include <filesystem>
+#include <thread>
 
 #include "base/text.hpp"
 #include "os/file.hpp"
@@ -15,33 +16,19 @@
 namespace vkmr::os {
 namespace {
 
-int descriptor(const File& file) { return static_cast<int>(file.native_handle()); }
-
-int open_descriptor(const std::string& path, int flags, std::string_view action) {
-  while (true) {
-    const int opened = ::open(path.c_str(), flags | O_CLOEXEC, 0666);
-    if (opened >= 0) return opened;
-    if (errno != EINTR) fail(action);
-  }
-}
-
-struct stat status_of(const File& file) {
-  struct stat status {};
-  if (::fstat(descriptor(file), &status) != 0) fail("read");
-  return status;
-}
-
-bool flush_to_disk(const File& file) {
-#ifdef F_FULLFSYNC
-  // On macOS, fsync leaves the data in the drive's cache. Not every file system has this.
-  if (::fcntl(descriptor(file), F_FULLFSYNC) == 0) return true;
-#endif
-  return ::fsync(descriptor(file)) == 0;
+std::int64_t nanoseconds_of(const timespec& time) {
+  // Unsigned, so that a time beyond the year 2262 merely wraps.
+  return static_cast<std::int64_t>(static_cast<std::uint64_t>(time.tv_sec) * kNanosecondsPerSecond +
+                                   static_cast<std::uint64_t>(time.tv_nsec));
 }
 
 }  // namespace
 
-File File::open(const std::string& path) { return {open_descriptor(path, O_RDONLY, "open"), true}; }
+File File::open(const std::string& path) {
+  std::optional<File> file = try_open(path, O_RDONLY);
+  if (!file) fail("open");
+  return std::move(*file);
+}
 
 File File::temporary() {
   // /var/tmp is on disk where /tmp is often in memory, which a spill is meant to spare.
@@ -61,13 +48,13 @@ File File::standard_output() { return {STDOUT_FILENO, false}; }
 File File::standard_error() { return {STDERR_FILENO, false}; }
 
 File::~File() {
-  if (owned_) ::close(descriptor(*this));
+  if (owned_) ::close(descriptor_of(*this));
 }
 
 std::size_t File::read(MutableBytes into, const std::atomic<bool>* cancelled) const {
   while (cancelled == nullptr || !*cancelled) {
-    if (!wait_for(descriptor(*this), POLLIN, kCancelCheckMs)) continue;
-    const ssize_t count = ::read(descriptor(*this), into.data(), one_transfer(into.size()));
+    if (!wait_for(descriptor_of(*this), POLLIN, kCancelCheckMs)) continue;
+    const ssize_t count = ::read(descriptor_of(*this), into.data(), one_transfer(into.size()));
     if (count >= 0) return static_cast<std::size_t>(count);
     if (errno != EINTR && errno != EAGAIN) fail("read");
   }
@@ -78,7 +65,7 @@ std::size_t File::read_at(std::uint64_t offset, MutableBytes into) const {
   std::size_t filled = 0;
   while (filled < into.size()) {
     const ssize_t count =
-        ::pread(descriptor(*this), &into[filled], one_transfer(into.size() - filled),
+        ::pread(descriptor_of(*this), &into[filled], one_transfer(into.size() - filled),
                 static_cast<off_t>(offset + filled));
     if (count == 0) break;
     if (count < 0 && errno != EINTR) fail("read");
@@ -89,49 +76,57 @@ std::size_t File::read_at(std::uint64_t offset, MutableBytes into) const {
 
 void File::write(Bytes bytes) const {
   while (!bytes.empty()) {
-    const ssize_t count = ::write(descriptor(*this), bytes.data(), one_transfer(bytes.size()));
+    const ssize_t count = ::write(descriptor_of(*this), bytes.data(), one_transfer(bytes.size()));
     if (count >= 0) {
       bytes = bytes.subspan(static_cast<std::size_t>(count));
     } else if (errno == EAGAIN) {
-      wait_for(descriptor(*this), POLLOUT, -1);
+      wait_for(descriptor_of(*this), POLLOUT, -1);
     } else if (errno != EINTR) {
       fail("write");
     }
   }
 }
 
+void File::wait_until_writable() const {
+  // Writing to the wrong end of a pipe fails at once, but polling it would wait for ever.
+  if ((::fcntl(descriptor_of(*this), F_GETFL) & O_ACCMODE) == O_RDONLY) return;
+  while (!wait_for(descriptor_of(*this), POLLOUT, -1)) {
+  }
+}
+
 std::optional<FileVersion> File::version() const {
-  const struct stat status = status_of(*this);
+  struct stat status {};
+  if (::fstat(descriptor_of(*this), &status) != 0) fail("read");
   if (!S_ISREG(status.st_mode)) return std::nullopt;
 #ifdef __APPLE__
   const timespec modified = status.st_mtimespec;
+  const timespec changed = status.st_ctimespec;
 #else
   const timespec modified = status.st_mtim;
+  const timespec changed = status.st_ctim;
 #endif
-  const auto nanoseconds = static_cast<std::uint64_t>(modified.tv_sec) * 1'000'000'000 +
-                           static_cast<std::uint64_t>(modified.tv_nsec);
-  return FileVersion{static_cast<std::uint64_t>(status.st_size),
-                     static_cast<std::int64_t>(nanoseconds)};
+  return FileVersion{static_cast<std::uint64_t>(status.st_size), nanoseconds_of(modified),
+                     nanoseconds_of(changed), status.st_nlink};
 }
 
 std::uint64_t File::position() const {
-  const off_t offset = ::lseek(descriptor(*this), 0, SEEK_CUR);
+  const off_t offset = ::lseek(descriptor_of(*this), 0, SEEK_CUR);
   if (offset < 0) fail("seek");
   return static_cast<std::uint64_t>(offset);
 }
 
 void File::seek(std::uint64_t offset) const {
-  if (::lseek(descriptor(*this), static_cast<off_t>(offset), SEEK_SET) < 0) fail("seek");
+  if (::lseek(descriptor_of(*this), static_cast<off_t>(offset), SEEK_SET) < 0) fail("seek");
 }
 
-bool File::is_terminal() const { return ::isatty(descriptor(*this)) == 1; }
+bool File::is_terminal() const { return ::isatty(descriptor_of(*this)) == 1; }
 
 void File::widen_pipe() const {
 #ifdef F_SETPIPE_SZ
   constexpr int kUnprivilegedLimit = 1 << 20;
-  const int size = ::fcntl(descriptor(*this), F_GETPIPE_SZ);
+  const int size = ::fcntl(descriptor_of(*this), F_GETPIPE_SZ);
   if (size > 0 && size < kUnprivilegedLimit) {
-    ::fcntl(descriptor(*this), F_SETPIPE_SZ, kUnprivilegedLimit);
+    ::fcntl(descriptor_of(*this), F_SETPIPE_SZ, kUnprivilegedLimit);
   }
 #endif
 }
@@ -147,34 +142,17 @@ void make_folders(const std::string& path) {
   if (error) fail("create a folder", error.value());
 }
 
-void replace_file(const std::string& path, Bytes content, Durability durability,
-                  const std::function<void()>& when_ready) {
-  // Renaming over a link or a device would replace that, not what it leads to.
-  std::error_code unresolved;
-  const std::string resolved = std::filesystem::canonical(path, unresolved).string();
-  const std::string& target = unresolved ? path : resolved;
-  struct stat old {};
-  const bool exists = ::stat(target.c_str(), &old) == 0;
-  if (exists && !S_ISREG(old.st_mode)) throw InputError("cannot replace: not a regular file");
-
-  const std::string draft = draft_name(target, static_cast<std::uint64_t>(::getpid()));
-  const File file(open_descriptor(draft, O_WRONLY | O_CREAT | O_EXCL, "create"), true);
-  const bool durable = durability == Durability::survives_power_loss;
-  try {
-    if (exists) ::fchmod(descriptor(file), old.st_mode & 0777);
-    file.write(content);
-    if (durable && !flush_to_disk(file)) fail("write");
-    if (when_ready) when_ready();
-    if (std::rename(draft.c_str(), target.c_str()) != 0) fail("replace");
-  } catch (...) {
-    ::unlink(draft.c_str());
-    throw;
+void wait_for_next_tick([[maybe_unused]] const FileVersion& version) {
+#ifdef CLOCK_REALTIME_COARSE
+  // A time further ahead comes from a file server's clock, for which there is no use in waiting.
+  constexpr std::int64_t kLongestTick = kNanosecondsPerSecond / 50;
+  timespec now{};
+  while (::clock_gettime(CLOCK_REALTIME_COARSE, &now) == 0 &&
+         version.changed >= nanoseconds_of(now) &&
+         version.changed < nanoseconds_of(now) + kLongestTick) {
+    std::this_thread::sleep_for(std::chrono::microseconds(250));
   }
-  if (!durable) return;
-  // The new name lasts once its folder is on disk. The file is replaced either way.
-  const std::string folder = std::filesystem::path(target).parent_path() / ".";
-  const int opened = ::open(folder.c_str(), O_RDONLY | O_CLOEXEC);
-  if (opened >= 0) flush_to_disk(File(opened, true));
+#endif
 }
 
 }  // namespace vkmr::os

@@ -11,34 +11,6 @@
 namespace vkmr::os {
 namespace {
 
-/// As on Unix, an open file does not stop others from using, replacing or removing it.
-constexpr DWORD kShareAll = FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE;
-
-// NOLINTNEXTLINE(performance-no-int-to-ptr)
-HANDLE handle(const File& file) { return reinterpret_cast<HANDLE>(file.native_handle()); }
-std::intptr_t number(HANDLE handle) { return reinterpret_cast<std::intptr_t>(handle); }
-
-/// The path in a form that may be longer than MAX_PATH.
-std::wstring native_path(const std::string& path) {
-  constexpr std::size_t kLongestFolder = MAX_PATH - 13;
-  std::wstring given = to_utf16(path);
-  const std::wstring full = text_from([&](wchar_t* buffer, DWORD size) {
-    return ::GetFullPathNameW(given.c_str(), size, buffer, nullptr);
-  });
-  if (full.size() <= kLongestFolder || full.starts_with(LR"(\\?\)")) return given;
-  return full.starts_with(LR"(\\)") ? LR"(\\?\UNC)" + full.substr(1) : LR"(\\?\)" + full;
-}
-
-HANDLE open_handle(const std::string& path, DWORD access, DWORD disposition, DWORD flags = 0) {
-  const std::wstring native = native_path(path);
-  return ::CreateFileW(native.c_str(), access, kShareAll, nullptr, disposition, flags, nullptr);
-}
-
-/// Opens a file, device or folder only to ask about it.
-HANDLE inspect(const std::string& path) {
-  return open_handle(path, 0, OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS);
-}
-
 /// While it lives, breaks off the reads of a handle once `cancelled` is set. Pipes and consoles
 /// cannot be waited for with a timeout.
 class ReadCanceller {
@@ -135,8 +107,8 @@ File File::temporary() {
   const std::string folder =
       to_utf8(text_from([](wchar_t* buffer, DWORD size) { return ::GetTempPathW(size, buffer); }));
   const HANDLE created =
-      open_handle(draft_name(folder + "vkmr", ::GetCurrentProcessId()),
-                  GENERIC_READ | GENERIC_WRITE, CREATE_NEW, FILE_FLAG_DELETE_ON_CLOSE);
+      open_handle(folder + draft_name(::GetCurrentProcessId()), GENERIC_READ | GENERIC_WRITE,
+                  CREATE_NEW, FILE_FLAG_DELETE_ON_CLOSE);
   if (const DWORD error = ::GetLastError(); created == INVALID_HANDLE_VALUE) {
     fail("create a temporary file in " + printable(folder), error);
   }
@@ -195,6 +167,9 @@ void File::write(Bytes bytes) const {
   }
 }
 
+// Windows cannot tell whether a pipe has room.
+void File::wait_until_writable() const {}
+
 std::optional<FileVersion> File::version() const {
   if (::GetFileType(handle(*this)) != FILE_TYPE_DISK) return std::nullopt;
   BY_HANDLE_FILE_INFORMATION facts{};
@@ -203,8 +178,11 @@ std::optional<FileVersion> File::version() const {
       (facts.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY) != 0) {
     return std::nullopt;
   }
+  FILE_BASIC_INFO times{};
+  ::GetFileInformationByHandleEx(handle(*this), FileBasicInfo, &times, sizeof times);
   return FileVersion{std::uint64_t{facts.nFileSizeHigh} << 32 | facts.nFileSizeLow,
-                     ticks_of(facts.ftLastWriteTime)};
+                     ticks_of(facts.ftLastWriteTime), times.ChangeTime.QuadPart,
+                     facts.nNumberOfLinks};
 }
 
 std::uint64_t File::position() const { return move_position(*this, 0, FILE_CURRENT); }
@@ -230,38 +208,14 @@ void make_folders(const std::string& path) {
   if (error) throw InputError("cannot create a folder: {}", error.message());
 }
 
-void replace_file(const std::string& path, Bytes content, Durability durability,
-                  const std::function<void()>& when_ready) {
-  // Renaming over a link would replace that, not what it leads to.
-  std::string target = path;
-  if (const HANDLE opened = inspect(path); opened != INVALID_HANDLE_VALUE) {
-    const File old(number(opened), true);
-    if (!old.version()) throw InputError("cannot replace: not a regular file");
-    const std::wstring resolved = text_from([&](wchar_t* buffer, DWORD size) {
-      return ::GetFinalPathNameByHandleW(opened, buffer, size, 0);
-    });
-    if (!resolved.empty()) target = to_utf8(resolved);
-  }
-
-  const std::string draft = draft_name(target, ::GetCurrentProcessId());
-  const std::wstring from = native_path(draft);
-  const std::wstring to = native_path(target);
-  const HANDLE created = open_handle(draft, GENERIC_WRITE, CREATE_NEW);
-  if (created == INVALID_HANDLE_VALUE) fail("create");
-  const bool durable = durability == Durability::survives_power_loss;
-  try {
-    {
-      // Closed before the move: an open file cannot be replaced by the next process that tries.
-      const File file(number(created), true);
-      file.write(content);
-      if (durable && !::FlushFileBuffers(created)) fail("write");
-    }
-    if (when_ready) when_ready();
-    const DWORD wait = durable ? MOVEFILE_WRITE_THROUGH : 0;
-    if (!::MoveFileExW(from.c_str(), to.c_str(), MOVEFILE_REPLACE_EXISTING | wait)) fail("replace");
-  } catch (...) {
-    ::DeleteFileW(from.c_str());
-    throw;
+void wait_for_next_tick(const FileVersion& version) {
+  // A time further ahead comes from a file server's clock, for which there is no use in waiting.
+  constexpr std::int64_t kLongestTick = 200'000;
+  while (true) {
+    FILETIME now{};
+    ::GetSystemTimeAsFileTime(&now);
+    if (version.changed < ticks_of(now) || version.changed >= ticks_of(now) + kLongestTick) return;
+    ::Sleep(1);
   }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <fcntl.h>
 #include <poll.h>
 #include <sys/select.h>
 
@@ -8,11 +9,25 @@
 #include <system_error>
 
 #include "base/error.hpp"
+#include "os/file.hpp"
 
 namespace vkmr::os {
 
 [[noreturn]] inline void fail(std::string_view action, int error = errno) {
   throw InputError("cannot {}: {}", action, std::generic_category().message(error));
+}
+
+inline constexpr std::int64_t kNanosecondsPerSecond = 1'000'000'000;
+
+inline int descriptor_of(const File& file) { return static_cast<int>(file.native_handle()); }
+
+/// Nothing on failure, with the cause in errno.
+inline std::optional<File> try_open(const std::string& path, int flags, mode_t mode = 0) {
+  while (true) {
+    const int opened = ::open(path.c_str(), flags | O_CLOEXEC, mode);
+    if (opened >= 0) return File::adopt(opened);
+    if (errno != EINTR) return std::nullopt;
+  }
 }
 
 /// Whether the descriptor became ready, or failed, in time. A negative timeout waits for ever.

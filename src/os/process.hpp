@@ -16,7 +16,7 @@ std::optional<std::string> environment(const char* name);
 /// Where the user's programs keep files that they can do without.
 std::optional<std::string> cache_folder();
 
-/// The processors that this process may run on.
+/// The processors that this process may run on, or fewer if it has a quota of time on them.
 unsigned usable_processors();
 
 std::uint64_t physical_memory();

@@ -4,12 +4,28 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <climits>
+#include <csignal>
 #include <cstdlib>
 #include <thread>
 
+#include "os/cpu_quota.hpp"
 #include "os/process.hpp"
 
 namespace vkmr::os {
+namespace {
+
+unsigned allowed_processors() {
+#ifdef __linux__
+  cpu_set_t allowed;
+  if (::sched_getaffinity(0, sizeof allowed, &allowed) == 0) {
+    return static_cast<unsigned>(CPU_COUNT(&allowed));
+  }
+#endif
+  return std::max(1U, std::thread::hardware_concurrency());
+}
+
+}  // namespace
 
 std::vector<std::string> start_process(int argc, char** argv) {
   // A closed standard stream must keep failing, not become the next file that is opened.
@@ -18,6 +34,8 @@ std::vector<std::string> start_process(int argc, char** argv) {
       ::open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);
     }
   }
+  // A write past `ulimit -f` then fails with a cause, instead of ending the process.
+  std::signal(SIGXFSZ, SIG_IGN);  // NOLINT(performance-no-int-to-ptr)
   return {argv + std::min(argc, 1), argv + argc};
 }
 
@@ -39,13 +57,8 @@ std::optional<std::string> cache_folder() {
 }
 
 unsigned usable_processors() {
-#ifdef __linux__
-  cpu_set_t allowed;
-  if (::sched_getaffinity(0, sizeof allowed, &allowed) == 0) {
-    return static_cast<unsigned>(CPU_COUNT(&allowed));
-  }
-#endif
-  return std::max(1U, std::thread::hardware_concurrency());
+  static const unsigned usable = std::min(allowed_processors(), cpu_quota().value_or(UINT_MAX));
+  return usable;
 }
 
 std::uint64_t physical_memory() {

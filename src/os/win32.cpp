@@ -18,6 +18,22 @@ void fail(std::string_view action, DWORD error) {
   throw InputError("cannot {}: {}", action, to_utf8(cause));
 }
 
+std::wstring native_path(const std::string& path) {
+  constexpr std::size_t kLongestFolder = MAX_PATH - 13;
+  std::wstring given = to_utf16(path);
+  const std::wstring full = text_from([&](wchar_t* buffer, DWORD size) {
+    return ::GetFullPathNameW(given.c_str(), size, buffer, nullptr);
+  });
+  if (full.size() <= kLongestFolder || full.starts_with(LR"(\\?\)")) return given;
+  return full.starts_with(LR"(\\)") ? LR"(\\?\UNC)" + full.substr(1) : LR"(\\?\)" + full;
+}
+
+HANDLE open_handle(const std::string& path, DWORD access, DWORD disposition, DWORD flags,
+                   DWORD sharing) {
+  const std::wstring native = native_path(path);
+  return ::CreateFileW(native.c_str(), access, sharing, nullptr, disposition, flags, nullptr);
+}
+
 std::string to_utf8(std::wstring_view text) {
   std::string result(3 * text.size(), '\0');
   const int size = ::WideCharToMultiByte(CP_UTF8, WC_ERR_INVALID_CHARS, text.data(),

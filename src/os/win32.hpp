@@ -10,9 +10,24 @@
 #include <string>
 #include <string_view>
 
+#include "os/file.hpp"
+
 namespace vkmr::os {
 
 [[noreturn]] void fail(std::string_view action, DWORD error = ::GetLastError());
+
+/// As on Unix, an open file does not stop others from using, replacing or removing it.
+inline constexpr DWORD kShareAll = FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE;
+
+// NOLINTNEXTLINE(performance-no-int-to-ptr)
+inline HANDLE handle(const File& file) { return reinterpret_cast<HANDLE>(file.native_handle()); }
+inline std::intptr_t number(HANDLE handle) { return reinterpret_cast<std::intptr_t>(handle); }
+
+/// The path in a form that may be longer than MAX_PATH.
+std::wstring native_path(const std::string& path);
+
+HANDLE open_handle(const std::string& path, DWORD access, DWORD disposition, DWORD flags = 0,
+                   DWORD sharing = kShareAll);
 
 /// In units of 100 ns.
 inline std::int64_t ticks_of(FILETIME time) {

@@ -5,6 +5,7 @@
 #include "base/error.hpp"
 #include "os/file.hpp"
 #include "os/process.hpp"
+#include "os/replace.hpp"
 
 namespace vkmr::vulkan {
 namespace {

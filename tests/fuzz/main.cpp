@@ -6,7 +6,7 @@
 #include <span>
 
 #include "fuzz/target.hpp"
-#include "os/file.hpp"
+#include "os/replace.hpp"
 
 namespace vkmr::fuzz {
 namespace {

@@ -2,6 +2,7 @@
 
 #include <random>
 
+#include "formats/state_file.hpp"
 #include "golden.hpp"
 #include "sha256/schemes.hpp"
 #include "support/oracle.hpp"
@@ -90,9 +91,10 @@ TEST(State, FilesAreNamedInErrors) {
   const std::string path = folder.path("state").string();
   const SavedState state = parse_state(golden::kState);
   EXPECT_THAT(outcome([&] { load_state(path); }), StartsWith("2 " + path + ": cannot open"));
-  save_state(path, state);
+  StateFile(path, [] {}).save(state, [] {});
   EXPECT_TRUE(load_state(path).range == state.range);
-  EXPECT_THAT(outcome([&] { save_state(path + "/below", state); }), StartsWith("2 " + path));
+  EXPECT_THAT(outcome([&] { StateFile(path + "/below", [] {}).rehearse(state); }),
+              StartsWith("2 " + path));
 }
 
 TEST(Merge, TakesShardsInAnyOrder) {

@@ -1,0 +1,71 @@
+#include "formats/state_file.hpp"
+
+#include "formats/text_file.hpp"
+
+namespace vkmr {
+
+StateFile::StateFile(std::string path, std::function<void()> before_waiting)
+    : path_(std::move(path)),
+      target_(at_place(path_, [&] { return os::replacement_target(path_); })),
+      before_waiting_(std::move(before_waiting)) {
+  lock();
+}
+
+void StateFile::lock() {
+  if (lock_) return;
+  at_place(path_, [&] {
+    auto acquired = os::WriterLock::acquire(target_, before_waiting_);
+    if (!acquired) return;
+    lock_.emplace(std::move(*acquired));
+    // A slip such as `--save-state *.txt` must not cost the data.
+    const std::string text = read_up_to(target_, kMaxStateSize);
+    if (!Lines(text).done() && !claims_to_be_state(text)) {
+      throw InputError("it is not a vkmr state, so it is not replaced");
+    }
+    old_content_ = read_content();
+  });
+}
+
+StateFile::Content StateFile::read_content() const {
+  if (!os::is_regular_file(target_)) return std::nullopt;
+  // As UTF-16, a state has twice its size.
+  std::vector<std::uint8_t> content(2 * kMaxStateSize + 1);
+  content.resize(os::File::open(target_).read_at(0, content));
+  check_size(text_of(content), 2 * kMaxStateSize, "state");
+  return content;
+}
+
+os::Draft StateFile::draft_of(const SavedState& state) const {
+  if (lock_ && read_content() != old_content_) {
+    throw InputError("something else changed it during this run, so it is not replaced");
+  }
+  os::check_replaceable(target_);
+  return {target_, bytes_of(format_state(state)), os::Durability::survives_power_loss};
+}
+
+void StateFile::rehearse(const SavedState& state) const {
+  at_place(path_, [&] { const os::Draft unused = draft_of(state); });
+}
+
+void StateFile::save(const SavedState& state, const std::function<void()>& announce) const {
+  // The way back is written first: what makes `announce` fail may be a full disk.
+  std::optional<os::Draft> old;
+  os::Draft fresh = at_place(path_, [&] { return draft_of(state); });
+  at_place(path_, [&] {
+    if (old_content_) {
+      old.emplace(target_, *old_content_, os::Durability::survives_power_loss);
+      old->backdate(os::File::open(target_).version().value());
+    }
+    fresh.install();
+  });
+
+  try {
+    announce();
+  } catch (...) {
+    at_place(path_ + ": the run failed, but this keeps its records",
+             [&] { old ? old->install() : os::remove_file(target_); });
+    throw;
+  }
+}
+
+}  // namespace vkmr

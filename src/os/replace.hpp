@@ -1,0 +1,69 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "os/file.hpp"
+
+/// Replacing a file whole or not at all. Failures throw InputError; the caller adds the name.
+namespace vkmr::os {
+
+enum class Durability { survives_power_loss, survives_crash };
+
+/// Where `path` leads, even if nothing is there yet: renaming over a symbolic link would replace
+/// the link. Throws if it leads to anything but a regular file.
+std::string replacement_target(const std::string& path);
+
+/// Throws if the system can already tell that a rename over `target` would fail.
+void check_replaceable(const std::string& target);
+
+/// New content for `target`, in its folder and with its owner and permissions, as far as this user
+/// may give those. Unless it is installed, it leaves no trace.
+class Draft {
+ public:
+  Draft(std::string target, Bytes content, Durability durability);
+
+  /// Takes the modification time of that version.
+  void backdate(const FileVersion& version) const;
+  /// Puts it in the target's place. A WriterLock on the target then also covers this file.
+  void install();
+
+ private:
+  /// Removes the file of that name, if it has one.
+  struct Name {
+    Name() = default;
+    Name(const Name&) = delete;
+    Name& operator=(const Name&) = delete;
+    ~Name();
+
+    std::string path;
+  };
+
+  std::string target_;
+  Durability durability_;
+  Name name_;
+  std::optional<File> file_;
+};
+
+void remove_file(const std::string& path);
+
+inline void replace_file(const std::string& path, Bytes content, Durability durability) {
+  Draft(replacement_target(path), content, durability).install();
+}
+
+/// Keeps out other processes that want such a lock on a file, until it is dropped or the process
+/// ends. On a file system without locks it keeps out nobody.
+class WriterLock {
+ public:
+  /// Nothing if there is no such file. If another has the lock, this calls `before_waiting` once.
+  static std::optional<WriterLock> acquire(const std::string& target,
+                                           const std::function<void()>& before_waiting);
+
+ private:
+  explicit WriterLock(File file) : file_(std::move(file)) {}
+
+  File file_;
+};
+
+}  // namespace vkmr::os

@@ -1,0 +1,207 @@
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#ifdef __linux__
+#include <sys/xattr.h>
+#endif
+
+#include <array>
+#include <cstdio>
+#include <filesystem>
+
+#include "os/file_common.hpp"
+#include "os/posix.hpp"
+#include "os/replace.hpp"
+
+namespace vkmr::os {
+namespace {
+
+std::string beside(const std::string& target, const std::string& name) {
+  return std::filesystem::path(target).parent_path() / name;
+}
+
+std::string new_draft_path(const std::string& target) {
+  return beside(target, draft_name(static_cast<std::uint64_t>(::getpid())));
+}
+
+std::string path_of_descriptor(const File& file) {
+  return formatted("/proc/self/fd/{}", descriptor_of(file));
+}
+
+/// A file with no name vanishes however the process ends. Not every file system has them.
+std::optional<File> create_unnamed([[maybe_unused]] const std::string& target,
+                                   [[maybe_unused]] mode_t mode) {
+#ifdef O_TMPFILE
+  std::optional<File> file = try_open(beside(target, "."), O_WRONLY | O_TMPFILE, mode);
+  // Only /proc can give it a name later.
+  if (file && ::access(path_of_descriptor(*file).c_str(), F_OK) == 0) return file;
+#endif
+  return std::nullopt;
+}
+
+/// Access control lists and security labels are among them.
+void copy_extended_attributes([[maybe_unused]] const std::string& from,
+                              [[maybe_unused]] const File& to) {
+#ifdef __linux__
+  constexpr std::size_t kKernelsLimit = 64 * kKiB;
+  std::string names(kKernelsLimit, '\0');
+  std::string value(kKernelsLimit, '\0');
+  const ssize_t listed = ::listxattr(from.c_str(), names.data(), names.size());
+  for (const char* name = names.data(); name - names.data() < listed;
+       name += std::string_view(name).size() + 1) {
+    const ssize_t size = ::getxattr(from.c_str(), name, value.data(), value.size());
+    if (size < 0) continue;
+    ::fsetxattr(descriptor_of(to), name, value.data(), static_cast<std::size_t>(size), 0);
+  }
+#endif
+}
+
+void copy_attributes(const std::string& from, const struct stat& status, const File& to) {
+  copy_extended_attributes(from, to);
+  // Only root can give a file away, but any member can keep its group.
+  for (const uid_t owner : {status.st_uid, static_cast<uid_t>(-1)}) {
+    if (::fchown(descriptor_of(to), owner, status.st_gid) == 0) break;
+  }
+  ::fchmod(descriptor_of(to), status.st_mode & 0777);
+}
+
+bool flush_to_disk(const File& file) {
+#ifdef F_FULLFSYNC
+  // On macOS, fsync leaves the data in the drive's cache. Not every file system has this.
+  if (::fcntl(descriptor_of(file), F_FULLFSYNC) == 0) return true;
+#endif
+  return ::fsync(descriptor_of(file)) == 0;
+}
+
+// There are two kinds of lock, which ignore each other on Linux. A record lock is the first choice:
+// under `flock FILE vkmr --save-state FILE` the other would wait for ever. But it needs a file that
+// is open for writing. Both functions return 0 or -1, as the system calls do.
+
+int lock_whole(const File& file, bool waits) {
+  return ::flock(descriptor_of(file), waits ? LOCK_EX : LOCK_EX | LOCK_NB);
+}
+
+int lock_records(const File& file, bool waits) {
+#ifdef F_OFD_SETLK
+  struct flock all {};
+  all.l_type = F_WRLCK;
+  return ::fcntl(descriptor_of(file), waits ? F_OFD_SETLKW : F_OFD_SETLK, &all);
+#else
+  return lock_whole(file, waits);
+#endif
+}
+
+bool is_named(const File& file, const std::string& path) {
+  struct stat opened {};
+  struct stat named {};
+  return ::fstat(descriptor_of(file), &opened) == 0 && ::stat(path.c_str(), &named) == 0 &&
+         opened.st_dev == named.st_dev && opened.st_ino == named.st_ino;
+}
+
+}  // namespace
+
+std::string replacement_target(const std::string& path) {
+  // This also leaves it to the system to refuse loops, and links that this user may not follow.
+  struct stat status {};
+  if (::stat(path.c_str(), &status) != 0) {
+    if (errno != ENOENT) fail("create");
+  } else if (!S_ISREG(status.st_mode)) {
+    throw InputError("cannot replace: not a regular file");
+  }
+
+  constexpr int kMostLinks = 40;
+  std::filesystem::path target = path;
+  for (int i = 0; i < kMostLinks; ++i) {
+    std::error_code not_a_link;
+    const std::filesystem::path next = std::filesystem::read_symlink(target, not_a_link);
+    if (not_a_link) break;
+    target = target.parent_path() / next;
+  }
+  if (!target.has_filename()) fail("create", ENOENT);
+  return target;
+}
+
+void check_replaceable([[maybe_unused]] const std::string& target) {
+#ifdef STATX_ATTR_MOUNT_ROOT
+  struct statx status {};
+  if (::statx(AT_FDCWD, target.c_str(), 0, STATX_TYPE, &status) != 0) return;
+  if ((status.stx_attributes & STATX_ATTR_MOUNT_ROOT) != 0) {
+    throw InputError("cannot replace: it is a mount point; mount its folder instead");
+  }
+  // rmdir never removes a regular file, but Linux first makes the same checks as for a rename: a
+  // sticky folder, and a file or folder that is immutable or only for appending.
+  if (S_ISREG(status.stx_mode) && ::rmdir(target.c_str()) != 0 && errno == EPERM) fail("replace");
+#endif
+}
+
+Draft::Name::~Name() {
+  if (!path.empty()) ::unlink(path.c_str());
+}
+
+Draft::Draft(std::string target, Bytes content, Durability durability)
+    : target_(std::move(target)), durability_(durability) {
+  struct stat old {};
+  const bool exists = ::stat(target_.c_str(), &old) == 0;
+  const mode_t mode = exists ? 0600 : 0666;
+  if (auto unnamed = create_unnamed(target_, mode)) {
+    file_.emplace(std::move(*unnamed));
+  } else {
+    std::string path = new_draft_path(target_);
+    auto named = try_open(path, O_WRONLY | O_CREAT | O_EXCL, mode);
+    if (!named) fail("create");
+    name_.path = std::move(path);
+    file_.emplace(std::move(*named));
+  }
+  if (exists) copy_attributes(target_, old, *file_);
+  file_->write(content);
+  if (durability_ == Durability::survives_power_loss && !flush_to_disk(*file_)) fail("write");
+}
+
+void Draft::backdate(const FileVersion& version) const {
+  std::array<timespec, 2> accessed_and_modified{};
+  accessed_and_modified[0].tv_nsec = UTIME_OMIT;
+  accessed_and_modified[1].tv_sec = version.modified / kNanosecondsPerSecond;
+  accessed_and_modified[1].tv_nsec = version.modified % kNanosecondsPerSecond;
+  ::futimens(descriptor_of(*file_), accessed_and_modified.data());
+}
+
+void Draft::install() {
+  lock_records(*file_, false);
+  lock_whole(*file_, false);
+  if (name_.path.empty()) {
+    std::string path = new_draft_path(target_);
+    const std::string unnamed = path_of_descriptor(*file_);
+    if (::linkat(AT_FDCWD, unnamed.c_str(), AT_FDCWD, path.c_str(), AT_SYMLINK_FOLLOW) != 0) {
+      fail("create");
+    }
+    name_.path = std::move(path);
+  }
+  if (std::rename(name_.path.c_str(), target_.c_str()) != 0) fail("replace");
+  name_.path.clear();
+  if (durability_ != Durability::survives_power_loss) return;
+  // The new name lasts once its folder is on disk. The file is replaced either way.
+  if (const auto folder = try_open(beside(target_, "."), O_RDONLY)) flush_to_disk(*folder);
+}
+
+void remove_file(const std::string& path) {
+  if (::unlink(path.c_str()) != 0) fail("remove");
+}
+
+std::optional<WriterLock> WriterLock::acquire(const std::string& target,
+                                              const std::function<void()>& before_waiting) {
+  bool has_waited = false;
+  while (is_regular_file(target)) {
+    std::optional<File> writable = try_open(target, O_RDWR);
+    const auto lock = writable ? lock_records : lock_whole;
+    File file = writable ? std::move(*writable) : File::open(target);
+    if (lock(file, false) != 0 && (errno == EAGAIN || errno == EACCES)) {
+      if (!std::exchange(has_waited, true)) before_waiting();
+      if (lock(file, true) != 0 && errno == EINTR) continue;
+    }
+    // Whoever had the lock may have put another file in this one's place.
+    if (is_named(file, target)) return WriterLock(std::move(file));
+  }
+  return std::nullopt;
+}
+
+}  // namespace vkmr::os
