@@ -11,6 +11,7 @@ layout(push_constant) uniform Push { CeilingParameters work; };
 layout(binding = kSliceBinding) writeonly buffer Slice { uvec4 slice[]; };
 
 void main() {
+  PREPARE_HASHING();
   Hash older = Hash(gl_GlobalInvocationID.xxxx, gl_GlobalInvocationID.xxxx + 1);
   Hash newer = kInitialHash;
   for (uint i = 0; i < work.compressions; ++i) {

@@ -54,6 +54,48 @@ uvec4 padded(uvec4 words, int left) {
              greaterThanEqual(remaining, ivec4(4)));
 }
 
+#ifdef ROLLED
+
+uint ring_word(uint i) { return ring[i / 4][i % 4]; }
+
+// The 16 bytes at `at`, as big-endian words. It takes fewer registers than unaligned().
+uvec4 load_words(uint at) {
+  uint i = at / 4;
+  uint shift = 8 * (at % 4);
+  uvec4 words = uvec4(ring_word(i), ring_word(i + 1), ring_word(i + 2), ring_word(i + 3));
+  return big_endian(words >> shift | uvec4(words.yzw, ring_word(i + 4)) << 1 << (31 - shift));
+}
+
+// There are no registers for a block beside the window, so words are loaded as rounds need them.
+Hash hash_leaf(uint start, uint size) {
+  uint total = kLeafPrefixSize + size;
+  Hash state = kInitialHash;
+  for (int left = int(total); left > -9 - 64 * kFinishingBlocks; left -= 64) {
+    // A block after those of the message does what finish_leaf() does.
+    bool finishing = kFinishingBlocks != 0 && left <= -9;
+    Window w = Window(state.high, state.low, uvec4(kEndMark, 0, 0, 0), uvec4(0, 0, 0, 256));
+    if (finishing) state = kInitialHash;
+    Hash working = state;
+    [[dont_unroll]] for (uint turn = 0; turn < 16; ++turn) {
+      uvec4 words = w.w0;
+      if (turn >= 4) {
+        words = expanded(w);
+      } else if (!finishing) {
+        int rest = left - 16 * int(turn);
+        words = load_words(start + size - rest);
+        if (kLeafPrefixSize != 0 && rest == total) words.x &= 0x00ffffffu;
+        if (rest < 16) words = padded(words, rest);
+        if (turn == 3 && rest < 8) words.w = 8 * total;
+      }
+      four_rounds(working, w, words, turn);
+    }
+    state = Hash(state.high + working.high, state.low + working.low);
+  }
+  return state;
+}
+
+#else
+
 Hash hash_leaf(uint start, uint size) {
   int left = int(kLeafPrefixSize + size);
   uint quad = (start - kLeafPrefixSize) / 16;
@@ -85,7 +127,10 @@ Hash hash_leaf(uint start, uint size) {
   return finish_leaf(state);
 }
 
+#endif
+
 void main() {
+  PREPARE_HASHING();
   uint self = gl_LocalInvocationIndex;
   uint first = map.first + gl_WorkGroupID.x * map.rounds * kGroupSize;
   uint count = min(map.rounds * kGroupSize, map.end - first);
@@ -111,11 +156,24 @@ void main() {
   }
   barrier();
 
+#ifdef ROLLED
+  // In the loop that hashes, these copies would spill.
+  for (uint i = self; i < count; i += kGroupSize) {
+    uvec4 record = sorted[i];
+    if (record.y != kReadyLeaf) continue;
+    slice[2 * record.z] = big_endian(ring[record.x / 16]);
+    slice[2 * record.z + 1] = big_endian(ring[record.x / 16 + 1]);
+  }
+#endif
   for (uint i = self; i < count; i += kGroupSize) {
     uvec4 record = sorted[i];
     Hash leaf;
     if (record.y == kReadyLeaf) {
+#ifdef ROLLED
+      continue;
+#else
       leaf = Hash(big_endian(ring[record.x / 16]), big_endian(ring[record.x / 16 + 1]));
+#endif
     } else {
       leaf = hash_leaf(record.x, record.y);
     }

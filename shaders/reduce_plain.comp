@@ -6,6 +6,7 @@
 #include "reduce.glsl"
 
 void main() {
+  PREPARE_HASHING();
   uint node = gl_GlobalInvocationID.x;
   if (node >= pass.outputs) return;
   uint children = pass.source + 2 * node;

@@ -39,6 +39,7 @@ Hash pick(bool condition, Hash if_true, Hash if_false) {
 }
 
 void main() {
+  PREPARE_HASHING();
   uint lane = number_lane();
   uint shuffles = pass.spread + pass.fold;
   uint side = lane & pass.spread;

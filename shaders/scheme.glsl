@@ -7,6 +7,8 @@
 // The zero bytes that come before a record.
 const uint kLeafPrefixSize = 0;
 const bool kEqualSiblingsMatter = true;
+// How many blocks finish_leaf() hashes.
+const int kFinishingBlocks = 1;
 
 Hash finish_leaf(Hash first) {
   return compress(kInitialHash, first.high, first.low, uvec4(kEndMark, 0, 0, 0),
@@ -14,15 +16,32 @@ Hash finish_leaf(Hash first) {
 }
 
 Hash hash_node(Hash left, Hash right) {
+#ifdef ROLLED
+  Hash state = kInitialHash;
+  [[dont_unroll]] for (uint block = 0; block < 3; ++block) {
+    state = compress(state, left.high, left.low, right.high, right.low);
+    if (block == 0) {
+      left = Hash(uvec4(kEndMark, 0, 0, 0), uvec4(0));
+      right = Hash(uvec4(0), uvec4(0, 0, 0, 512));
+    } else {
+      left = state;
+      right = Hash(uvec4(kEndMark, 0, 0, 0), uvec4(0, 0, 0, 256));
+      state = kInitialHash;
+    }
+  }
+  return left;
+#else
   Hash state = compress(kInitialHash, left.high, left.low, right.high, right.low);
   state = compress(state, uvec4(kEndMark, 0, 0, 0), uvec4(0), uvec4(0), uvec4(0, 0, 0, 512));
   return finish_leaf(state);
+#endif
 }
 
 #else
 
 const uint kLeafPrefixSize = 1;
 const bool kEqualSiblingsMatter = false;
+const int kFinishingBlocks = 0;
 
 Hash finish_leaf(Hash first) { return first; }
 
@@ -30,10 +49,23 @@ Hash finish_leaf(Hash first) { return first; }
 uvec4 delayed(uint before, uvec4 words) { return uvec4(before, words.xyz) << 24 | words >> 8; }
 
 Hash hash_node(Hash left, Hash right) {
+#ifdef ROLLED
+  uvec4 w0 = delayed(1, left.high), w4 = delayed(left.high.w, left.low);
+  uvec4 w8 = delayed(left.low.w, right.high), w12 = delayed(right.high.w, right.low);
+  Hash state = kInitialHash;
+  [[dont_unroll]] for (uint block = 0; block < 2; ++block) {
+    state = compress(state, w0, w4, w8, w12);
+    w0 = uvec4(right.low.w << 24 | kEndMark >> 8, 0, 0, 0);
+    w4 = w8 = uvec4(0);
+    w12 = uvec4(0, 0, 0, 520);
+  }
+  return state;
+#else
   Hash state = compress(kInitialHash, delayed(1, left.high), delayed(left.high.w, left.low),
                         delayed(left.low.w, right.high), delayed(right.high.w, right.low));
   return compress(state, uvec4(right.low.w << 24 | kEndMark >> 8, 0, 0, 0), uvec4(0), uvec4(0),
                   uvec4(0, 0, 0, 520));
+#endif
 }
 
 #endif

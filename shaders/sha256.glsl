@@ -1,5 +1,13 @@
 // SHA-256 (FIPS 180-4). The rounds are unrolled by macros, so that every index is a constant: all
 // words then live in registers, and the compiler folds whatever padding makes constant.
+//
+// ROLLED is a second form, for the Raspberry Pi, whose compiler runs out of registers on the first
+// and retries for minutes. That compiler keeps a loop's variables in registers all through any
+// loop around it, so a loop should hold only one copy of the rounds.
+
+#ifdef ROLLED
+#extension GL_EXT_control_flow_attributes : require
+#endif
 
 // Eight words, as numbers: the bytes of a digest are these in big-endian order.
 struct Hash {
@@ -30,6 +38,60 @@ const uint kEndMark = 0x80000000u;
 #define BIG_SIGMA0(x) (ROTATE(x, 2) ^ ROTATE(x, 13) ^ ROTATE(x, 22))
 #define BIG_SIGMA1(x) (ROTATE(x, 6) ^ ROTATE(x, 11) ^ ROTATE(x, 25))
 #define SELECT(mask, ones, zeros) ((mask) & (ones) | ~(mask) & (zeros))
+
+#ifdef ROLLED
+
+// As literals in a loop, the constants would each take a register.
+shared uint round_constants[64];
+
+void share_round_constants() {
+  if (gl_LocalInvocationIndex == 0) round_constants = kRoundConstants;
+  barrier();
+}
+
+// Every invocation must run this before it hashes or returns.
+#define PREPARE_HASHING() share_round_constants()
+
+// The last 16 words of the schedule.
+struct Window {
+  uvec4 w0, w4, w8, w12;
+};
+
+uvec4 expanded(Window w) {
+  uvec4 next = w.w0 + SMALL_SIGMA0(uvec4(w.w0.yzw, w.w4.x)) + uvec4(w.w8.yzw, w.w12.x);
+  next.xy += SMALL_SIGMA1(w.w12.zw);
+  next.zw += SMALL_SIGMA1(next.xy);
+  return next;
+}
+
+#define ROUND(a, b, c, d, e, f, g, h, i) \
+  h += (round_constants[4 * turn + i] + words[i]) + SELECT(e, f, g) + BIG_SIGMA1(e); \
+  d += h; \
+  h += SELECT(a ^ b, c, b) + BIG_SIGMA0(a);
+
+// More rounds a turn would spill.
+void four_rounds(inout Hash working, inout Window w, uvec4 words, uint turn) {
+  w = Window(w.w4, w.w8, w.w12, words);
+  uvec4 p = working.high, q = working.low;
+  ROUND(p.x, p.y, p.z, p.w, q.x, q.y, q.z, q.w, 0)
+  ROUND(q.w, p.x, p.y, p.z, p.w, q.x, q.y, q.z, 1)
+  ROUND(q.z, q.w, p.x, p.y, p.z, p.w, q.x, q.y, 2)
+  ROUND(q.y, q.z, q.w, p.x, p.y, p.z, p.w, q.x, 3)
+  working = Hash(q, p);
+}
+
+Hash compress(Hash state, uvec4 w0, uvec4 w4, uvec4 w8, uvec4 w12) {
+  Window w = Window(w0, w4, w8, w12);
+  Hash working = state;
+  [[dont_unroll]] for (uint turn = 0; turn < 16; ++turn) {
+    four_rounds(working, w, turn < 4 ? w.w0 : expanded(w), turn);
+  }
+  return Hash(state.high + working.high, state.low + working.low);
+}
+
+#else
+
+#define PREPARE_HASHING()
 
 // The schedule rolls through 16 words.
 #define W(t) w[(t) & 15]
@@ -66,3 +128,5 @@ Hash compress(Hash state, uvec4 w0, uvec4 w4, uvec4 w8, uvec4 w12) {
   EIGHT_ROUNDS(56, EXPANDED)
   return Hash(state.high + uvec4(a, b, c, d), state.low + uvec4(e, f, g, h));
 }
+
+#endif
