@@ -42,8 +42,8 @@ build_and_test() {
   local folder=$cross/$1
   configure "$1" . "$folder" -DVKMR_WERROR=ON "${@:2}"
   cmake --build "$folder" --parallel "$jobs" --target vkmr rndm strm "${cpu_tests[@]/%/_test}"
-  GTEST_FILTER='-*vulkan*:*Vulkan*' ctest --test-dir "$folder" --output-on-failure \
-    --no-tests=error --parallel "$jobs" -R "^($(IFS='|' && echo "${cpu_tests[*]}")|sha256_isolation)$"
+  ctest --test-dir "$folder" --output-on-failure --no-tests=error --parallel "$jobs" \
+    -R "^($(IFS='|' && echo "${cpu_tests[*]}")|kernel)(_|$)"
 }
 
 test_aarch64() {

@@ -83,7 +83,7 @@ ExitCode run_bench(const Options& options) {
 
   std::unique_ptr<vulkan::Platform> platform;
   try {
-    if (wanted != "cpu") platform = vulkan::Platform::open();
+    if (wanted != "cpu") platform = vulkan::Platform::open(tell);
   } catch (const DeviceError& error) {
     if (forces_gpu) throw;
     tell(error.what());

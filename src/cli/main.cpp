@@ -1,9 +1,10 @@
 #include <cstdlib>
 #include <new>
 
+#include "cli/build_kind.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
-#include "cli/teardown.hpp"
+#include "os/drivers.hpp"
 #include "os/process.hpp"
 
 namespace vkmr::cli {
@@ -30,6 +31,11 @@ ExitCode run(const Options& options) {
 }
 
 ExitCode run_and_report(int argc, char** argv) noexcept {
+  if constexpr (!kIsSanitized) {
+    os::report_driver_crashes(
+        "vkmr: crashed with a Vulkan driver loaded; --device cpu loads none\n",
+        static_cast<int>(ExitCode::device_failure));
+  }
   try {
     const auto options = parse_options(os::start_process(argc, argv));
     return options ? run(*options) : ExitCode::success;

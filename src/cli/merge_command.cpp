@@ -21,6 +21,7 @@ ExitCode run_merge(const Options& options) {
                      counted(tree.begin(), "record"));
   }
   check_result(result, options);
+  if (const auto warning = repeated_tail_warning(result)) tell(*warning);
 
   const std::string root =
       result.root ? format_digest(*result.root, result.state.order) + "\n" : "";

@@ -226,8 +226,8 @@ class Parser {
     files("FILE", "[FILE]", "The proofs; - or none for standard input");
     group_ = "What you trust";
     text("--root", "HEX", "The tree's root", options_.root);
-    add_scheme("Its scheme: bitcoin or rfc6962. Without this, each proof chooses");
-    value("--size", "N", "Its number of records. Without this, each proof chooses",
+    add_scheme("Its scheme, which a proof must not choose: bitcoin or rfc6962");
+    value("--size", "N", "Its number of records, which a proof must not choose",
           [&](const std::string& size) { options_.size = parse_index(size); });
     text("--checkpoint", "FILE", "A log's checkpoint, for all three; signatures are not checked",
          options_.checkpoint);

@@ -11,6 +11,7 @@
 #include "formats/txoutproof.hpp"
 #include "input/decode.hpp"
 #include "proof/capture.hpp"
+#include "proof/record_search.hpp"
 #include "proof/whole_tree.hpp"
 
 namespace vkmr::cli {
@@ -48,7 +49,7 @@ std::unique_ptr<Prover> make_prover(const Options& options, const CompactRange& 
     const Digest leaf = at_place("bad --record", [&] {
       return leaf_of_line(*options.record, options.format.encoding, start.scheme());
     });
-    return std::make_unique<PathCapture>(start, leaf);
+    return std::make_unique<RecordSearch>(start, leaf);
   }
   std::vector<std::uint64_t> indexes = options.indexes;
   if (options.proof_format == ProofFormat::txoutproof) {

@@ -2,10 +2,10 @@
 
 #include "base/stopwatch.hpp"
 #include "base/text.hpp"
+#include "cli/build_kind.hpp"
 #include "cli/console.hpp"
 #include "cli/files.hpp"
 #include "cli/progress.hpp"
-#include "cli/teardown.hpp"
 #include "formats/text_file.hpp"
 #include "os/process.hpp"
 #include "sha256/schemes.hpp"
@@ -56,7 +56,12 @@ TreeJob::~TreeJob() {
 }
 
 Engine& TreeJob::engine() {
-  if (!engine_) engine_ = select_engine(options_.engine, start_.range.scheme().id());
+  if (!engine_) {
+    EngineChoice choice = options_.engine;
+    choice.tries_drivers_apart = !kIsSanitized;
+    choice.notify = tell;
+    engine_ = select_engine(choice, start_.range.scheme().id());
+  }
   return *engine_;
 }
 
@@ -79,6 +84,9 @@ TreeResult TreeJob::run(const std::string& file, TreeObserver* observer) {
     if (tree.begin() == 0 && !options_.first_index) result.root = engine().root(tree);
     check_result(result, options_);
   });
+  if (const auto warning = repeated_tail_warning(result)) {
+    tell(formatted("{}: {}", display_name(file), *warning));
+  }
   facts.wall_seconds = clock.seconds();
   facts.cpu_seconds = os::cpu_seconds() - cpu_before;
   if (options_.stats) print_aside(result_stats(result, facts));

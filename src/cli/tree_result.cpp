@@ -43,6 +43,15 @@ void check_result(const TreeResult& result, const Options& options) {
                       reversed ? ", which is the same in the other byte order" : "");
 }
 
+std::optional<std::string> repeated_tail_warning(const TreeResult& result) {
+  const RepeatedTail tail = result.root ? result.state.range.repeated_tail() : RepeatedTail::no;
+  if (tail == RepeatedTail::no) return std::nullopt;
+  return formatted("warning: {} the same root (CVE-2012-2459); --scheme rfc6962 has no such lists",
+                   tail == RepeatedTail::yes
+                       ? "the last records repeat those before them, so a shorter list has"
+                       : "some records repeat, and if they are the last, a shorter list has");
+}
+
 std::string result_json(const TreeResult& result) {
   const CompactRange& tree = result.state.range;
   const ByteOrder order = result.state.order;

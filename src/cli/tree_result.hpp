@@ -29,6 +29,9 @@ struct TreeResult {
 /// Throws InputError if a block repeats transactions, and MismatchError if --expect does not hold.
 void check_result(const TreeResult& result, const Options& options);
 
+/// What to say if a shorter list of records has, or may have, the same root.
+std::optional<std::string> repeated_tail_warning(const TreeResult& result);
+
 /// One line.
 std::string result_json(const TreeResult& result);
 

@@ -89,6 +89,7 @@ class Readers {
       clock.finished(Stage::scan);
       reader_.hash_last_record(*batch);
       handle(buffer.data(), *batch, clock);
+      reader_.note_hashed(*batch);
     }
     return clock.times();
   }

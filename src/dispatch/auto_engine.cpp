@@ -1,5 +1,6 @@
 #include "dispatch/auto_engine.hpp"
 
+#include <algorithm>
 #include <future>
 
 #include "base/error.hpp"
@@ -17,15 +18,15 @@ constexpr double kCrowdingShare = 0.4;
 /// A pipe is expected to go on for this many times as long as it has.
 constexpr double kPipeOutlook = 2;
 
-/// How fast an input has been read since this object was made.
+/// How fast an input has been hashed since this object was made.
 class Pace {
  public:
   explicit Pace(const Input& input)
-      : input_(&input), bytes_(input.bytes_read()), reading_(input.reading_seconds()) {}
+      : input_(&input), bytes_(input.bytes_hashed()), reading_(input.reading_seconds()) {}
 
   [[nodiscard]] double seconds() const { return clock_.seconds(); }
   [[nodiscard]] double bytes_per_second() const {
-    return static_cast<double>(input_->bytes_read() - bytes_) / seconds();
+    return static_cast<double>(input_->bytes_hashed() - bytes_) / seconds();
   }
   [[nodiscard]] bool limited_by_hashing() const {
     return input_->reading_seconds() - reading_ < kStarvedShare * seconds() ||
@@ -40,6 +41,30 @@ class Pace {
   double cpu_ = os::cpu_seconds();
 };
 
+/// How many seconds a GPU is ahead of where the CPU would be. Only finished work counts.
+class Lead {
+ public:
+  Lead(const Input& input, double cpu_rate, double most)
+      : input_(input), cpu_rate_(cpu_rate), most_(most), bytes_(input.bytes_hashed()) {}
+
+  double update() {
+    // A longer gap between two looks means that the process was suspended.
+    constexpr double kLongestGap = 0.1;
+    const double gap = std::min(std::exchange(clock_, {}).seconds(), kLongestGap);
+    const std::uint64_t before = std::exchange(bytes_, input_.bytes_hashed());
+    seconds_ = std::min(most_, seconds_ + static_cast<double>(bytes_ - before) / cpu_rate_ - gap);
+    return seconds_;
+  }
+
+ private:
+  const Input& input_;
+  double cpu_rate_;
+  double most_;
+  std::uint64_t bytes_;
+  Stopwatch clock_;
+  double seconds_ = 0;
+};
+
 class AutoEngine : public Engine {
  public:
   AutoEngine(std::unique_ptr<Engine> cpu, GpuOpener open_gpu, const HandOverPolicy& policy)
@@ -49,10 +74,10 @@ class AutoEngine : public Engine {
     if (input.remaining().value_or(UINT64_MAX) < policy_.least_bytes || gpu_ruled_out_) {
       return cpu_->run(input, tree, observer);
     }
-    RunReport report = start_on_cpu(input, tree, observer);
-    if (resume(input)) {
+    RunReport report = run_on_cpu(input, tree, observer);
+    while (resume(input)) {
       go_on_with_gpu(input, tree, observer, report);
-      if (resume(input)) cpu_->run(input, tree, observer);
+      if (resume(input)) run_on_cpu(input, tree, observer);
     }
     if (failure_) report.warnings.push_back(*failure_ + "; the CPU did the work");
     failure_.reset();
@@ -67,7 +92,8 @@ class AutoEngine : public Engine {
     return was_paused && input.remaining() != 0;
   }
 
-  RunReport start_on_cpu(Input& input, CompactRange& tree, TreeObserver* observer) {
+  RunReport run_on_cpu(Input& input, CompactRange& tree, TreeObserver* observer) {
+    rate_before_opening_ = 0;
     std::optional<Pace> pace;
     const Ticker watcher(policy_.interval, [&] {
       // The first interval goes on starting threads, which says nothing about their speed.
@@ -81,7 +107,8 @@ class AutoEngine : public Engine {
   }
 
   void consider_gpu(Input& input, Pace& pace) {
-    cpu_rate_ = pace.bytes_per_second();
+    // A driver that opens and compiles slows the CPU down, which must not flatter the GPU.
+    cpu_rate_ = std::max(pace.bytes_per_second(), rate_before_opening_);
     if (cpu_rate_ == 0) return;
     // All that is known of a pipe is that one which has run long will probably run longer.
     double seconds_left = pace.limited_by_hashing() ? kPipeOutlook * pace.seconds() : 0;
@@ -93,6 +120,7 @@ class AutoEngine : public Engine {
 
     try {
       if (!gpu_ && !opening_.valid() && seconds_left > policy_.seconds_to_open) {
+        rate_before_opening_ = cpu_rate_;
         opening_ = std::async(std::launch::async, open_gpu_);
       }
       if (opening_.valid() &&
@@ -103,7 +131,10 @@ class AutoEngine : public Engine {
     } catch (const std::exception& error) {
       rule_out_gpu(error.what());
     }
-    if (gpu_ && seconds_left > policy_.seconds_to_hand_over) input.set_paused(true);
+    if (gpu_ && seconds_left > policy_.seconds_to_hand_over &&
+        since_gpu_lost_.seconds() >= seconds_to_retry_) {
+      input.set_paused(true);
+    }
   }
 
   /// Leaves the input paused if the CPU has to go on.
@@ -111,10 +142,16 @@ class AutoEngine : public Engine {
     const auto bookmark = input.bookmark();
     const CompactRange tree_before = tree;
     try {
-      const RunReport gpu_report = run_on_trial(input, tree, observer);
-      report.device += " + " + gpu_report.device;
-      report.stages = gpu_report.stages;
-      gpu_ruled_out_ = input.paused();
+      const RunReport gpu_report = run_while_faster(input, tree, observer);
+      if (!report.stages) {
+        report.device += " + " + gpu_report.device;
+        report.stages.emplace();
+      }
+      report.stages->add(gpu_report.stages.value_or(StageTimes{}));
+      if (input.paused()) {
+        since_gpu_lost_ = {};
+        seconds_to_retry_ = std::max(2 * seconds_to_retry_, policy_.seconds_to_retry);
+      }
     } catch (const DeviceError& error) {
       rule_out_gpu(error.what());
       if (!bookmark) throw;
@@ -124,13 +161,10 @@ class AutoEngine : public Engine {
     }
   }
 
-  RunReport run_on_trial(Input& input, CompactRange& tree, TreeObserver* observer) {
-    const Pace pace(input);
-    bool judged = false;
+  RunReport run_while_faster(Input& input, CompactRange& tree, TreeObserver* observer) {
+    Lead lead(input, cpu_rate_, policy_.seconds_ahead);
     const Ticker judge(policy_.interval, [&] {
-      if (judged || pace.seconds() < policy_.trial_seconds) return;
-      judged = true;
-      if (pace.bytes_per_second() < cpu_rate_) input.set_paused(true);
+      if (lead.update() < -policy_.seconds_behind) input.set_paused(true);
     });
     return gpu_->run(input, tree, observer);
   }
@@ -148,6 +182,9 @@ class AutoEngine : public Engine {
   bool gpu_ruled_out_ = false;
   std::optional<std::string> failure_;
   double cpu_rate_ = 0;
+  double rate_before_opening_ = 0;
+  Stopwatch since_gpu_lost_;
+  double seconds_to_retry_ = 0;
 };
 
 }  // namespace

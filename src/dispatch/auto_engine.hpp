@@ -18,15 +18,21 @@ struct HandOverPolicy {
   double seconds_to_open = 0.3;
   /// An open GPU takes over if the CPU has this much work left.
   double seconds_to_hand_over = 0.05;
-  /// After this long, a GPU that is slower than the CPU was gives the job back.
-  double trial_seconds = 0.25;
+  /// A GPU gives the job back once it is this far behind where the CPU would be.
+  double seconds_behind = 0.25;
+  /// The most of a lead that counts in its favour: enough to get over a hiccup.
+  double seconds_ahead = 1;
+  /// It gets another turn after this long, since the cause may have been a stalled pipe or a
+  /// stretch of long records. Each further wait is twice the last.
+  double seconds_to_retry = 10;
 };
 
 /// Returns null if there is no GPU, and throws DeviceError if there is one that fails.
 using GpuOpener = std::function<std::unique_ptr<Engine>()>;
 
 /// Starts on `cpu` at once. Opens a GPU in the background if the input will repay it, and hands
-/// over. If the GPU fails, the CPU does its part again, provided that the input can be read again.
+/// over for as long as that is the faster. If the GPU fails, the CPU does its part again, provided
+/// that the input can be read again.
 std::unique_ptr<Engine> make_auto_engine(std::unique_ptr<Engine> cpu, GpuOpener open_gpu,
                                          const HandOverPolicy& policy = {});
 

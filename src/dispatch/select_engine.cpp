@@ -7,6 +7,7 @@
 #include "cpu/cpu_engine.hpp"
 #include "dispatch/auto_engine.hpp"
 #include "dispatch/cross_check.hpp"
+#include "dispatch/find_gpu.hpp"
 #include "reference/reference_engine.hpp"
 #include "sha256/schemes.hpp"
 
@@ -41,23 +42,11 @@ bool matches(const DeviceInfo& device, std::string_view wanted) {
   return lower_case(device.name).find(wanted) != std::string::npos;
 }
 
-std::unique_ptr<Engine> open_hardware_gpu(SchemeId scheme, const Tuning& tuning) {
-  std::unique_ptr<vulkan::Platform> platform;
-  try {
-    platform = vulkan::Platform::open();
-  } catch (const DeviceError&) {
-    return nullptr;  // Having no Vulkan is no failure.
-  }
-  if (platform->devices().empty()) return nullptr;
-  const DeviceInfo& best = select_device(platform->devices(), "vulkan");
-  if (best.obstacle || best.type == vulkan::DeviceType::software) return nullptr;
-  return platform->make_engine(best, sha256::scheme(scheme), tuning);
-}
-
-std::unique_ptr<Engine> open_engine(std::string_view device, SchemeId scheme,
-                                    const Tuning& tuning) {
+std::unique_ptr<Engine> open_engine(const EngineChoice& choice, SchemeId scheme) {
+  const std::string device = lower_case(choice.device);
+  const Tuning& tuning = choice.tuning;
   if (names_vulkan_device(device)) {
-    const auto platform = vulkan::Platform::open();
+    const auto platform = vulkan::Platform::open(choice.notify);
     return platform->make_engine(select_device(platform->devices(), device), sha256::scheme(scheme),
                                  tuning);
   }
@@ -65,7 +54,7 @@ std::unique_ptr<Engine> open_engine(std::string_view device, SchemeId scheme,
   if (device == "cpu") return make_cpu_engine(scheme, tuning);
   if (device == "auto") {
     return make_auto_engine(make_cpu_engine(scheme, tuning),
-                            [=] { return open_hardware_gpu(scheme, tuning); });
+                            [=] { return find_gpu(choice, scheme); });
   }
   return make_cpu_engine(scheme, tuning, &select_kernel(device.substr(kKernelPrefix.size())));
 }
@@ -74,7 +63,7 @@ std::unique_ptr<Engine> open_engine(std::string_view device, SchemeId scheme,
 
 std::unique_ptr<Engine> select_engine(const EngineChoice& choice, SchemeId scheme) {
   const std::string device = lower_case(choice.device);
-  auto engine = open_engine(device, scheme, choice.tuning);
+  auto engine = open_engine(choice, scheme);
   if (!choice.cross_check) return engine;
   // The checker is the fastest engine that cannot be the one that it checks.
   const bool may_be_cpu = !names_vulkan_device(device) && device != "reference";

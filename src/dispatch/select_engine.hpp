@@ -15,6 +15,9 @@ struct EngineChoice {
   std::string device = "auto";
   bool cross_check = false;
   Tuning tuning;
+  /// Whether `auto` may fork, to see whether the drivers crash before it loads them.
+  bool tries_drivers_apart = false;
+  vulkan::Notify notify;
 };
 
 /// Throws DeviceError if a forced device is missing or fails.

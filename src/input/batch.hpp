@@ -31,6 +31,8 @@ constexpr Content content_of(const InputFormat& format) {
 struct Batch {
   /// Batches are numbered in input order, from 0.
   std::uint64_t sequence = 0;
+  /// How much of the input it stands for.
+  std::uint64_t input_size = 0;
   Extent bytes{};
   /// Where the records or leaves lie, unless the content is lines.
   std::span<const Extent> records;

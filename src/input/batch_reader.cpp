@@ -97,6 +97,7 @@ bool BatchReader::read_stored(std::uint8_t* buffer, RawBatch& raw) {
   const std::size_t look_back = format_.chunk_size || input_.at_line_start() ? 0 : 1;
   input_.advance(size);
   raw.batch.sequence = next_sequence_++;
+  raw.batch.input_size = size;
   lock.unlock();
 
   Extent& bytes = raw.batch.bytes;
@@ -130,6 +131,7 @@ bool BatchReader::read_streamed(std::uint8_t* buffer, RawBatch& raw) {
   stream_failed_ = true;
 
   const Stopwatch reading;
+  const std::uint64_t start = stream.position();
   const Bytes read{buffer, streams_all_ ? 0 : stream.fill({buffer, stride_})};
   const std::uint32_t whole = whole_records_in(read);
   stream.unread(read.subspan(whole));
@@ -138,6 +140,7 @@ bool BatchReader::read_streamed(std::uint8_t* buffer, RawBatch& raw) {
     raw.batch.sequence = next_sequence_++;
     raw.batch.bytes = {0, whole};
     if (whole == 0) read_last_record(stream, raw);
+    raw.batch.input_size = stream.position() - start;
   }
   input_.add_reading_time(reading.seconds());
   stream_failed_ = raw.last_error.has_value();

@@ -19,8 +19,8 @@ inline constexpr std::size_t kMaxListedBytes = 2 * kMiB;
 /// Cuts an input into batches for one run of an engine, on as many threads as call it. A file is
 /// read at several places at once; a pipe by one thread at a time.
 ///
-/// Each batch goes through next(), hash_last_record(), report() and records_before(). Reporting
-/// before hashing spares later batches the wait for a long record.
+/// Each batch goes through next(), hash_last_record(), report(), records_before() and
+/// note_hashed(). Reporting before hashing spares later batches the wait for a long record.
 class BatchReader {
  public:
   /// `scheme` hashes the records that run past a buffer. Without one they are only counted.
@@ -40,6 +40,8 @@ class BatchReader {
   std::uint64_t records_before(const Batch& batch) {
     return ledger_.before(batch.sequence).records;
   }
+  /// Counts the batch as finished work.
+  void note_hashed(const Batch& batch) { input_.add_hashed_bytes(batch.input_size); }
 
   /// Makes all calls throw Cancelled soon.
   void cancel();

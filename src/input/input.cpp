@@ -169,6 +169,7 @@ std::optional<Input::Bookmark> Input::bookmark() const {
 void Input::rewind(const Bookmark& bookmark) {
   claimed_ = bookmark.claimed;
   tally_ = bookmark.tally;
+  cancelled_ = false;
 }
 
 std::optional<std::uint64_t> Input::remaining() const {

@@ -49,6 +49,7 @@ class Input {
   void advance(std::uint64_t bytes) { claimed_ += bytes; }
   [[nodiscard]] const Tally& tally() const { return tally_; }
   void count(const Tally& more) { tally_ += more; }
+  void add_hashed_bytes(std::uint64_t bytes) { hashed_ += bytes; }
   void add_reading_time(double seconds) { reading_seconds_ = reading_seconds_ + seconds; }
 
   // Between engines:
@@ -59,6 +60,7 @@ class Input {
   };
   /// Nothing if the input cannot be read again.
   [[nodiscard]] std::optional<Bookmark> bookmark() const;
+  /// Also undoes the cancel() of the engine that failed.
   void rewind(const Bookmark& bookmark);
   /// The bytes still to come, if that is known.
   [[nodiscard]] std::optional<std::uint64_t> remaining() const;
@@ -75,6 +77,8 @@ class Input {
   void cancel();
   [[nodiscard]] const std::atomic<bool>& cancelled() const { return cancelled_; }
   [[nodiscard]] std::uint64_t bytes_read() const;
+  /// Lags behind bytes_read() by what waits in an engine's buffers.
+  [[nodiscard]] std::uint64_t bytes_hashed() const { return hashed_; }
   [[nodiscard]] std::optional<std::uint64_t> size() const;
   /// The time spent on reads that happen one at a time.
   [[nodiscard]] double reading_seconds() const { return reading_seconds_; }
@@ -90,6 +94,7 @@ class Input {
   const ByteStream* raw_ = nullptr;
   bool in_order_ = false;
   std::atomic<std::uint64_t> claimed_ = 0;
+  std::atomic<std::uint64_t> hashed_ = 0;
   std::atomic<double> reading_seconds_ = 0;
   std::atomic<bool> paused_ = false;
   std::atomic<bool> cancelled_ = false;

@@ -46,18 +46,38 @@ CompactRange::CompactRange(const Scheme& scheme, std::uint64_t begin, std::uint6
     throw InputError("{} hashes do not cover the records from {} up to {}", digests.size(), begin,
                      end);
   }
-  if (mutated) note_equal_siblings();
+  if (!mutated) return;
+  note_equal_siblings();
+  if (!subtrees_.empty() && subtrees_.back().level > 0) saved_end_ = end_;
 }
 
 void CompactRange::note_equal_siblings() {
   mutated_ = scheme_->odd_node() == OddNode::pairs_with_itself;
 }
 
+void CompactRange::note_equal_pair(unsigned level, std::uint64_t left) {
+  note_equal_siblings();
+  // Without its second half, the first pair of a level would be no pair but the root.
+  if (left > 0) equal_pair_end_ = std::max(equal_pair_end_, (left + 2) << level);
+}
+
+RepeatedTail CompactRange::repeated_tail() const {
+  if (!mutated_) return RepeatedTail::no;
+  if (equal_pair_end_ == end_) return RepeatedTail::yes;
+  // The right one of the equal nodes may be padded itself, as in `a b c d e e e`.
+  for (std::size_t i = 1; i + 1 < subtrees_.size(); ++i) {
+    if (subtrees_[i].digest == last_node(subtrees_[i].level)) return RepeatedTail::yes;
+  }
+  return saved_end_ == end_ && end_ > 2 ? RepeatedTail::unknown : RepeatedTail::no;
+}
+
 void CompactRange::inspect(unsigned level, std::uint64_t first, std::span<const Digest> pairs,
                            TreeObserver* observer) {
   if (observer != nullptr) observer->on_pairs(level, first, pairs);
-  for (std::size_t i = 0; i < pairs.size(); i += 2) {
-    if (std::memcmp(&pairs[i], &pairs[i + 1], sizeof(Digest)) == 0) return note_equal_siblings();
+  for (std::size_t end = pairs.size(); end > 0; end -= 2) {
+    if (std::memcmp(&pairs[end - 2], &pairs[end - 1], sizeof(Digest)) == 0) {
+      return note_equal_pair(level, first + end - 2);
+    }
   }
 }
 
@@ -82,6 +102,8 @@ void CompactRange::append(const CompactRange& next, TreeObserver* observer) {
           "only neighbouring ranges of one scheme merge");
   for (const Subtree& subtree : next.subtrees_) append(subtree.level, subtree.digest, observer);
   if (next.mutated_) note_equal_siblings();
+  equal_pair_end_ = std::max(equal_pair_end_, next.equal_pair_end_);
+  saved_end_ = std::max(saved_end_, next.saved_end_);
 }
 
 void CompactRange::append_all(unsigned level, std::span<Digest> nodes, TreeObserver* observer) {

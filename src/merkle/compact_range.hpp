@@ -22,6 +22,9 @@ struct Subtree {
   bool operator==(const Subtree&) const = default;
 };
 
+/// Whether a shorter list of records has the same root.
+enum class RepeatedTail { no, unknown, yes };
+
 /// Leaves [begin, end) as the roots of the fewest perfect subtrees that cover them: at most two a
 /// level. For [3, 13) these cover 3, 4-7, 8-11 and 12. Neighbouring ranges merge, so they can be
 /// computed apart: by threads, devices, runs or machines.
@@ -44,6 +47,13 @@ class CompactRange {
   /// For subtrees that were hashed elsewhere.
   void note_equal_siblings();
 
+  /// `a b c c` has one, and `a a b c` has not. It is unknown if the tree is mutated and its last
+  /// leaves come from a saved range, which does not say where. begin() must be 0.
+  [[nodiscard]] RepeatedTail repeated_tail() const;
+  /// For subtrees that were hashed elsewhere: nodes `left` and `left` + 1 of `level` are equal.
+  /// Of all such pairs, only those above the last leaf need to be noted.
+  void note_equal_pair(unsigned level, std::uint64_t left);
+
   /// Appends a perfect subtree. end() must be a multiple of its width.
   void append(unsigned level, const Digest& digest, TreeObserver* observer = nullptr);
   /// Appends the range that begins at end().
@@ -56,6 +66,7 @@ class CompactRange {
   /// begin() must be 0. Throws InputError if there are no leaves and the scheme needs one.
   [[nodiscard]] Digest root() const;
 
+  /// Compares what a saved range keeps.
   bool operator==(const CompactRange& other) const;
 
  private:
@@ -67,6 +78,9 @@ class CompactRange {
   std::uint64_t end_;
   std::vector<Subtree> subtrees_;
   bool mutated_ = false;
+  /// The leaf after the last pair of equal siblings, and after the last mutated, saved range.
+  std::uint64_t equal_pair_end_ = 0;
+  std::uint64_t saved_end_ = 0;
 };
 
 /// The level of the root in a tree of `size` leaves, for a size above 0.

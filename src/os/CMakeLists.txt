@@ -4,6 +4,11 @@ if(WIN32)
 else()
   set(system_sources file_posix.cpp process_posix.cpp replace_posix.cpp)
 endif()
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  list(APPEND system_sources drivers_linux.cpp)
+else()
+  list(APPEND system_sources drivers_other.cpp)
+endif()
 
 vkmr_library(os
   SOURCES block_writer.cpp cpu_features.cpp cpu_quota.cpp signal_delay.cpp ${system_sources}

@@ -27,40 +27,23 @@ std::vector<std::uint64_t> watched_for_consistency(const CompactRange& start,
 }  // namespace
 
 PathCapture::PathCapture(const CompactRange& start, std::vector<std::uint64_t> indexes)
-    : resumed_(start.end()), requested_(std::move(indexes)), watched_(requested_) {
+    : requested_(std::move(indexes)), watched_(requested_) {
   std::sort(watched_.begin(), watched_.end());
   watched_.erase(std::unique(watched_.begin(), watched_.end()), watched_.end());
-  if (!watched_.empty() && watched_.front() < resumed_) {
+  if (!watched_.empty() && watched_.front() < start.end()) {
     throw InputError("index {} lies inside the resumed state of {}, which keeps no proofs",
-                     watched_.front(), counted(resumed_, "record"));
+                     watched_.front(), counted(start.end(), "record"));
   }
-}
-
-PathCapture::PathCapture(const CompactRange& start, const Digest& leaf)
-    : resumed_(start.end()), sought_(leaf) {}
-
-void PathCapture::on_leaves(std::uint64_t first, std::span<const Digest> leaves) {
-  std::vector<std::uint64_t> found;
-  for (std::size_t i = 0; i < leaves.size(); ++i) {
-    if (leaves[i] == sought_) found.push_back(first + i);
-  }
-  // Leaves that come a second time overrule what a failed device showed.
-  const std::lock_guard lock(mutex_);
-  const auto place =
-      watched_.erase(first_from(watched_, first), first_from(watched_, first + leaves.size()));
-  watched_.insert(place, found.begin(), found.end());
 }
 
 std::vector<std::uint64_t> PathCapture::watched(std::uint64_t begin, std::uint64_t end) const {
-  const std::lock_guard lock(mutex_);
   return {first_from(watched_, begin), first_from(watched_, end)};
 }
 
 void PathCapture::on_pairs(unsigned level, std::uint64_t first, std::span<const Digest> nodes) {
   const std::uint64_t end = (first + nodes.size()) << level;
-  // Only a search for a leaf changes watched_. Otherwise threads that show nothing never meet.
+  // Most calls show nothing that is watched, and need no lock.
   std::unique_lock lock(mutex_, std::defer_lock);
-  if (sought_) lock.lock();
   for (auto leaf = first_from(watched_, first << level); leaf != watched_.end() && *leaf < end;) {
     if (!lock) lock.lock();
     const std::uint64_t parent = *leaf >> (level + 1);
@@ -79,22 +62,12 @@ Pair PathCapture::children(unsigned level, std::uint64_t parent) {
 }
 
 void PathCapture::prove(const CompactRange& tree, const ProofSink& sink) {
-  if (watched_.empty()) {
-    throw InputError("the record is not among the {} read",
-                     counted(tree.end() - resumed_, "record"));
-  }
-  if (watched_.back() >= tree.end()) {
+  if (!watched_.empty() && watched_.back() >= tree.end()) {
     throw InputError("index {} is past the end: the tree has {}", watched_.back(),
                      counted(tree.end(), "record"));
   }
   PathWalker walker(tree, *this);
-  for (const std::uint64_t index : sought_ ? watched_ : requested_) {
-    const InclusionProof& proof = walker.prove(index);
-    if (sought_ && proof.leaf != sought_) {
-      throw DeviceError("the leaf returned for index {} is not the one in the tree", index);
-    }
-    sink(proof);
-  }
+  for (const std::uint64_t index : requested_) sink(walker.prove(index));
 }
 
 ConsistencyCapture::ConsistencyCapture(const CompactRange& start, std::uint64_t old_size)

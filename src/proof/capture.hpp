@@ -3,7 +3,6 @@
 #include <array>
 #include <cstdint>
 #include <mutex>
-#include <optional>
 #include <unordered_map>
 #include <vector>
 
@@ -17,11 +16,9 @@ class PathCapture final : public Prover, public PairSource {
  public:
   /// Proves these indexes, in the order given. Throws InputError for one inside `start`.
   PathCapture(const CompactRange& start, std::vector<std::uint64_t> indexes);
-  /// Proves every leaf after `start` that equals `leaf`, in order of index.
-  PathCapture(const CompactRange& start, const Digest& leaf);
 
-  [[nodiscard]] bool wants_leaves() const override { return sought_.has_value(); }
-  void on_leaves(std::uint64_t first, std::span<const Digest> leaves) override;
+  [[nodiscard]] bool wants_leaves() const override { return false; }
+  void on_leaves(std::uint64_t, std::span<const Digest>) override {}
   [[nodiscard]] std::vector<std::uint64_t> watched(std::uint64_t begin,
                                                    std::uint64_t end) const override;
   void on_pairs(unsigned level, std::uint64_t first, std::span<const Digest> nodes) override;
@@ -30,13 +27,11 @@ class PathCapture final : public Prover, public PairSource {
   void prove(const CompactRange& tree, const ProofSink& sink) override;
 
  private:
-  std::uint64_t resumed_;
   std::vector<std::uint64_t> requested_;
-  std::optional<Digest> sought_;
-
-  mutable std::mutex mutex_;
   /// Ascending.
   std::vector<std::uint64_t> watched_;
+
+  std::mutex mutex_;
   /// By level, then by the parent's index. Paths that meet share the pairs from there up.
   std::array<std::unordered_map<std::uint64_t, Pair>, 64> pairs_;
 };

@@ -3,9 +3,9 @@
 #include <cstdint>
 #include <vector>
 
-#include "proof/digest_spool.hpp"
 #include "proof/path_walker.hpp"
 #include "proof/prover.hpp"
+#include "proof/spool.hpp"
 
 namespace vkmr {
 
@@ -49,7 +49,7 @@ class WholeTree final : public Prover, private PairSource {
   Pair children(unsigned level, std::uint64_t parent) override;
 
   CompactRange start_;
-  DigestSpool spool_;
+  Spool<Digest> spool_;
   std::vector<Level> levels_;
 };
 

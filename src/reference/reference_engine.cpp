@@ -61,7 +61,10 @@ class Forest {
     while (node.index % 2 == 1 && !nodes_.empty() && nodes_.back().level == node.level) {
       const std::array siblings{nodes_.back().digest, node.digest};
       nodes_.pop_back();
-      if (siblings[0] == siblings[1]) has_equal_siblings_ = true;
+      if (siblings[0] == siblings[1]) {
+        has_equal_siblings_ = true;
+        if (node.index > 1) last_repeat_ = node;
+      }
       if (observer_ != nullptr) observer_->on_pairs(node.level, node.index - 1, siblings);
       const Digest parent = hash_node(start_.scheme().id(), siblings[0], siblings[1]);
       node = {node.level + 1, node.index / 2, parent};
@@ -70,10 +73,14 @@ class Forest {
   }
 
   [[nodiscard]] CompactRange as_range() const {
+    if (next_index_ == start_.end()) return start_;
     std::vector<Digest> digests;
     digests.reserve(nodes_.size());
     for (const Subtree& node : nodes_) digests.push_back(node.digest);
-    return {start_.scheme(), start_.begin(), next_index_, digests, has_equal_siblings_};
+    CompactRange range(start_.scheme(), start_.begin(), next_index_, digests, /*mutated=*/false);
+    if (has_equal_siblings_) range.note_equal_siblings();
+    if (last_repeat_.index > 0) range.note_equal_pair(last_repeat_.level, last_repeat_.index - 1);
+    return range;
   }
 
  private:
@@ -82,6 +89,8 @@ class Forest {
   std::vector<Subtree> nodes_;
   std::uint64_t next_index_;
   bool has_equal_siblings_;
+  /// The last node that equalled its left sibling, outside the first pair of its level; or leaf 0.
+  Subtree last_repeat_;
 };
 
 /// Reads one line or chunk, which must exist, and returns its leaf unless it is skipped.

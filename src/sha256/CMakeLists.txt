@@ -15,6 +15,8 @@ endif()
 # program starts on any processor. MSVC compiles intrinsics without flags.
 function(add_kernel source)
   target_sources(vkmr_sha256 PRIVATE ${source})
+  get_filename_component(name ${source} NAME_WE)
+  set_property(TARGET vkmr_sha256 APPEND PROPERTY KERNELS ${name})
   if(NOT CMAKE_CXX_COMPILER_ID STREQUAL "MSVC")
     # Optimised in every build type, so that no inline function is left for the linker to share.
     # Vectorising the bookkeeping of a few lanes would only take vector ports from the rounds.

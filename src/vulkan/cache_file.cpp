@@ -26,12 +26,15 @@ Digest CacheFile::checksum(Bytes content) const {
   return stream->finish();
 }
 
+std::optional<std::string> CacheFile::path() const {
+  return folder_ ? std::optional(*folder_ + "/" + name_) : std::nullopt;
+}
+
 std::vector<std::uint8_t> CacheFile::load() const {
-  const std::string path = folder_.value_or("") + "/" + name_;
   // Opening anything else, such as a named pipe, might wait for ever.
-  if (!folder_ || !os::is_regular_file(path)) return {};
+  if (!folder_ || !os::is_regular_file(*path())) return {};
   try {
-    const os::File file = os::File::open(path);
+    const os::File file = os::File::open(*path());
     std::vector<std::uint8_t> content(
         std::min(file.version().value_or(os::FileVersion{}).size, kMaxCacheSize));
     content.resize(file.read_at(0, content));
@@ -50,7 +53,7 @@ void CacheFile::save(std::vector<std::uint8_t> content) const {
   content.insert(content.end(), sum.begin(), sum.end());
   try {
     os::make_folders(*folder_);
-    os::replace_file(*folder_ + "/" + name_, content, os::Durability::survives_crash);
+    os::replace_file(*path(), content, os::Durability::survives_crash);
   } catch (const InputError&) {
   }
 }

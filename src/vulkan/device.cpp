@@ -15,6 +15,8 @@ constexpr auto kCopies = vk::QueueFlagBits::eTransfer;
 // Longer than the kernel's own watchdogs. Software drivers compile shaders at their first use.
 constexpr std::chrono::seconds kHardwarePatience = 20s;
 constexpr std::chrono::seconds kSoftwarePatience = 120s;
+/// Short waits are counted, so a process that was suspended has used up only one of them.
+constexpr std::chrono::milliseconds kOneWait = 250ms;
 
 std::optional<QueueFamily> find_family(const vk::raii::PhysicalDevice& physical,
                                        vk::QueueFlags wanted, vk::QueueFlags unwanted = {}) {
@@ -98,9 +100,11 @@ Device::Device(std::shared_ptr<const Instance> instance, DeviceInfo info)
 
 void Device::wait_for(const vk::raii::Fence& fence) {
   const auto patience = info_.type == DeviceType::software ? kSoftwarePatience : kHardwarePatience;
-  const auto timeout = static_cast<std::uint64_t>(std::chrono::nanoseconds(patience).count());
+  const auto timeout = static_cast<std::uint64_t>(std::chrono::nanoseconds(kOneWait).count());
   try {
-    if (device_.waitForFences(*fence, VK_TRUE, timeout) == vk::Result::eSuccess) return;
+    for (auto waits = patience / kOneWait; waits > 0; --waits) {
+      if (device_.waitForFences(*fence, VK_TRUE, timeout) == vk::Result::eSuccess) return;
+    }
   } catch (const vk::SystemError&) {
     stuck_ = true;
     throw;

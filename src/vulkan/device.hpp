@@ -35,6 +35,7 @@ class Device {
  public:
   Device(std::shared_ptr<const Instance> instance, DeviceInfo info);
 
+  [[nodiscard]] const Instance& instance() const { return *instance_; }
   [[nodiscard]] const DeviceInfo& info() const { return info_; }
   [[nodiscard]] const vk::raii::Device& handle() const { return device_; }
   [[nodiscard]] const vk::PhysicalDeviceProperties& properties() const { return properties_; }

@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "base/crew.hpp"
+#include "base/stopwatch.hpp"
 
 namespace vkmr::vulkan {
 namespace {
@@ -49,10 +50,12 @@ void Driver::take_step(const std::vector<LoadedBatch>& fresh) {
   if (!fresh.empty()) count(step, fresh);
   fill_slices(step);
   for (const LoadedBatch& loaded : fresh) ring_.reset_upload_times(step.commands(), loaded.slot, 1);
+  const Stopwatch clock;
   step.run(times_);
 
-  for (const std::uint32_t slot : spent_slots_) queue_.release(slot);
-  spent_slots_.clear();
+  queue_.finish(finishing_, clock.seconds());
+  for (const LoadedBatch& loaded : finishing_) reader_.note_hashed(loaded.batch);
+  finishing_.clear();
   accept_counts(fresh);
   harvest();
 }
@@ -142,7 +145,7 @@ void Driver::fill_slice(Step& step, Slice& slice) {
     bytes += batch.bytes.size();
     if (counted.placed == batch.tally.records) {
       reader_.records_before(batch);
-      spent_slots_.push_back(counted.slot);
+      finishing_.push_back({counted.slot, batch});
       counted_.erase(next_sequence_++);
     }
   }

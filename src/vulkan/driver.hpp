@@ -49,8 +49,8 @@ class Driver {
   std::map<std::uint64_t, CountedBatch> counted_;
   std::uint64_t next_sequence_ = 0;
   std::uint64_t next_leaf_;
-  /// The slots that are free once this step has run.
-  std::vector<std::uint32_t> spent_slots_;
+  /// The batches whose last records this step hashes.
+  std::vector<LoadedBatch> finishing_;
   Slice* filling_ = nullptr;
   /// In the order of their leaves.
   std::deque<Slice*> closed_;

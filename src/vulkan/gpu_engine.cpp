@@ -19,13 +19,14 @@ class GpuEngine : public Engine {
   RunReport run(Input& input, CompactRange& tree, TreeObserver* observer) override {
     const std::string& name = workshop_->device.info().name;
     return blaming(name, [&] {
-      if (broken_) throw DeviceError("it has failed before");
+      // Bad input or a cancelled run leaves the device as good as it was.
+      if (broken_ || workshop_->device.stuck()) throw DeviceError("it has failed before");
       try {
         return RunReport{.device = name, .stages = run_on_device(input, tree, observer)};
-      } catch (const Error& error) {
-        broken_ = error.exit_code() == ExitCode::device_failure || workshop_->device.stuck();
+      } catch (const DeviceError&) {
+        broken_ = true;
         throw;
-      } catch (...) {
+      } catch (const vk::SystemError&) {
         broken_ = true;
         throw;
       }

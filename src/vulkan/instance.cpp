@@ -1,11 +1,20 @@
 #include "vulkan/instance.hpp"
 
+#include "os/drivers.hpp"
+
 namespace vkmr::vulkan {
 namespace {
 
 constexpr std::uint32_t kLeastShuffleLanes = 4;
+constexpr std::uint32_t kBroadcom = 0x14e4;
+constexpr std::uint32_t kSmallWorkgroup = 256;
+
+// Vulkan's headers have names for these only from version 1.3.208.
+constexpr const char* kPortabilityExtension = "VK_KHR_portability_enumeration";
+constexpr vk::InstanceCreateFlags kEnumeratePortability{1U};
 
 vk::raii::Context open_loader() {
+  os::note_driver_loaded();
   try {
     return {};
   } catch (const std::runtime_error&) {
@@ -21,13 +30,11 @@ vk::raii::Instance create_instance(const vk::raii::Context& context) {
                                         .apiVersion = VK_API_VERSION_1_1};
   // The loader hides MoltenVK without this. Asking whether it knows the extension would load every
   // driver one more time, so it is simply tried.
-  const char* const portability = VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME;
   try {
-    return {context,
-            vk::InstanceCreateInfo{.flags = vk::InstanceCreateFlagBits::eEnumeratePortabilityKHR,
-                                   .pApplicationInfo = &application,
-                                   .enabledExtensionCount = 1,
-                                   .ppEnabledExtensionNames = &portability}};
+    return {context, vk::InstanceCreateInfo{.flags = kEnumeratePortability,
+                                            .pApplicationInfo = &application,
+                                            .enabledExtensionCount = 1,
+                                            .ppEnabledExtensionNames = &kPortabilityExtension}};
   } catch (const vk::ExtensionNotPresentError&) {
     return {context, vk::InstanceCreateInfo{.pApplicationInfo = &application}};
   }
@@ -70,6 +77,9 @@ DeviceInfo describe(const vk::raii::PhysicalDevice& physical, std::size_t index)
   const vk::PhysicalDeviceProperties properties = physical.getProperties();
   DeviceInfo info{
       .index = index, .name = properties.deviceName.data(), .type = type_of(properties.deviceType)};
+  info.is_small = info.type != DeviceType::software &&
+                  (properties.vendorID == kBroadcom ||
+                   properties.limits.maxComputeWorkGroupInvocations <= kSmallWorkgroup);
 
   const vk::PhysicalDeviceMemoryProperties memory = physical.getMemoryProperties();
   for (const vk::MemoryHeap& heap : std::span(memory.memoryHeaps.data(), memory.memoryHeapCount)) {
@@ -93,8 +103,9 @@ DeviceInfo describe(const vk::raii::PhysicalDevice& physical, std::size_t index)
 
 }  // namespace
 
-Instance::Instance()
-    : context_(open_loader()),
+Instance::Instance(Notify notify)
+    : notify_(std::move(notify)),
+      context_(open_loader()),
       instance_(create_instance(context_)),
       physical_(instance_.enumeratePhysicalDevices()) {
   for (const auto& physical : physical_) devices_.push_back(describe(physical, devices_.size()));

@@ -10,14 +10,18 @@ namespace vkmr::vulkan {
 /// The loader, opened at run time, and the devices of its drivers.
 class Instance {
  public:
-  Instance();
+  explicit Instance(Notify notify = {});
 
+  void notify(std::string_view message) const {
+    if (notify_) notify_(message);
+  }
   [[nodiscard]] const std::vector<DeviceInfo>& devices() const { return devices_; }
   [[nodiscard]] const vk::raii::PhysicalDevice& physical(const DeviceInfo& device) const {
     return physical_.at(device.index);
   }
 
  private:
+  Notify notify_;
   vk::raii::Context context_;
   vk::raii::Instance instance_;
   std::vector<vk::raii::PhysicalDevice> physical_;

@@ -14,7 +14,7 @@ Loaders::Loaders(Workshop& workshop, const InputFormat& format, BatchReader& rea
       format_(format),
       reader_(reader),
       queue_(queue) {
-  if (uplink_ != nullptr) uplink_->restart();
+  if (uplink_ != nullptr) uplink_->staging().restart();
 }
 
 void Loaders::start(Crew& crew, unsigned readers) {
@@ -48,11 +48,11 @@ bool Loaders::start_loader(Crew& crew, bool needed, const std::function<void()>&
 }
 
 void Loaders::cancel() {
-  if (uplink_ != nullptr) uplink_->cancel();
+  if (uplink_ != nullptr) uplink_->staging().cancel();
 }
 
 void Loaders::reader_left() {
-  if (--readers_ == 0 && uplink_ != nullptr) uplink_->close();
+  if (--readers_ == 0 && uplink_ != nullptr) uplink_->staging().close();
 }
 
 void Loaders::read_batches() {
@@ -64,13 +64,14 @@ void Loaders::read_batches() {
   std::vector<Extent> room;
   while (true) {
     const std::uint32_t slot = queue_.acquire();
-    const Buffer& mapped = uplink_ != nullptr ? uplink_->acquire() : ring_.bytes;
+    const std::size_t staging = uplink_ != nullptr ? uplink_->staging().acquire() : 0;
+    const Buffer& mapped = uplink_ != nullptr ? uplink_->buffer(staging) : ring_.bytes;
     const std::uint64_t offset = uplink_ != nullptr ? 0 : ring_.offset_of(slot);
     std::uint8_t* const draft = cached ? cached->data() : mapped.data() + offset;
 
     std::optional<Batch> batch = reader_.next(draft + ring_.layout.bytes_offset, room);
     if (!batch) {
-      if (uplink_ != nullptr) uplink_->release(mapped);
+      if (uplink_ != nullptr) uplink_->staging().release(staging);
       return queue_.release(slot);
     }
     if (content_of(format_) != Content::lines) reader_.report(*batch);
@@ -81,7 +82,7 @@ void Loaders::read_batches() {
     if (cached) std::memcpy(mapped.data() + offset, draft, size);
     mapped.publish(offset, size);
     if (uplink_ != nullptr) {
-      uplink_->send(mapped, size, {slot, *batch});
+      uplink_->staging().send({staging, size, {slot, *batch}});
     } else {
       queue_.deliver({slot, *batch});
     }

@@ -27,13 +27,14 @@ vk::raii::DescriptorSetLayout create_set_layout(const Device& device) {
 }
 
 /// Each set of pipelines has its own file, so that a run loads no more than it needs.
-std::string cache_name(const Device& device, const Scheme& scheme,
-                       std::span<const Shader> shaders) {
+std::string cache_name(const Device& device, const Scheme& scheme, std::span<const Shader> shaders,
+                       HashForm form) {
   const vk::PhysicalDeviceProperties& properties = device.properties();
   unsigned shader_bits = 0;
   for (const Shader shader : shaders) shader_bits |= 1U << static_cast<unsigned>(shader);
-  return formatted("{}-{}-{:x}-{:x}-{:x}-{}.pipelines", VKMR_VERSION, scheme_name(scheme.id()),
-                   shader_bits, properties.vendorID, properties.deviceID,
+  return formatted("{}-{}{}-{:x}-{:x}-{:x}-{}.pipelines", VKMR_VERSION, scheme_name(scheme.id()),
+                   form == HashForm::rolled ? "-rolled" : "", shader_bits, properties.vendorID,
+                   properties.deviceID,
                    to_hex({properties.pipelineCacheUUID.data(), VK_UUID_SIZE}));
 }
 
@@ -48,13 +49,19 @@ Pipelines::Pipelines(Device& device, const Scheme& scheme, std::span<const Shade
                                          .pushConstantRangeCount = 1,
                                          .pPushConstantRanges = &push_constants});
 
-  const CacheFile file(cache_name(device, scheme, shaders), scheme);
+  const DeviceInfo& info = device.info();
+  const HashForm form = info.is_small ? HashForm::rolled : HashForm::unrolled;
+  const CacheFile file(cache_name(device, scheme, shaders, form), scheme);
   const std::vector<std::uint8_t> saved = file.load();
+  if (saved.empty() && info.is_small) {
+    device.instance().notify(formatted("{}: compiling shaders, which takes a while the first time",
+                                       printable(info.name)));
+  }
   const vk::raii::PipelineCache cache(
       handle, {.initialDataSize = saved.size(), .pInitialData = saved.data()});
 
   const auto compile = [&](Shader shader, vk::raii::Pipeline& pipeline) {
-    const auto code = spirv_of(shader, scheme.id());
+    const auto code = spirv_of(shader, scheme.id(), form);
     const vk::raii::ShaderModule module(handle,
                                         {.codeSize = code.size_bytes(), .pCode = code.data()});
     pipeline = handle.createComputePipeline(

@@ -11,6 +11,9 @@ namespace {
 
 class LoadedPlatform : public Platform {
  public:
+  explicit LoadedPlatform(Notify notify)
+      : instance_(std::make_shared<Instance>(std::move(notify))) {}
+
   [[nodiscard]] const std::vector<DeviceInfo>& devices() const override {
     return instance_->devices();
   }
@@ -32,7 +35,7 @@ class LoadedPlatform : public Platform {
   }
 
  private:
-  std::shared_ptr<const Instance> instance_ = std::make_shared<Instance>();
+  std::shared_ptr<const Instance> instance_;
 };
 
 }  // namespace
@@ -42,8 +45,8 @@ std::string_view type_name(DeviceType type) {
   return kNames.at(static_cast<std::size_t>(type));
 }
 
-std::unique_ptr<Platform> Platform::open() {
-  return blaming("Vulkan", [] { return std::make_unique<LoadedPlatform>(); });
+std::unique_ptr<Platform> Platform::open(Notify notify) {
+  return blaming("Vulkan", [&] { return std::make_unique<LoadedPlatform>(std::move(notify)); });
 }
 
 }  // namespace vkmr::vulkan

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -26,16 +27,21 @@ struct DeviceInfo {
   std::uint32_t max_subgroup_size = 1;
   /// Whether it can run the subgroup reduction.
   bool has_shuffles = false;
+  /// A GPU like a Raspberry Pi's: no match for the CPU, and slow to compile shaders.
+  bool is_small = false;
   /// The size of its largest device-local heap.
   std::uint64_t memory = 0;
   /// What it lacks, if vkmr cannot run on it.
   std::optional<std::string> obstacle;
 };
 
+/// Tells the user why there will be a long wait. It may be empty.
+using Notify = std::function<void(std::string_view)>;
+
 /// The loader and its drivers. Opening them takes a good part of a second on some machines.
 class Platform {
  public:
-  static std::unique_ptr<Platform> open();
+  static std::unique_ptr<Platform> open(Notify notify = {});
 
   virtual ~Platform() = default;
 

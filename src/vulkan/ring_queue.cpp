@@ -14,7 +14,7 @@ RingQueue::RingQueue(std::uint32_t slots)
 }
 
 bool RingQueue::worth_a_step() const {
-  return cancelled_ || loaders_ == 0 || loaded_.size() >= (free_.empty() ? 1 : enough_);
+  return cancelled_ || loaders_ == 0 || loaded_.size() >= (has_room() ? enough_ : 1);
 }
 
 void RingQueue::add_loader() {
@@ -29,7 +29,7 @@ void RingQueue::remove_loader() {
 
 std::uint32_t RingQueue::acquire() {
   std::unique_lock lock(mutex_);
-  slot_freed_.wait(lock, [&] { return cancelled_ || !free_.empty(); });
+  slot_freed_.wait(lock, [&] { return cancelled_ || has_room(); });
   if (cancelled_) throw Cancelled();
   const std::uint32_t slot = free_.back();
   free_.pop_back();
@@ -40,6 +40,7 @@ std::uint32_t RingQueue::acquire() {
 void RingQueue::deliver(const LoadedBatch& loaded) {
   const std::lock_guard lock(mutex_);
   loaded_.push_back(loaded);
+  ++backlog_;
   if (worth_a_step()) step_due_.notify_one();
 }
 
@@ -54,6 +55,21 @@ void RingQueue::release(std::uint32_t slot) {
   const std::lock_guard lock(mutex_);
   free_.push_back(slot);
   slot_freed_.notify_one();
+}
+
+void RingQueue::finish(std::span<const LoadedBatch> hashed, double seconds) {
+  if (hashed.empty()) return;
+  constexpr double kBacklogSeconds = 0.1;
+  constexpr double kShortestStep = 1e-6;
+  const double batches_per_second =
+      static_cast<double>(hashed.size()) / std::max(seconds, kShortestStep);
+
+  const std::lock_guard lock(mutex_);
+  for (const LoadedBatch& loaded : hashed) free_.push_back(loaded.slot);
+  backlog_ -= hashed.size();
+  most_backlog_ =
+      std::max(kLeastBacklog, static_cast<std::size_t>(kBacklogSeconds * batches_per_second));
+  slot_freed_.notify_all();
 }
 
 void RingQueue::cancel() {

@@ -24,8 +24,7 @@ constexpr std::uint32_t kLeastShrunkSlice = 256;
 constexpr std::uint32_t kMaxCluster = 16;
 
 bool is_weak(const Device& device) {
-  return device.info().type == DeviceType::software ||
-         device.properties().limits.maxComputeWorkGroupInvocations <= 256;
+  return device.info().type == DeviceType::software || device.info().is_small;
 }
 
 }  // namespace

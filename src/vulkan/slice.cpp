@@ -109,16 +109,32 @@ void Slice::harvest(CompactRange& tree, TreeObserver* observer) {
     std::vector<Digest> nodes = fetch(run.position, run.count);
     tree.append_all(run.level, nodes, observer);
   }
-  if (fetch(equal_flag(), 1).front() != Digest{}) tree.note_equal_siblings();
+  if (fetch(equal_flag(), 1).front() != Digest{}) note_equal_siblings(tree);
   state_ = State::idle;
 }
 
-std::vector<NodeRun> Slice::watched_groups(const TreeObserver* observer) const {
-  if (observer == nullptr) return {};
-  std::vector<std::uint32_t> leaves;
-  for (const std::uint64_t leaf : observer->watched(base_ + begin_, base_ + end_)) {
-    leaves.push_back(static_cast<std::uint32_t>(leaf - base_));
+void Slice::note_equal_siblings(CompactRange& tree) const {
+  tree.note_equal_siblings();
+  // Shaders do not say which siblings were equal, so the host looks at those above the last leaf.
+  for (const NodeRun& group : plan_->groups_above(std::array{end_ - 1})) {
+    std::vector<Digest> nodes = fetch(group.position, group.count);
+    std::uint64_t end = (base_ >> group.level) + group.index + group.count;
+    for (unsigned level = group.level; nodes.size() > 1; ++level, end /= 2) {
+      if (nodes.back() == nodes[nodes.size() - 2]) tree.note_equal_pair(level, end - 2);
+      tree.scheme().hash_pairs(nodes, nodes.data());
+      nodes.resize(nodes.size() / 2);
+    }
   }
+}
+
+std::vector<NodeRun> Slice::watched_groups(const TreeObserver* observer) const {
+  std::vector<std::uint32_t> leaves;
+  if (observer != nullptr) {
+    for (const std::uint64_t leaf : observer->watched(base_ + begin_, base_ + end_)) {
+      leaves.push_back(static_cast<std::uint32_t>(leaf - base_));
+    }
+  }
+  if (end_ > begin_) leaves.push_back(end_ - 1);  // For note_equal_siblings().
   return plan_->groups_above(leaves);
 }
 

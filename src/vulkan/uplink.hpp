@@ -1,13 +1,11 @@
 #pragma once
 
-#include <condition_variable>
 #include <deque>
-#include <list>
-#include <mutex>
+#include <optional>
 #include <vector>
 
 #include "vulkan/ring.hpp"
-#include "vulkan/ring_queue.hpp"
+#include "vulkan/staging_queue.hpp"
 
 namespace vkmr::vulkan {
 
@@ -22,48 +20,24 @@ class Uplink {
   /// Allocates one staging buffer. The others come when they are needed.
   Uplink(Device& device, const Ring& ring, std::size_t most_buffers);
 
-  /// Before each run, whatever became of the last.
-  void restart();
-  /// Makes calls that would wait throw Cancelled.
-  void cancel();
-  [[nodiscard]] bool is_cached() const { return is_cached_; }
+  StagingQueue& staging() { return staging_; }
+  /// One that staging() has given.
+  [[nodiscard]] const Buffer& buffer(std::size_t number) const { return *buffers_[number]; }
+  [[nodiscard]] bool is_cached() const { return buffer(0).is_cached(); }
 
-  // For readers:
-
-  /// If no more can be allocated, it waits for one in flight.
-  const Buffer& acquire();
-  void release(const Buffer& staging);
-  void send(const Buffer& staging, std::uint32_t size, const LoadedBatch& destination);
-  /// When the last of them has left.
-  void close();
-
-  /// The work of one uploader, until the uplink is closed.
+  /// The work of one uploader, until staging() is closed.
   StageTimes serve(std::size_t uploader, RingQueue& queue);
 
  private:
-  struct Staged {
-    const Buffer* buffer;
-    std::uint32_t size;
-    LoadedBatch destination;
-  };
-
-  std::vector<Staged> take();
-  void upload(Commands& commands, const std::vector<Staged>& all, StageTimes& times) const;
+  void allocate(std::size_t number);
+  bool try_allocate(std::size_t number);
+  void upload(Commands& commands, const std::vector<StagedBatch>& all, StageTimes& times) const;
 
   Device& device_;
   const Ring& ring_;
   std::deque<Commands> commands_;
-  std::list<Buffer> buffers_;
-  bool is_cached_;
-
-  std::mutex mutex_;
-  std::condition_variable buffer_freed_;
-  std::condition_variable upload_due_;
-  std::size_t unallocated_;
-  std::vector<const Buffer*> free_;
-  std::vector<Staged> waiting_;
-  bool closed_ = false;
-  bool cancelled_ = false;
+  std::vector<std::optional<Buffer>> buffers_;
+  StagingQueue staging_;
 };
 
 }  // namespace vkmr::vulkan

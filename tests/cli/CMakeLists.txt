@@ -1,1 +1,4 @@
-vkmr_test(cli SOURCES proof_commands_test.cpp root_command_test.cpp vectors_test.cpp)
+set(on_vectors *Vector*:*PublicRoots*)
+vkmr_test(cli SOURCES proof_commands_test.cpp root_command_test.cpp vectors_test.cpp
+          FILTER -${on_vectors})
+vkmr_cases(cli_vectors cli ${on_vectors})

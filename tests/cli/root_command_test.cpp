@@ -131,6 +131,25 @@ TEST_F(RootCommand, ReportsRepeatedTailsAndRefusesThemInBlocks) {
   fails("strm $ROOT $ROOT | vkmr --input txid", 2, "CVE-2012-2459");
 }
 
+TEST_F(RootCommand, WarnsIfAShorterListHasTheSameRoot) {
+  const Outcome outcome = run("strm a b c c | vkmr --save-state abcc");
+  EXPECT_EQ(outcome.status, 0);
+  EXPECT_EQ(outcome.out, root_ + "\n");
+  const std::string certain = "repeat those before them, so a shorter list has the same root";
+  EXPECT_THAT(outcome.err, HasSubstr(certain));
+  ok("vkmr --save-state 3 abc; strm c | vkmr --first-index 3 --save-state 4");
+  for (const char* command :
+       {"strm c | vkmr --resume 3", "vkmr merge 3 4", "strm a b c d e e e | vkmr -q"}) {
+    EXPECT_THAT(run(command).err, HasSubstr(certain)) << command;
+  }
+  EXPECT_THAT(run("vkmr merge abcc").err, HasSubstr("if they are the last, a shorter list"));
+  for (const char* command :
+       {"strm a a | vkmr", "strm a a b c | vkmr", "strm a b b | vkmr",
+        "strm d e | vkmr --resume abcc", "strm a b c c | vkmr --scheme rfc6962"}) {
+    EXPECT_EQ(run(command).err, "") << command;
+  }
+}
+
 TEST_F(RootCommand, DescribesARunInJson) {
   EXPECT_EQ(ok("cp abc $'\"\\xff\\n'; vkmr --json $'\"\\xff\\n' | "
                "jq -c 'del(.wall_seconds, .cpu_seconds | numbers)'"),

@@ -1,31 +1,36 @@
+# Each kernel has a test of its own, which shows as skipped if this processor cannot run it.
+get_target_property(kernels vkmr_sha256 KERNELS)
+set(elsewhere *vulkan*)
+foreach(kernel ${kernels})
+  vkmr_cases(kernel_${kernel} engines */cpu_${kernel}_*)
+  string(APPEND elsewhere :*/cpu_${kernel}_*)
+endforeach()
+
 vkmr_test(engines
-  SOURCES bench_test.cpp conformance_test.cpp dispatch_test.cpp driver_test.cpp
+  SOURCES bench_test.cpp conformance_test.cpp dispatch_test.cpp driver_test.cpp queues_test.cpp
           reduction_plan_test.cpp reference_test.cpp samples.cpp
-  USES vkmr_bench vkmr_dispatch vkmr_proof)
-set_property(TEST engines PROPERTY ENVIRONMENT "GTEST_FILTER=-*vulkan*")
+  USES vkmr_bench vkmr_dispatch vkmr_proof
+  FILTER -${elsewhere})
 
 # vulkan_conformance(NAME FILTER [VARIABLE=VALUE...]) runs Vulkan cases under the validation layer.
 function(vulkan_conformance name filter)
-  add_test(NAME ${name} COMMAND engines_test --gtest_filter=Driver.*:${filter})
+  vkmr_cases(${name} engines Driver.*:${filter})
   vkmr_validate(${name} ${ARGN})
 endfunction()
-
-file(GLOB lavapipe /usr/share/vulkan/icd.d/lvp_icd.${CMAKE_SYSTEM_PROCESSOR}.json
-                   /usr/share/vulkan/icd.d/lvp_icd.json)
 
 # On the best device. Without a GPU that is lavapipe, with subgroups of 8.
 vulkan_conformance(vulkan_bitcoin *vulkan_bitcoin*)
 vulkan_conformance(vulkan_rfc6962 *vulkan_rfc6962*)
-if(lavapipe)
-  list(GET lavapipe 0 lavapipe)
-  foreach(lanes 4 16)
-    math(EXPR bits "32 * ${lanes}")
-    # Mesa's shader cache would give code for one width to another.
-    vulkan_conformance(lavapipe_${lanes}_lanes *vulkan_bitcoin_subgroup
-      VK_ICD_FILENAMES=${lavapipe} LP_NATIVE_VECTOR_WIDTH=${bits}
-      "XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/tests/cache-${lanes}-lanes")
-  endforeach()
-endif()
+foreach(lanes 4 16)
+  math(EXPR bits "32 * ${lanes}")
+  # Mesa's shader cache would give code for one width to another. Lavapipe needs no uploads, so the
+  # checks across submits can be on.
+  vulkan_conformance(lavapipe_${lanes}_lanes *vulkan_bitcoin_subgroup
+    VK_ICD_FILENAMES=${lavapipe} LP_NATIVE_VECTOR_WIDTH=${bits}
+    "XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/tests/cache-${lanes}-lanes"
+    VK_LAYER_SYNCVAL_SUBMIT_TIME_VALIDATION=1)
+  set_property(TEST lavapipe_${lanes}_lanes PROPERTY DISABLED $<NOT:$<BOOL:${lavapipe}>>)
+endforeach()
 
 if(TARGET compile_shaders)
   add_test(NAME deck_shaders

@@ -10,6 +10,7 @@
 #include "dispatch/select_engine.hpp"
 #include "engines/samples.hpp"
 #include "proof/capture.hpp"
+#include "proof/record_search.hpp"
 #include "proof/whole_tree.hpp"
 #include "reference/reference_engine.hpp"
 #include "sha256/schemes.hpp"
@@ -111,6 +112,16 @@ TEST_P(Conformance, EveryCount) {
   for (const std::string& record : random_records(600)) {
     text += record + "\n";
     ASSERT_TRUE(agrees(text));
+  }
+}
+
+TEST_P(Conformance, ReportsAllThatItHasHashed) {
+  const std::string text = lines_of(random_records(9000)) + random_record(3 * kBatch, 1) + "\n\n";
+  for (const Arrival arrival : {Arrival::as_file, Arrival::as_pipe}) {
+    const auto input = input_of(text, {}, arrival);
+    CompactRange tree(sha256::scheme(scheme()));
+    engine().run(*input, tree, nullptr);
+    EXPECT_EQ(input->bytes_hashed(), text.size());
   }
 }
 
@@ -287,6 +298,24 @@ TEST_P(Conformance, EqualSiblingsOnEveryLevel) {
   }
 }
 
+TEST_P(Conformance, RepeatedTailsOnEveryLevel) {
+  const auto tail_of = [&](const std::vector<std::string>& records, Sizes sizes) {
+    return run_engine(engine(sizes), scheme(), lines_of(records)).tail;
+  };
+  const auto expected = scheme() == SchemeId::bitcoin ? RepeatedTail::yes : RepeatedTail::no;
+  for (std::size_t width = 1; width <= 2 * kSlice; width *= 2) {
+    for (const std::size_t size : {4 * width, 6 * width, 8 * kSlice}) {
+      std::vector<std::string> records = random_records(size, 3);
+      for (std::size_t i = size - width; i < size; ++i) records[i] = records[i - width];
+      EXPECT_EQ(tail_of(records, Sizes::small), expected) << width << " of " << size;
+      EXPECT_EQ(tail_of(records, Sizes::usual), expected) << width << " of " << size;
+      records.back() = "another";
+      records[1] = records[0];
+      EXPECT_EQ(tail_of(records, Sizes::small), RepeatedTail::no) << width << " of " << size;
+    }
+  }
+}
+
 std::vector<std::vector<Digest>> paths_from(Engine& engine, SchemeId scheme,
                                             const std::string& text, Prover& prover) {
   CompactRange tree(sha256::scheme(scheme));
@@ -312,7 +341,7 @@ TEST_P(Conformance, ProofsAcrossSliceBorders) {
   };
   expect_same([&] { return std::make_unique<PathCapture>(start, indexes); }, indexes.size());
   const Digest sought = start.scheme().leaf(bytes_of(records[2]));
-  expect_same([&] { return std::make_unique<PathCapture>(start, sought); }, 3);
+  expect_same([&] { return std::make_unique<RecordSearch>(start, sought); }, 3);
   expect_same([&] { return std::make_unique<WholeTree>(start); }, records.size());
 }
 

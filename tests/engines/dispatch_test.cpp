@@ -3,9 +3,11 @@
 #include <gmock/gmock.h>
 
 #include <atomic>
+#include <climits>
 #include <thread>
 
 #include "base/error.hpp"
+#include "base/stopwatch.hpp"
 #include "cpu/cpu_engine.hpp"
 #include "dispatch/auto_engine.hpp"
 #include "dispatch/cross_check.hpp"
@@ -79,8 +81,8 @@ class Brake : public TreeObserver {
 class HandOver : public ::testing::Test {
  protected:
   /// Checks the root, and returns the report.
-  RunReport run(const GpuOpener& open_gpu, Arrival arrival, double trial_seconds = 1000) {
-    const HandOverPolicy eager{1ms, 0, 0, 0, trial_seconds};
+  RunReport run(const GpuOpener& open_gpu, Arrival arrival) {
+    const HandOverPolicy eager{1ms, 0, 0, 0, /*seconds_behind=*/1000};
     const auto engine = make_auto_engine(
         std::make_unique<StandIn>([&](Input&, CompactRange&) { brake_.released = true; }), open_gpu,
         eager);
@@ -121,22 +123,80 @@ TEST_F(HandOver, CannotBeUndoneInAPipe) {
   EXPECT_THROW(run(gpu_lost_at_the_end, Arrival::as_pipe), DeviceError);
 }
 
-TEST_F(HandOver, IsReversedIfTheGpuIsSlower) {
-  bool gpu_was_stopped = false;
-  class IdleGpu : public Engine {
-   public:
-    explicit IdleGpu(bool& stopped) : stopped_(stopped) {}
-    RunReport run(Input& input, CompactRange&, TreeObserver*) override {
-      while (!input.paused()) std::this_thread::sleep_for(1ms);
-      stopped_ = true;
-      return {};
-    }
+/// Reads nothing, but reports work at a pace of its own until it is paused. Each turn that it gets
+/// is one function, which is called every millisecond and returns whether the job goes on.
+class Pacer : public Engine {
+ public:
+  using Turn = std::function<bool(Input&)>;
 
-   private:
-    bool& stopped_;
+  explicit Pacer(std::vector<Turn> turns) : turns_(std::move(turns)) {}
+
+  RunReport run(Input& input, CompactRange&, TreeObserver*) override {
+    const Turn& turn = turns_.at(std::min(turns_taken++, turns_.size() - 1));
+    const Stopwatch clock;
+    while (!input.paused() && turn(input) && clock.seconds() < 20) std::this_thread::sleep_for(1ms);
+    return {};
+  }
+
+  std::size_t turns_taken = 0;
+
+ private:
+  std::vector<Turn> turns_;
+};
+
+class Judging : public ::testing::Test {
+ protected:
+  /// Works at `speed` times the CPU's pace, for that many milliseconds and then not at all.
+  static Pacer::Turn working(std::uint64_t speed, int milliseconds = INT_MAX) {
+    return [=](Input& input) mutable {
+      if (milliseconds-- > 0) input.add_hashed_bytes(speed * kKiB);
+      return true;
+    };
+  }
+  static bool ends_the_job(Input&) { return false; }
+
+  /// Returns how many turns the CPU and the GPU had.
+  static std::pair<std::size_t, std::size_t> race(std::vector<Pacer::Turn> cpu_turns,
+                                                  std::vector<Pacer::Turn> gpu_turns,
+                                                  double seconds_to_retry = 1000) {
+    auto cpu = std::make_unique<Pacer>(std::move(cpu_turns));
+    auto gpu = std::make_unique<Pacer>(std::move(gpu_turns));
+    const Pacer& cpu_view = *cpu;
+    const Pacer& gpu_view = *gpu;
+    const auto engine = make_auto_engine(std::move(cpu), [&] { return std::move(gpu); },
+                                         {1ms, 0, 0, 0, 0.15, 0.2, seconds_to_retry});
+    const std::string text(kMiB, 'a');
+    CompactRange tree(sha256::scheme(kScheme));
+    engine->run(*input_of(text), tree, nullptr);
+    return {cpu_view.turns_taken, gpu_view.turns_taken};
+  }
+};
+
+TEST_F(Judging, DoesNotTakeReadingForWork) {
+  const auto fills_its_ring = [](Input& input) {
+    if (input.at_line_start()) input.advance(kMiB / 2);
+    return true;
   };
-  run([&] { return std::make_unique<IdleGpu>(gpu_was_stopped); }, Arrival::as_file, 0);
-  EXPECT_TRUE(gpu_was_stopped);
+  EXPECT_THAT(race({working(1), ends_the_job}, {fills_its_ring}), ::testing::Pair(2, 1));
+}
+
+TEST_F(Judging, GoesOnAfterAGoodStart) {
+  EXPECT_THAT(race({working(1), ends_the_job}, {working(1000, 300)}), ::testing::Pair(2, 1));
+}
+
+TEST_F(Judging, LeavesTheJobWithAFasterGpu) {
+  const auto finishes = [work = working(1000), left = 400](Input& input) mutable {
+    return work(input) && left-- > 0;
+  };
+  EXPECT_THAT(race({working(1)}, {finishes}), ::testing::Pair(1, 1));
+}
+
+TEST_F(Judging, GivesAGpuThatLostAnotherTurnLater) {
+  const auto for_a_while = [work = working(1), left = 100](Input& input) mutable {
+    return work(input) && left-- > 0;
+  };
+  EXPECT_THAT(race({working(1), for_a_while}, {working(0)}), ::testing::Pair(2, 1));
+  EXPECT_THAT(race({working(1)}, {working(0), ends_the_job}, 0.05), ::testing::Pair(2, 2));
 }
 
 TEST(Auto, OpensNoGpuForSmallInput) {
@@ -173,6 +233,13 @@ TEST(CrossCheck, CatchesAnyDifference) {
   const auto wrong_flag = [](Input&, CompactRange& tree) { tree.note_equal_siblings(); };
   EXPECT_THROW(cross_checked("a\nb\n", {}, wrong_hash), MismatchError);
   EXPECT_THROW(cross_checked("a\nb\n", {}, wrong_flag), MismatchError);
+}
+
+TEST(CrossCheck, LeavesAFileToTheParallelReader) {
+  bool read_in_parallel = false;
+  cross_checked(lines_of(random_records(9000)), {},
+                [&](Input& input, CompactRange&) { read_in_parallel = !input.at_line_start(); });
+  EXPECT_TRUE(read_in_parallel);
 }
 
 TEST(Count, EqualsTheRecordsOfATree) {

@@ -96,9 +96,10 @@ std::unique_ptr<Input> input_of(const std::string& bytes, const InputFormat& for
 }
 
 std::ostream& operator<<(std::ostream& out, const Result& result) {
-  return out << formatted("root '{}', {} records in {} lines, {} CRs, mutated {}, error '{}'",
-                          result.root, result.tally.records, result.tally.lines,
-                          result.tally.dropped_crs, result.mutated, result.error);
+  return out << formatted(
+             "root '{}', {} records in {} lines, {} CRs, mutated {}, tail {}, error '{}'",
+             result.root, result.tally.records, result.tally.lines, result.tally.dropped_crs,
+             result.mutated, static_cast<int>(result.tail), result.error);
 }
 
 Result run_engine(Engine& engine, SchemeId scheme, const std::string& bytes, const Job& job) {
@@ -109,6 +110,7 @@ Result run_engine(Engine& engine, SchemeId scheme, const std::string& bytes, con
     engine.run(*input, tree, nullptr);
     return {.subtrees = tree.subtrees(),
             .mutated = tree.mutated(),
+            .tail = job.first_index == 0 ? tree.repeated_tail() : RepeatedTail::no,
             .tally = input->tally(),
             .root = job.first_index == 0 ? format_digest(engine.root(tree)) : ""};
   } catch (const Error& error) {

@@ -35,6 +35,7 @@ std::unique_ptr<Input> input_of(const std::string& bytes, const InputFormat& for
 struct Result {
   std::vector<Subtree> subtrees;
   bool mutated = false;
+  RepeatedTail tail = RepeatedTail::no;
   Tally tally;
   /// In hex.
   std::string root;

@@ -20,45 +20,67 @@ target_link_libraries(vkmr_io_shim PRIVATE ${CMAKE_DL_LIBS})
 target_compile_options(vkmr_io_shim PRIVATE -fno-sanitize=all -U_FORTIFY_SOURCE)
 target_link_options(vkmr_io_shim PRIVATE -fno-sanitize=all)
 
+add_library(vkmr_crashing_driver MODULE crashing_driver.cpp)
+target_compile_options(vkmr_crashing_driver PRIVATE -fno-sanitize=all)
+target_link_options(vkmr_crashing_driver PRIVATE -fno-sanitize=all)
+
 vkmr_test(faults
   SOURCES device_faults_test.cpp io_test.cpp limits_test.cpp other_devices_test.cpp
-          start_up_test.cpp ../engines/samples.cpp
-  USES vkmr_dispatch vkmr_proof vkmr_fault_layer)
+          start_up_test.cpp states_test.cpp ../engines/samples.cpp
+  USES vkmr_dispatch vkmr_proof vkmr_fault_layer
+  FILTER */cpu:Limit.*:Saving.*:ChangedText.*)
 target_compile_definitions(faults_test PRIVATE
-  VKMR_IO_SHIM="$<TARGET_FILE:vkmr_io_shim>" VKMR_SANITIZERS="${VKMR_SANITIZE}")
-add_dependencies(faults_test vkmr rndm vkmr_io_shim)
-set_property(TEST faults PROPERTY ENVIRONMENT "GTEST_FILTER=*/cpu:Limit.*")
+  VKMR_IO_SHIM="$<TARGET_FILE:vkmr_io_shim>" VKMR_SANITIZERS="${VKMR_SANITIZE}"
+  VKMR_CRASHING_DRIVER="$<TARGET_FILE:vkmr_crashing_driver>")
+add_dependencies(faults_test vkmr rndm strm vkmr_crashing_driver vkmr_io_shim)
+vkmr_cases(faults_as_root faults SavingAsRoot.*)
 
-file(GLOB lavapipe /usr/share/vulkan/icd.d/lvp_icd.${CMAKE_SYSTEM_PROCESSOR}.json
-                   /usr/share/vulkan/icd.d/lvp_icd.json)
-# The layer's folder comes last, since older loaders stack layers in the order that they find them.
-set(over_lavapipe "XDG_DATA_DIRS=/usr/local/share:/usr/share:${CMAKE_CURRENT_BINARY_DIR}"
-                  "XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/tests/cache" NODEVICE_SELECT=1)
-if(lavapipe)
-  list(GET lavapipe 0 manifest)
-  list(APPEND over_lavapipe VK_ICD_FILENAMES=${manifest})
-endif()
+# Older loaders stack layers in the order that they find them, so ours comes last.
+set(system_folders /usr/local/share:/usr/share)
+set(over_lavapipe "XDG_DATA_DIRS=${system_folders}:${CMAKE_CURRENT_BINARY_DIR}"
+                  "XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/tests/cache" NODEVICE_SELECT=1
+                  VK_ICD_FILENAMES=${lavapipe})
 
-# fault_cases(NAME FILTER) runs cases over the layer. Without lavapipe they show as disabled.
-function(fault_cases name filter)
-  add_test(NAME ${name} COMMAND faults_test --gtest_filter=${filter})
+# layer_cases(NAME PROGRAM FILTER) runs cases over the layer. Without lavapipe they show as disabled.
+function(layer_cases name program filter)
+  vkmr_cases(${name} ${program} ${filter})
   set_property(TEST ${name} PROPERTY ENVIRONMENT
     ${over_lavapipe} VK_INSTANCE_LAYERS=VK_LAYER_VKMR_faults)
   set_property(TEST ${name} PROPERTY DISABLED $<NOT:$<BOOL:${lavapipe}>>)
 endfunction()
 
-fault_cases(faults_every_call Sweep.OneRefusedCall)
-fault_cases(faults_every_submit Sweep.*:-Sweep.OneRefusedCall)
-fault_cases(faults_device SelfTest.*:Layer.*:Auto.*:DeviceFault.*)
-fault_cases(faults_start_up PipelineCache.*:MissingVulkan.*:LyingDriver.*)
-fault_cases(faults_io_vulkan */vulkan)
+layer_cases(faults_every_call faults *Sweep.OneRefusedCall/overlapped)
+layer_cases(faults_every_call_timed faults *Sweep.OneRefusedCall/timed)
+layer_cases(faults_every_submit faults *Sweep.*:-*Sweep.OneRefusedCall/*)
+layer_cases(faults_device faults SelfTest.*:Layer.*:Auto.*:DeviceFault.*:GpuEngine.*)
+layer_cases(faults_start_up faults PipelineCache.*:MissingVulkan.*:LyingDriver.*)
+layer_cases(faults_io_vulkan faults */vulkan)
+if(NOT VKMR_SANITIZE) # Sanitizers need terabytes of addresses, and report crashes themselves.
+  layer_cases(faults_drivers faults UnsoundDriver.*:DriverTrial.*)
+  vkmr_cases(peak_memory faults PeakMemory.*)
+endif()
 
 set(validated ${over_lavapipe} VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation:VK_LAYER_VKMR_faults)
-fault_cases(other_devices OtherDevice.*)
+layer_cases(other_devices faults OtherDevice.*)
 vkmr_validate(other_devices ${validated})
 
-# The conformance suite, through the staged uploads of a discrete GPU.
-if(lavapipe)
-  add_test(NAME lavapipe_as_discrete COMMAND engines_test --gtest_filter=*vulkan_rfc6962_subgroup)
-  vkmr_validate(lavapipe_as_discrete ${validated} VKMR_TEST_DEVICE=discrete_non_coherent)
+# The conformance suite through the staged uploads of a discrete GPU, and on a small GPU's shaders.
+layer_cases(lavapipe_as_discrete engines *vulkan_rfc6962_subgroup)
+vkmr_validate(lavapipe_as_discrete ${validated} VKMR_TEST_DEVICE=discrete_non_coherent)
+foreach(scheme bitcoin rfc6962)
+  layer_cases(lavapipe_as_pi5_${scheme} engines *vulkan_${scheme}_*)
+  set_property(TEST lavapipe_as_pi5_${scheme} APPEND PROPERTY ENVIRONMENT VKMR_TEST_DEVICE=pi5)
+endforeach()
+
+# Here our layer stands above the validation layer, and drops the barriers on their way there.
+layer_cases(validation_sees_shaders faults Validation.*)
+set_property(TEST validation_sees_shaders APPEND PROPERTY ENVIRONMENT ${validation_settings}
+  "XDG_DATA_DIRS=${CMAKE_CURRENT_BINARY_DIR}:${system_folders}"
+  VK_INSTANCE_LAYERS=VK_LAYER_VKMR_faults:VK_LAYER_KHRONOS_validation)
+
+if(VKMR_SANITIZE STREQUAL thread)
+  # The engine's threads meet in the layer's and lavapipe's code too, which is not instrumented.
+  layer_cases(gpu_threads engines *vulkan_bitcoin_subgroup)
+  set_property(TEST gpu_threads APPEND PROPERTY ENVIRONMENT VKMR_TEST_DEVICE=discrete
+    TSAN_OPTIONS=ignore_noninstrumented_modules=1)
 endif()

@@ -3,7 +3,9 @@
 #include <climits>
 #include <thread>
 
+#include "base/crew.hpp"
 #include "base/error.hpp"
+#include "dispatch/find_gpu.hpp"
 #include "dispatch/select_engine.hpp"
 #include "faults/harness.hpp"
 #include "faults/layer.hpp"
@@ -14,15 +16,24 @@ namespace vkmr::test {
 namespace {
 
 /// Two slices and two batches, so that a run makes every kind of call but few of each.
-const EngineChoice kSmallGpu{
-    .device = "vulkan",
-    .tuning = {.slice_leaves = 512, .batch_size = 32 * kKiB, .threads = 2, .times_stages = true}};
+EngineChoice small_gpu(bool times_stages = false) {
+  return {.device = "vulkan",
+          .tuning = {.slice_leaves = 512,
+                     .batch_size = 32 * kKiB,
+                     .threads = 2,
+                     .times_stages = times_stages}};
+}
+
+const Sample& small_sample() {
+  static const Sample sample(random_records(600, 150));
+  return sample;
+}
 
 /// The message of the DeviceError that a run ends in, or nothing after the right root.
-std::optional<std::string> failure_of_run() {
-  static const Sample sample(random_records(600, 150));
+std::optional<std::string> failure_of_run(const EngineChoice& choice = small_gpu()) {
+  const Sample& sample = small_sample();
   try {
-    const auto engine = select_engine(kSmallGpu, kScheme);
+    const auto engine = select_engine(choice, kScheme);
     EXPECT_EQ(run_engine(*engine, kScheme, sample.text).root, sample.root);
     return std::nullopt;
   } catch (const DeviceError& error) {
@@ -35,14 +46,23 @@ struct SweepResult {
   int survived = 0;
 };
 
-/// Strikes each call in turn, until a run ends before its turn.
-SweepResult sweep(const std::string& fault, const std::string& cause) {
+/// Timing the stages runs them one after the other, where by default they overlap.
+class Sweep : public ::testing::TestWithParam<bool> {
+ protected:
+  /// Strikes each call in turn, until a run ends before its turn.
+  static SweepResult sweep(const std::string& fault, const std::string& cause);
+};
+
+INSTANTIATE_TEST_SUITE_P(Schedules, Sweep, ::testing::Bool(),
+                         [](const auto& timed) { return timed.param ? "timed" : "overlapped"; });
+
+SweepResult Sweep::sweep(const std::string& fault, const std::string& cause) {
   SweepResult result;
   for (int call = 1;; ++call) {
     const std::string setting = formatted("{}:{}", fault, call);
     SCOPED_TRACE(setting);
     set_layer("discrete_non_coherent", setting);
-    const auto failure = failure_of_run();
+    const auto failure = failure_of_run(small_gpu(GetParam()));
     const bool may_abandon = failure && (failure->find("waitForFences") != std::string::npos ||
                                          failure->find("did not finish") != std::string::npos);
     EXPECT_TRUE(may_abandon || layer_counts().live_objects == 0) << failure.value_or("");
@@ -57,13 +77,13 @@ SweepResult sweep(const std::string& fault, const std::string& cause) {
   }
 }
 
-TEST(Sweep, OneRefusedCall) {
+TEST_P(Sweep, OneRefusedCall) {
   const SweepResult result = sweep("refuse", "out of memory");
   EXPECT_GT(result.failed, 50);
   EXPECT_GT(result.survived, 4);
 }
 
-TEST(Sweep, MemoryThatRunsOut) {
+TEST_P(Sweep, MemoryThatRunsOut) {
   const SweepResult result = sweep("exhaust", "out of memory");
   EXPECT_GT(result.failed, 0);
   EXPECT_GT(result.survived, 0);
@@ -74,9 +94,15 @@ void expect_no_survivors(const SweepResult& result) {
   EXPECT_EQ(result.survived, 0);
 }
 
-TEST(Sweep, ALostDevice) { expect_no_survivors(sweep("lose", "the device was lost")); }
-TEST(Sweep, AFailedSubmit) { expect_no_survivors(sweep("submit", "submit")); }
-TEST(Sweep, AWaitThatTimesOut) { expect_no_survivors(sweep("timeout", "did not finish")); }
+TEST_P(Sweep, ALostDevice) { expect_no_survivors(sweep("lose", "the device was lost")); }
+TEST_P(Sweep, AFailedSubmit) { expect_no_survivors(sweep("submit", "submit")); }
+TEST_P(Sweep, AWaitThatTimesOut) { expect_no_survivors(sweep("timeout", "did not finish")); }
+
+TEST_P(Sweep, AProcessThatWasSuspendedDuringAWait) {
+  const SweepResult result = sweep("suspend", "");
+  EXPECT_EQ(result.failed, 0);
+  EXPECT_GT(result.survived, 4);
+}
 
 /// How many calls that the fault can strike come before an engine is ready. It is the same each
 /// time if the self-test fits one batch.
@@ -90,16 +116,52 @@ int calls_of_start_up(const std::string& device, const std::string& fault,
 void expect_refusal_at_start_up(const std::string& device, const std::string& fault) {
   SCOPED_TRACE(fault);
   set_layer(device, fault);
-  EXPECT_THAT([] { select_engine(kSmallGpu, kScheme); },
+  EXPECT_THAT([] { select_engine(small_gpu(), kScheme); },
               ::testing::ThrowsMessage<DeviceError>(HasSubstr("Pretend " + device + ": it ")));
   EXPECT_EQ(layer_counts().live_objects, 0);
 }
 
 TEST(SelfTest, NoticesEachGarbledResult) {
-  const int copies = calls_of_start_up("non_coherent", "garble", kSmallGpu);
+  const int copies = calls_of_start_up("non_coherent", "garble", small_gpu());
   ASSERT_GT(copies, 0);
   for (int copy = 1; copy <= copies; ++copy) {
     expect_refusal_at_start_up("non_coherent", formatted("garble:{}", copy));
+  }
+}
+
+TEST_P(Sweep, MemoryThatIsGarbledInMidRunIsCaughtByTheCrossCheck) {
+  EngineChoice choice = small_gpu(GetParam());
+  const int start_up = calls_of_start_up("discrete", "garble", choice);
+  choice.cross_check = true;
+  int mismatches = 0;
+  for (int copy = start_up + 1; copy == start_up + 1 || layer_counts().faults > 0; ++copy) {
+    set_layer("discrete", formatted("garble:{}", copy));
+    try {
+      failure_of_run(choice);  // It checks any root.
+    } catch (const MismatchError&) {
+      ++mismatches;
+    }
+  }
+  EXPECT_GT(mismatches, 0);
+}
+
+TEST(GpuEngine, IsAsGoodAsNewAfterACancelledRun) {
+  set_layer("discrete");
+  const auto engine = select_engine(small_gpu(), kScheme);
+  const auto input = input_of(small_sample().text);
+  CompactRange tree(sha256::scheme(kScheme));
+  input->cancel();
+  EXPECT_THROW(engine->run(*input, tree, nullptr), Cancelled);
+  EXPECT_EQ(run_engine(*engine, kScheme, small_sample().text).root, small_sample().root);
+}
+
+TEST(GpuEngine, IsNotUsedAgainAfterItHasFailed) {
+  const int start_up = calls_of_start_up("discrete", "submit", small_gpu());
+  set_layer("discrete", formatted("submit:{}", start_up + 1));
+  const auto engine = select_engine(small_gpu(), kScheme);
+  for (const char* cause : {"submit", "it has failed before"}) {
+    EXPECT_THAT([&] { run_engine(*engine, kScheme, small_sample().text); },
+                ::testing::ThrowsMessage<DeviceError>(HasSubstr(cause)));
   }
 }
 
@@ -172,12 +234,55 @@ TEST(Auto, ReadsAFileAgainIfTheGpuFailsLater) {
   }
 }
 
+TEST(Auto, LeavesSmallAndSoftwareDevicesAlone) {
+  for (const char* device : {"pi4", "pi5", "minimum", ""}) {
+    set_layer(device);
+    EXPECT_EQ(find_gpu(small_gpu(), kScheme), nullptr) << device;
+  }
+  set_layer("portability");
+  EXPECT_NE(find_gpu(small_gpu(), kScheme), nullptr);
+}
+
 using DeviceFault = Program;
+
+TEST_F(DeviceFault, IsNotInferredFromBadLinesThatTheCheckerFindsFirst) {
+  set_layer("discrete");
+  const Outcome outcome =
+      run("{ echo zz; seq -w 100000; } >bad; echo 61 >good; "
+          "vkmr --device vulkan --cross-check --input hex $(yes bad | head -n 40) good");
+  EXPECT_EQ(outcome.status, 2) << outcome.err;
+  EXPECT_EQ(outcome.out, Sample({"a"}).root + "  good\n");
+}
 
 TEST_F(DeviceFault, EndsAPipeUnderAuto) {
   set_layer("discrete",
             formatted("lose:{}", calls_of_start_up("discrete", "lose", {"vulkan"}) + 1));
   expect_failure("vkmr --threads 1 < <(yes)", 3, "the device was lost");
+}
+
+/// Its fault ends the endless input as soon as the GPU has taken over.
+class DriverTrial : public Program {
+ protected:
+  static void strike_after_start_up(const std::string& fault) {
+    set_layer("discrete",
+              formatted("{}:{}", fault, calls_of_start_up("discrete", fault, {"vulkan"}) + 1));
+  }
+
+  const std::string job_ = kOwnCache + "vkmr --threads 1 < <(yes)";
+};
+
+TEST_F(DriverTrial, IsRepeatedOnlyIfTheDriversChange) {
+  strike_after_start_up("lose");
+  const std::string job = job_ + "; stat -c %y cache/vkmr/*.trial";
+  const std::string first = ok(job);
+  EXPECT_EQ(ok(job), first);
+  EXPECT_NE(ok("VK_LOADER_DEBUG=error " + job), first);
+}
+
+TEST_F(DriverTrial, IsForgottenAfterACrash) {
+  strike_after_start_up("crash");
+  expect_failure(job_, 3, "crashed with a Vulkan driver loaded");
+  EXPECT_EQ(ok("ls cache/vkmr | sed 's/.*[.]//'"), "pipelines\n");
 }
 
 TEST_F(DeviceFault, GivesStatus3AndNamesTheDevice) {

@@ -24,6 +24,20 @@ inline void set_layer(const std::string& device, const std::string& fault = "") 
   // NOLINTEND(concurrency-mt-unsafe)
 }
 
+/// What goes before `vkmr` to run it with that setting of the I/O shim, if any, and with signals
+/// as in a terminal, however the tests were started.
+inline std::string with_shim(const std::string& fault) {
+  return formatted("env --default-signal=INT,PIPE,TERM,XFSZ {} VKMR_TEST_IO={} ",
+                   fault.empty() ? "" : "LD_PRELOAD=" + shell_word(VKMR_IO_SHIM), fault);
+}
+
+/// Gives vkmr the folder `cache`. The driver keeps its own, which spares the test its compiler.
+inline const std::string kOwnCache =
+    "MESA_SHADER_CACHE_DIR=$XDG_CACHE_HOME XDG_CACHE_HOME=$PWD/cache ";
+
+inline constexpr int kKilledBySigint = 128 + 2;
+inline constexpr int kKilledBySigpipe = 128 + 13;
+
 /// Lines, and their root by an independent implementation.
 struct Sample {
   explicit Sample(const std::vector<std::string>& records)
@@ -65,6 +79,13 @@ class Program : public ::testing::Test {
     EXPECT_EQ(outcome.status, status);
     EXPECT_EQ(outcome.out, "");
     EXPECT_THAT(outcome.err, HasSubstr(cause));
+  }
+
+  /// What a command that must succeed prints.
+  std::string ok(const std::string& command) const {
+    const Outcome outcome = run(command);
+    EXPECT_EQ(outcome.status, 0) << command << "\n" << outcome.err;
+    return outcome.out;
   }
 
   Shell shell_;

@@ -5,18 +5,11 @@
 namespace vkmr::test {
 namespace {
 
-constexpr int kKilledBySigint = 128 + 2;
-constexpr int kKilledBySigpipe = 128 + 13;
-
 class Io : public Program, public ::testing::WithParamInterface<std::string> {
  protected:
-  /// With signals as in a terminal, however the tests were started.
   static std::string vkmr(const std::string& arguments, const std::string& fault = "") {
-    return formatted(
-        "env --default-signal=INT,PIPE {} VKMR_TEST_IO={} vkmr {} --device {} --threads 3 "
-        "--batch-size 64K",
-        fault.empty() ? "" : "LD_PRELOAD=" + shell_word(VKMR_IO_SHIM), fault, arguments,
-        GetParam());
+    return formatted("{}vkmr {} --device {} --threads 3 --batch-size 64K", with_shim(fault),
+                     arguments, GetParam());
   }
 };
 
@@ -28,16 +21,38 @@ TEST_P(Io, ReadErrors) {
 }
 
 TEST_P(Io, AFolderFailsAndOtherFilesStillRun) {
-  const Outcome outcome = run("mkdir folder; " + vkmr("folder - in <in", "error"));
+  const Outcome outcome = run("mkdir folder; cp in copy; " + vkmr("folder - in <copy", "error"));
   EXPECT_EQ(outcome.status, 2);
   EXPECT_EQ(outcome.out, sample().root + "  in\n");
   EXPECT_THAT(outcome.err, HasSubstr("folder: cannot read: Is a directory"));
 }
 
-TEST_P(Io, AFileThatShrinks) { expect_failure(vkmr("<in", "shrink"), 2, "the file shrank"); }
+TEST_P(Io, AFileThatChangesOnAnyReadingPath) {
+  struct Path {
+    const char* file;
+    const char* arguments;
+    int undisturbed_bytes;
+  };
+  ok("head -c 3000 in >small; od -An -v -tx1 in | tr -d ' ' >hex; od in | iconv -t UTF-16 >wide");
+  for (const auto& [file, arguments, bytes] :
+       {Path{"in", "", 200'000}, Path{"in", "--cross-check", 200'000},
+        Path{"in", "--chunk-size 100", 200'000}, Path{"hex", "--input hex", 200'000},
+        Path{"wide", "", 200'000}, Path{"small", "", 1000}, Path{"small", "--cross-check", 1000},
+        Path{"small", "prove --index 0", 1000}}) {
+    // The way of reading does not depend on the device, so one kind of change is enough there.
+    for (const std::string fault : {"backdate", "overwrite", "grow", "shrink"}) {
+      if (GetParam() != "cpu" && fault != "backdate") continue;
+      expect_failure(formatted("cp {} copy; {} <copy", file,
+                               vkmr(arguments, formatted("{}:{}", fault, bytes))),
+                     2, fault == "shrink" ? "the file shrank" : "the file changed");
+    }
+  }
+}
 
-TEST_P(Io, AFileThatIsOverwritten) {
-  expect_failure("touch -d yesterday in; " + vkmr("<in", "overwrite"), 2, "the file changed");
+TEST_P(Io, AFileThatIsRemovedIsStillWhole) { expect_root(vkmr("<in", "unlink")); }
+
+TEST_P(Io, FilesThatMisstateTheirSizeHaveNotChanged) {
+  expect_root(vkmr("</proc/version"), ok("cat /proc/version | vkmr | tr -d '\n'"));
 }
 
 TEST_P(Io, AFullDisk) {
@@ -47,9 +62,8 @@ TEST_P(Io, AFullDisk) {
 
 TEST_P(Io, AStateThatCannotBeWrittenLeavesTheOldOne) {
   // A pipe carries the message, since the limit would stop it from reaching a file.
-  const Outcome outcome =
-      run("mkdir states; echo vkmr-state 1 >states/s; (trap '' XFSZ; ulimit -f 0; exec " +
-          vkmr("in --save-state states/s") + " 2>&1) | cat");
+  const Outcome outcome = run("mkdir states; echo vkmr-state 1 >states/s; (ulimit -f 0; exec " +
+                              vkmr("in --save-state states/s") + " 2>&1) | cat");
   EXPECT_EQ(outcome.status, 2);
   EXPECT_EQ(outcome.out, "vkmr: states/s: cannot write: File too large\n");
   EXPECT_EQ(run("cat states/*").out, "vkmr-state 1\n");
@@ -94,6 +108,22 @@ TEST_P(Io, ABadLineWhileThePipeStaysOpen) {
                        vkmr("--input hex <pipe " + option),
                    2, "line 20001: ");
   }
+}
+
+using ChangedText = Program;
+
+TEST_F(ChangedText, IsRefusedByEveryCommand) {
+  ok("vkmr prove --index 0 --save-state state in >proof; strm log 1 $(head -c 32 in | base64) "
+     ">checkpoint");
+  const auto expect_refusal = [&](const std::string& arguments, const std::string& file) {
+    expect_failure(
+        formatted("cp {} copy; {}vkmr {} <copy", file, with_shim("backdate:1"), arguments), 2,
+        "the file changed");
+  };
+  expect_refusal("count", "proof");
+  expect_refusal("verify --root " + sample().root, "proof");
+  expect_refusal("verify proof --checkpoint copy", "checkpoint");
+  expect_refusal("merge copy", "state");
 }
 
 INSTANTIATE_TEST_SUITE_P(On, Io, ::testing::Values("cpu", "vulkan"),

@@ -128,10 +128,12 @@ VkResult losable(Args... args) {
 /// A wait that fails leaves the work running.
 template <class... Args>
 VkResult wait(Args... args) {
-  return strikes("timeout", Lasts::for_good) ? VK_TIMEOUT : losable(args...);
+  const bool times_out = strikes("timeout", Lasts::for_good) || strikes("suspend", Lasts::once);
+  return times_out ? VK_TIMEOUT : losable(args...);
 }
 
 VkResult submit(VkQueue queue, std::uint32_t count, const VkSubmitInfo* submits, VkFence fence) {
+  if (strikes("crash", Lasts::once)) std::abort();
   if (strikes("submit", Lasts::once)) return VK_ERROR_UNKNOWN;
   const std::lock_guard lock(queue_mutex);
   for (auto& [device, copy_queue] : copy_queues) {
@@ -142,11 +144,17 @@ VkResult submit(VkQueue queue, std::uint32_t count, const VkSubmitInfo* submits,
   return losable(queue, count, submits, fence);
 }
 
+template <class... Args>
+void barrier(Args... args) {
+  if (!strikes("no_barriers", Lasts::for_good)) next<void (*)(Args...)>(args...);
+}
+
 void copy_buffer(VkCommandBuffer commands, VkBuffer from, VkBuffer to, std::uint32_t count,
                  const VkBufferCopy* regions) {
   next<PFN_vkCmdCopyBuffer>(commands, from, to, count, regions);
-  if (strikes("garble", Lasts::once)) {
-    next<PFN_vkCmdFillBuffer>(commands, to, regions->dstOffset, sizeof(std::uint32_t), kJunk);
+  if (!strikes("garble", Lasts::once)) return;
+  for (const VkBufferCopy& region : std::span(regions, count)) {
+    next<PFN_vkCmdFillBuffer>(commands, to, region.dstOffset, sizeof(std::uint32_t), kJunk);
   }
 }
 
@@ -365,6 +373,7 @@ const std::array kDeviceHooks{
     HOOK(vkWaitForFences, wait),
     HOOK(vkGetQueryPoolResults, losable),
     HOOK(vkCmdCopyBuffer, copy_buffer),
+    HOOK(vkCmdPipelineBarrier, barrier),
     HOOK(vkCmdFillBuffer, nullptr),
     HOOK(vkGetBufferMemoryRequirements, buffer_needs),
     HOOK(vkAllocateMemory, allocate),

@@ -1,4 +1,5 @@
-// Input that never ends is refused at its stated limit, in a small address space.
+// The real program in a small address space: input that never ends is refused at its stated limit,
+// and input that is merely awkward fits.
 
 #include "faults/harness.hpp"
 
@@ -44,6 +45,26 @@ TEST_F(Limit, OfAStateOrACheckpoint) {
 TEST_F(Limit, OfATransactionOrAHash) {
   expect_refusal("--input tx --threads 2", "", "00", "at most 8 MiB");
   expect_refusal("--input hash --threads 2", "", "00", "a hash has 32 bytes");
+}
+
+/// `ulimit -d` counts what a program has allocated, whether it has touched it or not.
+class PeakMemory : public Program {
+ protected:
+  static std::string within(int mebibytes) { return formatted("ulimit -d {}; ", mebibytes * 1024); }
+};
+
+TEST_F(PeakMemory, DoesNotGrowWithTheLinesOfALargeBatch) {
+  ok("{ head -c 20M /dev/zero | tr '\\0' '\\n'; echo 61; } >blank");
+  const std::string vkmr =
+      within(200) + "vkmr -q --device cpu --threads 1 --batch-size 256M <blank ";
+  expect_root(vkmr + "--input hex", Sample({"a"}).root);
+  EXPECT_EQ(ok(vkmr + "--exact"), ok("vkmr --exact <blank"));
+}
+
+TEST_F(PeakMemory, DoesNotGrowWithTheMatchesOfARecord) {
+  EXPECT_EQ(ok("head -n 1000000 < <(yes) >same; " + within(60) +
+               "vkmr prove --threads 1 --record y same | tail -n 1 | jq .index"),
+            "999999\n");
 }
 
 }  // namespace

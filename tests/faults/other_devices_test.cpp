@@ -41,9 +41,25 @@ TEST_F(OtherDevice, WorksInWhatMemoryOthersHaveLeft) {
   expect_root("vkmr --device pretend <in");
 }
 
+TEST_F(OtherDevice, SaysWhenASlowCompilerIsAtWork) {
+  set_layer("pi4");
+  const std::string job = kOwnCache + "vkmr --device pretend <in";
+  EXPECT_THAT(run(job).err, HasSubstr("vkmr: Pretend pi4: compiling shaders"));
+  expect_root(job);
+}
+
 TEST_F(OtherDevice, RefusesShufflesThatItLacks) {
   set_layer("pi4");
   expect_failure("vkmr --device pretend --reduction subgroup <in", 3, "no subgroup shuffles");
+}
+
+using Validation = Program;
+
+TEST_F(Validation, ObjectsToShadersWithNoBarrierBetweenThem) {
+  expect_root("vkmr --device vulkan <in");
+  set_layer("", "no_barriers");
+  EXPECT_THAT(run("stdbuf -oL vkmr --device vulkan <in").out,
+              ::testing::ContainsRegex("vkCmdDispatch[^\n]*_AFTER_WRITE"));
 }
 
 }  // namespace

@@ -1,39 +1,36 @@
 // The real program, with a bad pipeline cache or a bad installation of Vulkan.
 
 #include "faults/harness.hpp"
+#include "os/drivers.hpp"
 
 namespace vkmr::test {
 namespace {
 
 class PipelineCache : public Program {
  protected:
-  /// The driver keeps its own cache where it was, which spares the test its compiler.
   static std::string gpu(const std::string& options = "") {
-    return "MESA_SHADER_CACHE_DIR=$XDG_CACHE_HOME XDG_CACHE_HOME=$PWD/cache vkmr --device vulkan " +
-           options + " <in";
+    return kOwnCache + "vkmr --device vulkan " + options + " <in";
   }
-
-  void prepare(const std::string& command) const { ASSERT_EQ(run(command).status, 0) << command; }
 };
 
 TEST_F(PipelineCache, IsReplacedIfDamagedOrForeign) {
-  prepare(gpu("--scheme rfc6962") + " && mv cache/vkmr/* foreign");
-  prepare(gpu() + " && cp cache/vkmr/* good");
+  ok(gpu("--scheme rfc6962") + " && mv cache/vkmr/* foreign");
+  ok(gpu() + " && cp cache/vkmr/* good");
   for (const char* damage : {": >$file", "truncate -s 40 $file", "cp foreign $file", "cp in $file",
                              "printf '\\377' | dd of=$file bs=1 seek=3 conv=notrunc"}) {
-    prepare(formatted("file=$(echo cache/vkmr/*) && {} && ! cmp good $file", damage));
+    ok(formatted("file=$(echo cache/vkmr/*) && {} && ! cmp good $file", damage));
     expect_root(gpu());
-    prepare("cmp good cache/vkmr/*");
+    ok("cmp good cache/vkmr/*");
   }
 }
 
 TEST_F(PipelineCache, MayBeUnusable) {
-  prepare(gpu());
+  ok(gpu());
   // Permissions would not stop root, but these do.
   for (const char* obstacle :
        {"file=$(echo cache/vkmr/*) && rm $file && mkfifo $file",
         "file=$(echo cache/vkmr/*) && rm $file && mkdir $file", "rm -r cache && touch cache"}) {
-    prepare(obstacle);
+    ok(obstacle);
     expect_root(gpu());
   }
 }
@@ -46,11 +43,37 @@ TEST_F(PipelineCache, IsSharedByProcessesThatStartAtOnce) {
   expect_root(gpu());
 }
 
-class MissingVulkan : public Program {
+/// Runs `auto` on a file for which it wants a GPU: the CPU needs a second or so.
+class LargeJob : public Program {
+ protected:
+  struct AutoOutcome {
+    bool sought_vulkan;
+    std::string messages;
+  };
+
+  /// The root must be right.
+  AutoOutcome run_auto(const std::string& setting) const {
+    constexpr int kLevels = 24;
+    Digest root = oracle::leaf(SchemeId::rfc6962, std::string(8, '\0'));
+    for (int level = 0; level < kLevels; ++level)
+      root = oracle::node(SchemeId::rfc6962, root, root);
+    const Outcome outcome =
+        run(formatted("rm -f sought-vulkan; truncate -s {} zeros; {} {}vkmr --scheme rfc6962 "
+                      "--chunk-size 8 --threads 1 <zeros",
+                      8 << kLevels, setting, kOwnCache + with_shim("note_vulkan")));
+    EXPECT_EQ(outcome.status, 0) << outcome.err;
+    EXPECT_EQ(outcome.out, format_digest(root) + "\n");
+    return {std::filesystem::exists(shell_.path("sought-vulkan")), outcome.err};
+  }
+};
+
+class MissingVulkan : public LargeJob {
  protected:
   void expect_cpu_alone(const std::string& setting, const std::string& cause) const {
     expect_failure(setting + " vkmr --device vulkan <in", 3, cause);
-    expect_root(setting + " vkmr <in");
+    const AutoOutcome outcome = run_auto(setting);
+    EXPECT_TRUE(outcome.sought_vulkan);
+    EXPECT_EQ(outcome.messages, "");
     const Outcome devices = run(setting + " vkmr devices");
     EXPECT_EQ(devices.status, 0);
     EXPECT_THAT(devices.out, HasSubstr("cpu"));
@@ -66,6 +89,43 @@ TEST_F(MissingVulkan, Loader) {
 
 TEST_F(MissingVulkan, Driver) {
   expect_cpu_alone("VK_ICD_FILENAMES=$PWD/none.json", "no driver was found");
+}
+
+class UnsoundDriver : public LargeJob {
+ protected:
+  UnsoundDriver() {
+    shell_.write("crashing.json",
+                 R"({"file_format_version": "1.0.0", "ICD": {"api_version": "1.3.0", )"
+                 R"("library_path": ")" VKMR_CRASHING_DRIVER R"("}})");
+  }
+
+  const std::string crashing_ = "VK_ICD_FILENAMES=$PWD/crashing.json";
+};
+
+TEST_F(UnsoundDriver, ThatCrashesLeavesTheJobToTheCpu) {
+  EXPECT_EQ(run_auto(crashing_).messages,
+            "vkmr: warning: a Vulkan driver crashed when it was tried; the CPU did the work\n");
+}
+
+TEST_F(UnsoundDriver, ThatCrashesAtItsFirstWorkLeavesTheJobToTheCpu) {
+  set_layer("discrete");
+  ok(kOwnCache + "vkmr --scheme rfc6962 --device vulkan in");  // So that the trial is quick.
+  set_layer("discrete", "crash");
+  run_auto("");
+}
+
+TEST_F(UnsoundDriver, ThatCrashesIsNamedIfItWasForced) {
+  expect_failure(crashing_ + " vkmr --device vulkan <in", 3, "crashed with a Vulkan driver loaded");
+}
+
+TEST_F(UnsoundDriver, IsNotOpenedInASmallAddressSpace) {
+  for (const char* limit : {"ulimit -v 200000;", "ulimit -d 200000;"}) {
+    EXPECT_FALSE(run_auto(limit).sought_vulkan) << limit;
+  }
+}
+
+TEST_F(UnsoundDriver, IsNotOpenedIfTheSystemShowsNoGpu) {
+  EXPECT_EQ(run_auto("VK_INSTANCE_LAYERS=").sought_vulkan, os::shows_gpu());
 }
 
 using LyingDriver = Program;

@@ -144,6 +144,26 @@ TEST_P(Ranges, NoticeEqualSiblingsOnEveryLevel) {
   }
 }
 
+TEST_P(Ranges, HaveARepeatedTailExactlyIfAShorterListHasTheirRoot) {
+  const Leaves two = distinct_leaves(2);
+  for (std::size_t size = 1; size <= 12; ++size) {
+    // Every list of up to eight of two leaves, and every such ending of a longer one.
+    for (unsigned bits = 0; bits < 1U << std::min<std::size_t>(size, 8); ++bits) {
+      Leaves leaves;
+      bool shares_root = false;
+      while (leaves.size() < size) leaves.push_back(two[bits >> (size - 1 - leaves.size()) & 1]);
+      const Digest root = oracle::root(id_, leaves);
+      for (std::size_t end = 1; end < size; ++end) {
+        shares_root = shares_root || oracle::root(id_, slice(leaves, 0, end)) == root;
+      }
+      const RepeatedTail expected = shares_root ? RepeatedTail::yes : RepeatedTail::no;
+      ASSERT_EQ(one_by_one(leaves, 0, size).repeated_tail(), expected) << bits << " of " << size;
+      ASSERT_EQ(merged(leaves, bits % (size + 1)).repeated_tail(), expected)
+          << bits << " of " << size;
+    }
+  }
+}
+
 TEST_P(Ranges, KeepMutationThatWasFoundElsewhere) {
   EXPECT_EQ(CompactRange(scheme_, 0, 2, distinct_leaves(1), true).mutated(),
             id_ == SchemeId::bitcoin);

@@ -3,6 +3,7 @@
 
 #include "definitions.hpp"
 #include "proof/capture.hpp"
+#include "proof/record_search.hpp"
 #include "proof/whole_tree.hpp"
 #include "sha256/schemes.hpp"
 #include "support/oracle.hpp"
@@ -39,6 +40,14 @@ Indexes indexes_between(std::uint64_t begin, std::uint64_t end) {
   Indexes indexes(end - begin);
   std::iota(indexes.begin(), indexes.end(), begin);
   return indexes;
+}
+
+bool same_proofs(const std::vector<InclusionProof>& these,
+                 const std::vector<InclusionProof>& those) {
+  return std::equal(these.begin(), these.end(), those.begin(), those.end(),
+                    [](const InclusionProof& a, const InclusionProof& b) {
+                      return a.index == b.index && a.leaf == b.leaf && a.path == b.path;
+                    });
 }
 
 class Provers : public ::testing::TestWithParam<SchemeId> {
@@ -84,7 +93,7 @@ TEST_P(Provers, FindEveryEqualLeafAfterTheResumedOnes) {
   for (const auto& [resumed, found] :
        {std::pair(0U, Indexes{0, 2, 5, 6, 12}), std::pair(3U, Indexes{5, 6, 12})}) {
     const CompactRange start = range_of(GetParam(), expected.leaves, resumed);
-    PathCapture capture(start, expected.leaves[0]);
+    RecordSearch capture(start, expected.leaves[0]);
     expected.check(proofs_from(capture, build(start, expected.leaves, capture, 4, true)), found);
   }
 }
@@ -97,7 +106,7 @@ TEST_P(Provers, WorkShownASecondTimeOverrulesTheFirst) {
     expected.check(proofs_from(prover, build(empty(), expected.leaves, prover, 3)), indexes);
   };
   check(PathCapture(empty(), Indexes{1, 8}), {1, 8});
-  check(PathCapture(empty(), expected.leaves[0]), {0, 7});
+  check(RecordSearch(empty(), expected.leaves[0]), {0, 7});
   check(WholeTree(empty()), indexes_between(0, 11));
 }
 
@@ -110,13 +119,13 @@ TEST_P(Provers, HandOutNothingThatMissesTheRoot) {
     EXPECT_THAT(outcome([&] { prover.prove(tree, sink); }), StartsWith("3 "));
   };
   check(PathCapture(empty(), Indexes{6}));
-  check(PathCapture(empty(), leaves[0]));
+  check(RecordSearch(empty(), leaves[0]));
   check(WholeTree(empty()));
 
   PathCapture shown_nothing(empty(), Indexes{0});
   EXPECT_THAT(outcome([&] { proofs_from(shown_nothing, tree); }), StartsWith("3 "));
 
-  PathCapture shown_wrong_leaf(empty(), leaves[0]);
+  RecordSearch shown_wrong_leaf(empty(), leaves[0]);
   shown_wrong_leaf.on_leaves(0, lettered_leaves(GetParam(), "xa"));
   Digests nodes = leaves;
   empty().append_all(0, nodes, &shown_wrong_leaf);
@@ -152,10 +161,25 @@ TEST_P(Provers, AWholeTreeIsTheSameWhereverItSpills) {
   for (const std::size_t limit : {std::size_t{0}, 64 * kKiB, 256 * kKiB, kWholeTreeMemory}) {
     WholeTree all(start, limit);
     const auto proofs = proofs_from(all, build(start, leaves, all, 999));
-    EXPECT_TRUE(std::equal(proofs.begin(), proofs.end(), expected.begin(), expected.end(),
-                           [](const InclusionProof& a, const InclusionProof& b) {
-                             return a.index == b.index && a.leaf == b.leaf && a.path == b.path;
-                           }))
+    EXPECT_TRUE(same_proofs(proofs, expected)) << limit;
+  }
+}
+
+TEST_P(Provers, ASearchIsTheSameWhereverItSpills) {
+  Digests leaves = numbered_leaves(GetParam(), 9001);
+  Digests from_failing_device = leaves;
+  const CompactRange start = range_of(GetParam(), leaves, 1235);
+  Indexes matches;
+  // Every leaf of one stretch, and ever fewer after it.
+  for (std::size_t i = start.end(); i < leaves.size(); i += 1 + i / 6000 * (i / 1000)) {
+    leaves[i] = from_failing_device[i - i / 2000] = leaves[0];
+    matches.push_back(i);
+  }
+  const auto expected = prove(GetParam(), leaves, matches);
+  for (const std::size_t limit : {std::size_t{0}, 64 * kKiB, kSearchMemoryPerLevel}) {
+    RecordSearch search(start, leaves[0], limit);
+    build(start, from_failing_device, search, 700);
+    EXPECT_TRUE(same_proofs(proofs_from(search, build(start, leaves, search, 999)), expected))
         << limit;
   }
 }
@@ -189,7 +213,7 @@ TEST_P(Provers, RefuseWhatTheTreeCannotProve) {
                 PathCapture(range_of(GetParam(), leaves, 2), Indexes{2, 1});
               }),
               StartsWith("2 index 1 lies inside the resumed state of 2 records"));
-  PathCapture absent(empty(), Digest{});
+  RecordSearch absent(empty(), Digest{});
   EXPECT_EQ(outcome([&] { proofs_from(absent, build(empty(), leaves, absent)); }),
             "2 the record is not among the 3 records read");
 }

@@ -1,8 +1,10 @@
 # The layers under the kernels share their program, which saves compiling GoogleTest twice more.
 vkmr_test(sha256
   SOURCES fenced.cpp kernels_test.cpp ../base/codecs_test.cpp ../base/text_test.cpp
-          ../merkle/compact_range_test.cpp
-  USES vkmr_sha256)
+          ../merkle/compact_range_test.cpp ../os/cpu_quota_test.cpp
+  USES vkmr_sha256
+  FILTER -*Nist*)
+vkmr_cases(sha256_vectors sha256 *Nist*)
 
 # A weak function in a kernel's file could be linked into code that runs on any processor.
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|aarch64)$")

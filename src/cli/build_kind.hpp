@@ -1,0 +1,17 @@
+#pragma once
+
+namespace vkmr::cli {
+
+/// A sanitizer reports crashes itself, and cannot follow a process that forks while threads run.
+#ifdef VKMR_SANITIZED
+inline constexpr bool kIsSanitized = true;
+#else
+inline constexpr bool kIsSanitized = false;
+#endif
+
+/// A driver takes longer to free its objects one by one than the system takes to free them all, and
+/// one that is still starting in the background would have to be waited for. So the process just
+/// ends, except where a sanitizer is to look for leaks.
+inline constexpr bool kSkipsTeardown = !kIsSanitized;
+
+}  // namespace vkmr::cli
