@@ -101,6 +101,7 @@ pacman_install() {
   # Refreshing the database without upgrading the whole system can break it; that is left to you.
   as_root pacman -S --needed --noconfirm "$@" ||
     die "pacman failed; it needs a current database (pacman -Syu) and a writable system"
+  say "On Arch a GPU also needs its own driver: vulkan-radeon, vulkan-intel or nvidia-utils."
 }
 
 brew_install() { brew install "$@"; }

@@ -145,7 +145,11 @@ class Parser {
       print("vkmr " VKMR_VERSION "\n");
       return false;
     } catch (const CLI::ParseError& error) {
-      throw InputError("{}; see `{} --help`", printable(error.what()), app_.get_name());
+      // Some versions of CLI11 start with the program's name, as every message of ours does.
+      std::string_view cause = error.what();
+      const std::string prefix = app_.get_name() + ": ";
+      if (cause.starts_with(prefix)) cause.remove_prefix(prefix.size());
+      throw InputError("{}; see `{} --help`", printable(cause), app_.get_name());
     }
     return true;
   }

@@ -200,6 +200,22 @@ TEST_F(RootCommand, RefusesBadUsage) {
   }
 }
 
+TEST_F(RootCommand, NamesItselfOnceInAMessage) {
+  for (const std::string command : {"vkmr", "vkmr prove"}) {
+    EXPECT_THAT(run(command + " --frobnicate").err, StartsWith("vkmr: The following argument"));
+  }
+}
+
+TEST_F(RootCommand, EscapesWhatItRepeatsInAMessage) {
+  for (const char* command : {"vkmr $x", "vkmr --$x", "vkmr --scheme $x", "vkmr --device $x abc",
+                              "vkmr --save-state $x/s abc", "vkmr merge $x", "rndm $x 1",
+                              "strm log $x | vkmr verify --checkpoint /dev/stdin abc"}) {
+    EXPECT_THAT(run(formatted(R"(x=$'\xc2\x9b\xe2\x80\xae'; {})", command)).err,
+                HasSubstr(R"(\xc2\x9b\xe2\x80\xae)"))
+        << command;
+  }
+}
+
 TEST_F(RootCommand, NeverFallsBackFromAForcedDevice) {
   fails("vkmr abc --device abacus", 3, "no device matches 'abacus'");
   fails("vkmr abc --device 99", 3, "no device matches '99'");
