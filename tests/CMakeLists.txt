@@ -42,6 +42,8 @@ string(REGEX MATCH "[0-9]+" version "${version}")
 if(version LESS 275)
   list(APPEND validation_settings
     VK_LAYER_ENABLES=VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT)
+elseif(version LESS 290)
+  list(APPEND validation_settings VK_LAYER_VALIDATE_SYNC=1 VK_LAYER_SYNC_QUEUE_SUBMIT=0)
 else()
   list(APPEND validation_settings VK_LAYER_VALIDATE_SYNC=1)
 endif()

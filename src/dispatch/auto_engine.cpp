@@ -41,28 +41,33 @@ class Pace {
   double cpu_ = os::cpu_seconds();
 };
 
-/// How many seconds a GPU is ahead of where the CPU would be. Only finished work counts.
-class Lead {
+/// Follows how many seconds a GPU is ahead of where the CPU would be. Only finished work counts.
+class GpuJudge {
  public:
-  Lead(const Input& input, double cpu_rate, double most)
-      : input_(input), cpu_rate_(cpu_rate), most_(most), bytes_(input.bytes_hashed()) {}
+  GpuJudge(const Input& input, double cpu_rate, const HandOverPolicy& policy)
+      : input_(input), cpu_rate_(cpu_rate), policy_(policy), bytes_(input.bytes_hashed()) {}
 
-  double update() {
-    // A longer gap between two looks means that the process was suspended.
+  /// To be asked at short intervals.
+  bool has_fallen_behind() {
+    // A longer gap means that the process was suspended.
     constexpr double kLongestGap = 0.1;
     const double gap = std::min(std::exchange(clock_, {}).seconds(), kLongestGap);
     const std::uint64_t before = std::exchange(bytes_, input_.bytes_hashed());
-    seconds_ = std::min(most_, seconds_ + static_cast<double>(bytes_ - before) / cpu_rate_ - gap);
-    return seconds_;
+    const double gained = static_cast<double>(bytes_ - before) / cpu_rate_;
+    lead_ = std::min(policy_.longest_lead, lead_ + gained - gap);
+    seconds_ += gap;
+    // Work ends in lumps. Between two, even a faster GPU can seem to be behind.
+    return seconds_ >= policy_.trial_seconds && lead_ < (gained > 0 ? 0 : -policy_.trial_seconds);
   }
 
  private:
   const Input& input_;
   double cpu_rate_;
-  double most_;
+  const HandOverPolicy& policy_;
   std::uint64_t bytes_;
   Stopwatch clock_;
   double seconds_ = 0;
+  double lead_ = 0;
 };
 
 class AutoEngine : public Engine {
@@ -162,9 +167,9 @@ class AutoEngine : public Engine {
   }
 
   RunReport run_while_faster(Input& input, CompactRange& tree, TreeObserver* observer) {
-    Lead lead(input, cpu_rate_, policy_.seconds_ahead);
-    const Ticker judge(policy_.interval, [&] {
-      if (lead.update() < -policy_.seconds_behind) input.set_paused(true);
+    GpuJudge judge(input, cpu_rate_, policy_);
+    const Ticker watcher(policy_.interval, [&] {
+      if (judge.has_fallen_behind()) input.set_paused(true);
     });
     return gpu_->run(input, tree, observer);
   }

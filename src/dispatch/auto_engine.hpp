@@ -18,10 +18,10 @@ struct HandOverPolicy {
   double seconds_to_open = 0.3;
   /// An open GPU takes over if the CPU has this much work left.
   double seconds_to_hand_over = 0.05;
-  /// A GPU gives the job back once it is this far behind where the CPU would be.
-  double seconds_behind = 0.25;
-  /// The most of a lead that counts in its favour: enough to get over a hiccup.
-  double seconds_ahead = 1;
+  /// From this long into its turn, a GPU gives the job back if it is behind where the CPU would be.
+  double trial_seconds = 0.25;
+  /// The most seconds of a lead that counts in its favour: enough to get over a hiccup.
+  double longest_lead = 1;
   /// It gets another turn after this long, since the cause may have been a stalled pipe or a
   /// stretch of long records. Each further wait is twice the last.
   double seconds_to_retry = 10;

@@ -82,7 +82,7 @@ class HandOver : public ::testing::Test {
  protected:
   /// Checks the root, and returns the report.
   RunReport run(const GpuOpener& open_gpu, Arrival arrival) {
-    const HandOverPolicy eager{1ms, 0, 0, 0, /*seconds_behind=*/1000};
+    const HandOverPolicy eager{1ms, 0, 0, 0, /*trial_seconds=*/1000};
     const auto engine = make_auto_engine(
         std::make_unique<StandIn>([&](Input&, CompactRange&) { brake_.released = true; }), open_gpu,
         eager);
@@ -178,6 +178,10 @@ TEST_F(Judging, DoesNotTakeReadingForWork) {
     return true;
   };
   EXPECT_THAT(race({working(1), ends_the_job}, {fills_its_ring}), ::testing::Pair(2, 1));
+}
+
+TEST_F(Judging, TakesTheJobFromASlowerGpu) {
+  EXPECT_THAT(race({working(1000), ends_the_job}, {working(1)}), ::testing::Pair(2, 1));
 }
 
 TEST_F(Judging, GoesOnAfterAGoodStart) {
