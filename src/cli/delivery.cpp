@@ -24,15 +24,17 @@ void Delivery::deliver(const SavedState& state, std::string_view output) {
   if (!file_) return print(output);
   // A root cannot be taken back and a state can, so the state goes first. All waiting is done
   // before that, while Ctrl-C still works.
-  file_->lock();
-  if (!output.empty()) os::File::standard_output().wait_until_writable();
-  os::SignalDelay delay;
-  file_->save(state, [&] {
+  const auto announce = [&] {
     if (output.empty()) return;
     os::SignalDelay::check();
     print(output);
-  });
-  delay.ignore_until_exit();
+  };
+  while (true) {
+    file_->lock();
+    if (!output.empty()) os::File::standard_output().wait_until_writable();
+    os::SignalDelay delay;
+    if (file_->save(state, announce)) return delay.ignore_until_exit();
+  }
 }
 
 }  // namespace vkmr::cli

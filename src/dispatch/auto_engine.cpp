@@ -18,15 +18,44 @@ constexpr double kCrowdingShare = 0.4;
 /// A pipe is expected to go on for this many times as long as it has.
 constexpr double kPipeOutlook = 2;
 
-/// How fast an input has been hashed since this object was made.
+/// Cuts the progress through an input into short intervals.
+class Sampler {
+ public:
+  struct Interval {
+    double bytes;
+    double seconds;
+  };
+
+  explicit Sampler(const Input& input) : input_(&input), bytes_(input.bytes_hashed()) {}
+
+  /// What was hashed since the last call.
+  Interval next() {
+    // A longer interval means that the process was suspended.
+    constexpr double kLongest = 0.1;
+    const std::uint64_t before = std::exchange(bytes_, input_->bytes_hashed());
+    return {static_cast<double>(bytes_ - before),
+            std::min(std::exchange(clock_, {}).seconds(), kLongest)};
+  }
+
+ private:
+  const Input* input_;
+  std::uint64_t bytes_;
+  Stopwatch clock_;
+};
+
+/// How fast the CPU has hashed an input since this object was made.
 class Pace {
  public:
   explicit Pace(const Input& input)
-      : input_(&input), bytes_(input.bytes_hashed()), reading_(input.reading_seconds()) {}
+      : input_(&input), sampler_(input), reading_(input.reading_seconds()) {}
 
   [[nodiscard]] double seconds() const { return clock_.seconds(); }
-  [[nodiscard]] double bytes_per_second() const {
-    return static_cast<double>(input_->bytes_hashed() - bytes_) / seconds();
+  /// To be asked at short intervals. Those in which the input stalled are left out.
+  double measure_bytes_per_second() {
+    if (const Sampler::Interval last = sampler_.next(); last.bytes > 0) {
+      busy_ = {busy_.bytes + last.bytes, busy_.seconds + last.seconds};
+    }
+    return busy_.bytes > 0 ? busy_.bytes / busy_.seconds : 0;
   }
   [[nodiscard]] bool limited_by_hashing() const {
     return input_->reading_seconds() - reading_ < kStarvedShare * seconds() ||
@@ -36,7 +65,8 @@ class Pace {
  private:
   const Input* input_;
   Stopwatch clock_;
-  std::uint64_t bytes_;
+  Sampler sampler_;
+  Sampler::Interval busy_{};
   double reading_;
   double cpu_ = os::cpu_seconds();
 };
@@ -45,27 +75,21 @@ class Pace {
 class GpuJudge {
  public:
   GpuJudge(const Input& input, double cpu_rate, const HandOverPolicy& policy)
-      : input_(input), cpu_rate_(cpu_rate), policy_(policy), bytes_(input.bytes_hashed()) {}
+      : sampler_(input), cpu_rate_(cpu_rate), policy_(policy) {}
 
   /// To be asked at short intervals.
   bool has_fallen_behind() {
-    // A longer gap means that the process was suspended.
-    constexpr double kLongestGap = 0.1;
-    const double gap = std::min(std::exchange(clock_, {}).seconds(), kLongestGap);
-    const std::uint64_t before = std::exchange(bytes_, input_.bytes_hashed());
-    const double gained = static_cast<double>(bytes_ - before) / cpu_rate_;
-    lead_ = std::min(policy_.longest_lead, lead_ + gained - gap);
-    seconds_ += gap;
+    const auto [bytes, seconds] = sampler_.next();
+    lead_ = std::min(policy_.longest_lead, lead_ + bytes / cpu_rate_ - seconds);
+    seconds_ += seconds;
     // Work ends in lumps. Between two, even a faster GPU can seem to be behind.
-    return seconds_ >= policy_.trial_seconds && lead_ < (gained > 0 ? 0 : -policy_.trial_seconds);
+    return seconds_ >= policy_.trial_seconds && lead_ < (bytes > 0 ? 0 : -policy_.trial_seconds);
   }
 
  private:
-  const Input& input_;
+  Sampler sampler_;
   double cpu_rate_;
   const HandOverPolicy& policy_;
-  std::uint64_t bytes_;
-  Stopwatch clock_;
   double seconds_ = 0;
   double lead_ = 0;
 };
@@ -113,7 +137,7 @@ class AutoEngine : public Engine {
 
   void consider_gpu(Input& input, Pace& pace) {
     // A driver that opens and compiles slows the CPU down, which must not flatter the GPU.
-    cpu_rate_ = std::max(pace.bytes_per_second(), rate_before_opening_);
+    cpu_rate_ = std::max(pace.measure_bytes_per_second(), rate_before_opening_);
     if (cpu_rate_ == 0) return;
     // All that is known of a pipe is that one which has run long will probably run longer.
     double seconds_left = pace.limited_by_hashing() ? kPipeOutlook * pace.seconds() : 0;

@@ -35,10 +35,14 @@ StateFile::Content StateFile::read_content() const {
   return content;
 }
 
-os::Draft StateFile::draft_of(const SavedState& state) const {
+void StateFile::check_unchanged() const {
   if (lock_ && read_content() != old_content_) {
     throw InputError("something else changed it during this run, so it is not replaced");
   }
+}
+
+os::Draft StateFile::draft_of(const SavedState& state) const {
+  check_unchanged();
   os::check_replaceable(target_);
   return {target_, bytes_of(format_state(state)), os::Durability::survives_power_loss};
 }
@@ -47,17 +51,22 @@ void StateFile::rehearse(const SavedState& state) const {
   at_place(path_, [&] { const os::Draft unused = draft_of(state); });
 }
 
-void StateFile::save(const SavedState& state, const std::function<void()>& announce) const {
+bool StateFile::save(const SavedState& state, const std::function<void()>& announce) const {
   // The way back is written first: what makes `announce` fail may be a full disk.
   std::optional<os::Draft> old;
   os::Draft fresh = at_place(path_, [&] { return draft_of(state); });
-  at_place(path_, [&] {
+  const bool installed = at_place(path_, [&] {
     if (old_content_) {
       old.emplace(target_, *old_content_, os::Durability::survives_power_loss);
       old->backdate(os::File::open(target_).version().value());
     }
+    // Writing the drafts took a while.
+    check_unchanged();
+    if (!lock_ && os::is_regular_file(target_)) return false;
     fresh.install();
+    return true;
   });
+  if (!installed) return false;
 
   try {
     announce();
@@ -66,6 +75,7 @@ void StateFile::save(const SavedState& state, const std::function<void()>& annou
              [&] { old ? old->install() : os::remove_file(target_); });
     throw;
   }
+  return true;
 }
 
 }  // namespace vkmr

@@ -22,12 +22,15 @@ class StateFile {
   /// Throws what save() would, as far as that can be told without changing the file.
   void rehearse(const SavedState& state) const;
   /// Replaces the file whole, and then runs `announce`. If that throws, the old file comes back.
-  void save(const SavedState& state, const std::function<void()>& announce) const;
+  /// Does nothing and returns false if a file has appeared since lock(), which must then be
+  /// repeated.
+  [[nodiscard]] bool save(const SavedState& state, const std::function<void()>& announce) const;
 
  private:
   using Content = std::optional<std::vector<std::uint8_t>>;
 
   [[nodiscard]] Content read_content() const;
+  void check_unchanged() const;
   [[nodiscard]] os::Draft draft_of(const SavedState& state) const;
 
   std::string path_;

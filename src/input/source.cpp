@@ -17,8 +17,9 @@ void check_version(const os::File& file, const os::FileVersion& opened) {
   }
   // Removing a file, or renaming another over it, is the safe way to update it under a reader.
   // Anything else could hide an overwrite that has set the modification time back.
-  if (now.changed != opened.changed && now.links >= opened.links) {
-    throw InputError("the file changed while it was read, or its name or permissions did");
+  const bool was_removed = opened.has_name && !now.has_name;
+  if (now.changed != opened.changed && !was_removed) {
+    throw InputError("the file changed while it was read, or its names or permissions did");
   }
 }
 

@@ -75,7 +75,11 @@ File detach_from_files(int kept) {
   const rlimit no_core_dump{0, 0};
   ::setrlimit(RLIMIT_CORE, &no_core_dump);
   const File result = detach_from_files(pipe);
-  if (::getppid() == parent) result.write(bytes_of(task() + kEndOfResult));
+  try {
+    if (::getppid() == parent) result.write(bytes_of(task() + kEndOfResult));
+  } catch (...) {
+    // Unwinding any further would go on with the parent's work.
+  }
   ::_exit(0);
 }
 

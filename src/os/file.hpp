@@ -17,7 +17,7 @@ struct FileVersion {
   std::int64_t modified = 0;
   /// Of the content, the names or the attributes. Only the system sets it.
   std::int64_t changed = 0;
-  std::uint64_t links = 0;
+  bool has_name = true;
 };
 
 /// An open file, pipe or terminal, in binary mode. Paths are UTF-8.

@@ -106,7 +106,7 @@ std::optional<FileVersion> File::version() const {
   const timespec changed = status.st_ctim;
 #endif
   return FileVersion{static_cast<std::uint64_t>(status.st_size), nanoseconds_of(modified),
-                     nanoseconds_of(changed), status.st_nlink};
+                     nanoseconds_of(changed), status.st_nlink > 0};
 }
 
 std::uint64_t File::position() const {

@@ -182,7 +182,7 @@ std::optional<FileVersion> File::version() const {
   ::GetFileInformationByHandleEx(handle(*this), FileBasicInfo, &times, sizeof times);
   return FileVersion{std::uint64_t{facts.nFileSizeHigh} << 32 | facts.nFileSizeLow,
                      ticks_of(facts.ftLastWriteTime), times.ChangeTime.QuadPart,
-                     facts.nNumberOfLinks};
+                     facts.nNumberOfLinks > 0};
 }
 
 std::uint64_t File::position() const { return move_position(*this, 0, FILE_CURRENT); }

@@ -8,6 +8,7 @@
 #include <array>
 #include <cstdio>
 #include <filesystem>
+#include <thread>
 
 #include "os/file_common.hpp"
 #include "os/posix.hpp"
@@ -32,7 +33,7 @@ std::string path_of_descriptor(const File& file) {
 std::optional<File> create_unnamed([[maybe_unused]] const std::string& target,
                                    [[maybe_unused]] mode_t mode) {
 #ifdef O_TMPFILE
-  std::optional<File> file = try_open(beside(target, "."), O_WRONLY | O_TMPFILE, mode);
+  std::optional<File> file = try_open(beside(target, "."), O_RDWR | O_TMPFILE, mode);
   // Only /proc can give it a name later.
   if (file && ::access(path_of_descriptor(*file).c_str(), F_OK) == 0) return file;
 #endif
@@ -73,22 +74,31 @@ bool flush_to_disk(const File& file) {
   return ::fsync(descriptor_of(file)) == 0;
 }
 
-// There are two kinds of lock, which ignore each other on Linux. A record lock is the first choice:
-// under `flock FILE vkmr --save-state FILE` the other would wait for ever. But it needs a file that
-// is open for writing. Both functions return 0 or -1, as the system calls do.
-
-int lock_whole(const File& file, bool waits) {
-  return ::flock(descriptor_of(file), waits ? LOCK_EX : LOCK_EX | LOCK_NB);
+/// Returns false if another process has the lock. Without locks, as on some file systems, it is
+/// true.
+bool try_lock(const File& file) {
+  const int descriptor = descriptor_of(file);
+#ifdef F_OFD_SETLK
+  // flock() would wait for ever under `flock FILE vkmr --save-state FILE`, and an exclusive record
+  // lock needs the right to write. So each takes a shared one, and gives way if it is not alone.
+  const auto control = [&](int command, short type) {
+    struct flock all {};
+    all.l_type = type;
+    return ::fcntl(descriptor, command, &all) == 0 ? all.l_type : short{F_UNLCK};
+  };
+  control(F_OFD_SETLK, F_RDLCK);
+  if (control(F_OFD_GETLK, F_WRLCK) == F_UNLCK) return true;
+  control(F_OFD_SETLK, F_UNLCK);
+  return false;
+#else
+  return ::flock(descriptor, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK;
+#endif
 }
 
-int lock_records(const File& file, bool waits) {
-#ifdef F_OFD_SETLK
-  struct flock all {};
-  all.l_type = F_WRLCK;
-  return ::fcntl(descriptor_of(file), waits ? F_OFD_SETLKW : F_OFD_SETLK, &all);
-#else
-  return lock_whole(file, waits);
-#endif
+/// 5 to 15 ms, so that two processes that have given way to each other do not meet again.
+void pause_at_random() {
+  const auto noise = std::chrono::steady_clock::now().time_since_epoch().count() + ::getpid();
+  std::this_thread::sleep_for(std::chrono::microseconds(5000 + noise % 10007));
 }
 
 bool is_named(const File& file, const std::string& path) {
@@ -147,7 +157,7 @@ Draft::Draft(std::string target, Bytes content, Durability durability)
     file_.emplace(std::move(*unnamed));
   } else {
     std::string path = new_draft_path(target_);
-    auto named = try_open(path, O_WRONLY | O_CREAT | O_EXCL, mode);
+    auto named = try_open(path, O_RDWR | O_CREAT | O_EXCL, mode);
     if (!named) fail("create");
     name_.path = std::move(path);
     file_.emplace(std::move(*named));
@@ -166,8 +176,7 @@ void Draft::backdate(const FileVersion& version) const {
 }
 
 void Draft::install() {
-  lock_records(*file_, false);
-  lock_whole(*file_, false);
+  try_lock(*file_);  // Nobody else knows this file yet.
   if (name_.path.empty()) {
     std::string path = new_draft_path(target_);
     const std::string unnamed = path_of_descriptor(*file_);
@@ -191,15 +200,15 @@ std::optional<WriterLock> WriterLock::acquire(const std::string& target,
                                               const std::function<void()>& before_waiting) {
   bool has_waited = false;
   while (is_regular_file(target)) {
-    std::optional<File> writable = try_open(target, O_RDWR);
-    const auto lock = writable ? lock_records : lock_whole;
-    File file = writable ? std::move(*writable) : File::open(target);
-    if (lock(file, false) != 0 && (errno == EAGAIN || errno == EACCES)) {
+    std::optional<File> file = try_open(target, O_RDONLY);
+    if (!file && errno == ENOENT) break;
+    if (!file) fail("open");
+    if (!try_lock(*file)) {
       if (!std::exchange(has_waited, true)) before_waiting();
-      if (lock(file, true) != 0 && errno == EINTR) continue;
+      pause_at_random();
+    } else if (is_named(*file, target)) {  // Its last holder may just have replaced it.
+      return WriterLock(std::move(*file));
     }
-    // Whoever had the lock may have put another file in this one's place.
-    if (is_named(file, target)) return WriterLock(std::move(file));
   }
   return std::nullopt;
 }

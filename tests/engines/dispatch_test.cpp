@@ -195,6 +195,19 @@ TEST_F(Judging, LeavesTheJobWithAFasterGpu) {
   EXPECT_THAT(race({working(1)}, {finishes}), ::testing::Pair(1, 1));
 }
 
+TEST_F(Judging, DoesNotHoldAStallAgainstTheCpu) {
+  // Spread over the stall, the CPU's work would seem slower than the GPU's.
+  const auto stalls = [work = working(1000), turn = 0](Input& input) mutable {
+    ++turn;
+    return (turn > 20 && turn <= 25) ? work(input) : true;
+  };
+  const auto slower = [work = working(100), left = 2000](Input& input) mutable {
+    return work(input) && left-- > 0;
+  };
+  EXPECT_THAT(race({working(1000), stalls, ends_the_job}, {working(0), slower}, 0.3),
+              ::testing::Pair(3, 2));
+}
+
 TEST_F(Judging, GivesAGpuThatLostAnotherTurnLater) {
   const auto for_a_while = [work = working(1), left = 100](Input& input) mutable {
     return work(input) && left-- > 0;

@@ -77,7 +77,10 @@ void change_input() {
   require(::fstat(file, &before) == 0);
   require(::pwrite(file, "?", 1, asked_for("grow") ? before.st_size : before.st_size - 2) == 1);
   const std::array times{before.st_atim, before.st_mtim};
-  if (asked_for("backdate")) require(::futimens(file, times.data()) == 0);
+  if (asked_for("backdate")) {
+    require(::futimens(file, times.data()) == 0);
+    ::unlink("other-name");
+  }
   ::close(file);
 }
 

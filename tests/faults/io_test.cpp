@@ -49,6 +49,10 @@ TEST_P(Io, AFileThatChangesOnAnyReadingPath) {
   }
 }
 
+TEST_P(Io, AFileThatChangesAndLosesOneOfItsNames) {
+  expect_failure("ln in other-name; " + vkmr("<in", "backdate"), 2, "the file changed");
+}
+
 TEST_P(Io, AFileThatIsRemovedIsStillWhole) { expect_root(vkmr("<in", "unlink")); }
 
 TEST_P(Io, FilesThatMisstateTheirSizeHaveNotChanged) {

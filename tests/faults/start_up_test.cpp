@@ -111,7 +111,7 @@ TEST_F(UnsoundDriver, ThatCrashesAtItsFirstWorkLeavesTheJobToTheCpu) {
   set_layer("discrete");
   ok(kOwnCache + "vkmr --scheme rfc6962 --device vulkan in");  // So that the trial is quick.
   set_layer("discrete", "crash");
-  run_auto("");
+  EXPECT_THAT(run_auto("").messages, HasSubstr("a Vulkan driver crashed when it was tried"));
 }
 
 TEST_F(UnsoundDriver, ThatCrashesIsNamedIfItWasForced) {

@@ -181,10 +181,12 @@ TEST_F(SavingAsRoot, KeepsTheOwnerOrAtLeastTheGroup) {
             "4242:4343\n");
 }
 
-TEST_F(SavingAsRoot, LocksAStateThatIsNotWritable) {
-  ok("chown -R 4242 s; chmod 444 s/state; strm e >e");
-  run_side_by_side(as_another_ + extend(), as_another_ + extend() + "e");
-  EXPECT_EQ(ok("vkmr merge s/state"), root_of({"a", "b", "c", "d", "e"}));
+TEST_F(SavingAsRoot, LocksAStateForAUserWhoCannotWriteIt) {
+  ok("chmod 777 s; chmod 644 s/state; strm e >e");
+  run_side_by_side(extend(), as_another_ + extend() + "e");
+  ok("chown 0 s/state");
+  run_side_by_side("flock s/state " + as_another_ + extend(), extend() + "e");
+  EXPECT_EQ(ok("vkmr merge s/state"), root_of({"a", "b", "c", "d", "e", "d", "e"}));
 }
 
 TEST_F(SavingAsRoot, RefusesWhatCannotBeReplacedBeforeAnyOutput) {

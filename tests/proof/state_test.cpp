@@ -91,10 +91,19 @@ TEST(State, FilesAreNamedInErrors) {
   const std::string path = folder.path("state").string();
   const SavedState state = parse_state(golden::kState);
   EXPECT_THAT(outcome([&] { load_state(path); }), StartsWith("2 " + path + ": cannot open"));
-  StateFile(path, [] {}).save(state, [] {});
+  EXPECT_TRUE(StateFile(path, [] {}).save(state, [] {}));
   EXPECT_TRUE(load_state(path).range == state.range);
   EXPECT_THAT(outcome([&] { StateFile(path + "/below", [] {}).rehearse(state); }),
               StartsWith("2 " + path));
+}
+
+TEST(State, AFileThatAppearsDuringARunIsLookedAtBeforeItIsReplaced) {
+  const Shell folder;
+  StateFile file(folder.path("new").string(), [] {});
+  folder.write("new", "data");
+  EXPECT_FALSE(file.save(parse_state(golden::kState), [] { ADD_FAILURE() << "announced"; }));
+  EXPECT_THAT(outcome([&] { file.lock(); }), HasSubstr("it is not a vkmr state"));
+  EXPECT_EQ(folder.read("new"), "data");
 }
 
 TEST(Merge, TakesShardsInAnyOrder) {
