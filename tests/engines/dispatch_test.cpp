@@ -199,12 +199,12 @@ TEST_F(Judging, DoesNotHoldAStallAgainstTheCpu) {
   // Spread over the stall, the CPU's work would seem slower than the GPU's.
   const auto stalls = [work = working(1000), turn = 0](Input& input) mutable {
     ++turn;
-    return (turn > 20 && turn <= 25) ? work(input) : true;
+    return (turn > 100 && turn <= 105) ? work(input) : true;
   };
-  const auto slower = [work = working(100), left = 2000](Input& input) mutable {
+  const auto slower = [work = working(30), left = 2000](Input& input) mutable {
     return work(input) && left-- > 0;
   };
-  EXPECT_THAT(race({working(1000), stalls, ends_the_job}, {working(0), slower}, 0.3),
+  EXPECT_THAT(race({working(1000), stalls, ends_the_job}, {working(0), slower}, 0.6),
               ::testing::Pair(3, 2));
 }
 

@@ -63,8 +63,8 @@ SweepResult Sweep::sweep(const std::string& fault, const std::string& cause) {
     SCOPED_TRACE(setting);
     set_layer("discrete_non_coherent", setting);
     const auto failure = failure_of_run(small_gpu(GetParam()));
-    const bool may_abandon = failure && (failure->find("waitForFences") != std::string::npos ||
-                                         failure->find("did not finish") != std::string::npos);
+    // The failure that is reported may be that of another thread than the one that waited.
+    const bool may_abandon = failure && layer_counts().failed_waits > 0;
     EXPECT_TRUE(may_abandon || layer_counts().live_objects == 0) << failure.value_or("");
     if (layer_counts().faults == 0) {
       EXPECT_EQ(failure, std::nullopt);

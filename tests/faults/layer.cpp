@@ -65,7 +65,7 @@ std::string variable(const char* name) {
 bool read_settings() {
   settings = {};
   counts.candidates = counts.faults = counts.live_objects = 0;
-  counts.copy_queue_submits = counts.refusals = 0;
+  counts.copy_queue_submits = counts.refusals = counts.failed_waits = 0;
   const std::string fault = variable("VKMR_TEST_FAULT");
   const std::size_t colon = fault.find(':');
   settings.fault = fault.substr(0, colon);
@@ -129,7 +129,9 @@ VkResult losable(Args... args) {
 template <class... Args>
 VkResult wait(Args... args) {
   const bool times_out = strikes("timeout", Lasts::for_good) || strikes("suspend", Lasts::once);
-  return times_out ? VK_TIMEOUT : losable(args...);
+  const VkResult result = times_out ? VK_TIMEOUT : losable(args...);
+  if (result != VK_SUCCESS) ++counts.failed_waits;
+  return result;
 }
 
 VkResult submit(VkQueue queue, std::uint32_t count, const VkSubmitInfo* submits, VkFence fence) {

@@ -11,6 +11,7 @@ struct LayerCounts {
   /// Calls of the kind that the fault strikes.
   std::atomic<int> candidates = 0;
   std::atomic<int> faults = 0;
+  std::atomic<int> failed_waits = 0;
   std::atomic<int> live_objects = 0;
   std::atomic<int> copy_queue_submits = 0;
   /// Allocations for which the presented device had no room.
