@@ -61,6 +61,12 @@ void CompactRange::note_equal_pair(unsigned level, std::uint64_t left) {
   if (left > 0) equal_pair_end_ = std::max(equal_pair_end_, (left + 2) << level);
 }
 
+void CompactRange::note_repeats_in(const CompactRange& part) {
+  if (part.mutated_) note_equal_siblings();
+  equal_pair_end_ = std::max(equal_pair_end_, part.equal_pair_end_);
+  saved_end_ = std::max(saved_end_, part.saved_end_);
+}
+
 RepeatedTail CompactRange::repeated_tail() const {
   if (!mutated_) return RepeatedTail::no;
   if (equal_pair_end_ == end_) return RepeatedTail::yes;
@@ -101,9 +107,7 @@ void CompactRange::append(const CompactRange& next, TreeObserver* observer) {
   require(next.begin_ == end_ && next.scheme_->id() == scheme_->id(),
           "only neighbouring ranges of one scheme merge");
   for (const Subtree& subtree : next.subtrees_) append(subtree.level, subtree.digest, observer);
-  if (next.mutated_) note_equal_siblings();
-  equal_pair_end_ = std::max(equal_pair_end_, next.equal_pair_end_);
-  saved_end_ = std::max(saved_end_, next.saved_end_);
+  note_repeats_in(next);
 }
 
 void CompactRange::append_all(unsigned level, std::span<Digest> nodes, TreeObserver* observer) {

@@ -53,6 +53,8 @@ class CompactRange {
   /// For subtrees that were hashed elsewhere: nodes `left` and `left` + 1 of `level` are equal.
   /// Of all such pairs, only those above the last leaf need to be noted.
   void note_equal_pair(unsigned level, std::uint64_t left);
+  /// Takes over what a range of some of the same leaves knows about equal siblings.
+  void note_repeats_in(const CompactRange& part);
 
   /// Appends a perfect subtree. end() must be a multiple of its width.
   void append(unsigned level, const Digest& digest, TreeObserver* observer = nullptr);

@@ -99,32 +99,20 @@ void Slice::harvest(CompactRange& tree, TreeObserver* observer) {
   if (observer != nullptr && observer->wants_leaves()) {
     observer->on_leaves(base_ + begin_, fetch(begin_, end_ - begin_));
   }
+  const bool has_equal_siblings = fetch(equal_flag(), 1).front() != Digest{};
+  if (has_equal_siblings) tree.note_equal_siblings();
   // A pass keeps no level between its input and its output, so the host works those out.
   for (const NodeRun& group : watched_groups(observer)) {
     std::vector<Digest> nodes = fetch(group.position, group.count);
-    CompactRange(tree.scheme(), base_ + (std::uint64_t{group.index} << group.level))
-        .append_all(group.level, nodes, observer);
+    CompactRange part(tree.scheme(), base_ + (std::uint64_t{group.index} << group.level));
+    part.append_all(group.level, nodes, observer);
+    if (has_equal_siblings) tree.note_repeats_in(part);
   }
   for (const NodeRun& run : plan_->results) {
     std::vector<Digest> nodes = fetch(run.position, run.count);
     tree.append_all(run.level, nodes, observer);
   }
-  if (fetch(equal_flag(), 1).front() != Digest{}) note_equal_siblings(tree);
   state_ = State::idle;
-}
-
-void Slice::note_equal_siblings(CompactRange& tree) const {
-  tree.note_equal_siblings();
-  // Shaders do not say which siblings were equal, so the host looks at those above the last leaf.
-  for (const NodeRun& group : plan_->groups_above(std::array{end_ - 1})) {
-    std::vector<Digest> nodes = fetch(group.position, group.count);
-    std::uint64_t end = (base_ >> group.level) + group.index + group.count;
-    for (unsigned level = group.level; nodes.size() > 1; ++level, end /= 2) {
-      if (nodes.back() == nodes[nodes.size() - 2]) tree.note_equal_pair(level, end - 2);
-      tree.scheme().hash_pairs(nodes, nodes.data());
-      nodes.resize(nodes.size() / 2);
-    }
-  }
 }
 
 std::vector<NodeRun> Slice::watched_groups(const TreeObserver* observer) const {
@@ -134,7 +122,8 @@ std::vector<NodeRun> Slice::watched_groups(const TreeObserver* observer) const {
       leaves.push_back(static_cast<std::uint32_t>(leaf - base_));
     }
   }
-  if (end_ > begin_) leaves.push_back(end_ - 1);  // For note_equal_siblings().
+  // Shaders do not say which siblings were equal, and a repeated tail lies above the last leaf.
+  if (end_ > begin_) leaves.push_back(end_ - 1);
   return plan_->groups_above(leaves);
 }
 

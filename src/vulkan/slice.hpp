@@ -41,7 +41,6 @@ class Slice {
  private:
   [[nodiscard]] std::uint32_t equal_flag() const;
   [[nodiscard]] std::vector<NodeRun> watched_groups(const TreeObserver* observer) const;
-  void note_equal_siblings(CompactRange& tree) const;
   void request(std::uint32_t position, std::uint32_t count);
   [[nodiscard]] std::vector<Digest> fetch(std::uint32_t position, std::uint32_t count) const;
 
