@@ -7,12 +7,12 @@
 
 #include "base/format.hpp"
 #include "support/oracle.hpp"
-#include "support/shell.hpp"
+#include "support/shell_test.hpp"
 
 namespace vkmr::test {
 
 /// Runs the real programs in a folder that has the file abc.
-class Commands : public ::testing::Test {
+class Commands : public ShellTest {
  protected:
   Commands() { shell_.write("abc", "a\nb\nc\n"); }
 
@@ -28,27 +28,12 @@ class Commands : public ::testing::Test {
   }
 
   /// $ROOT and $LOG_ROOT are the two roots of the file abc.
-  [[nodiscard]] Outcome run(const std::string& command) const {
+  [[nodiscard]] Outcome run(const std::string& command) const final {
     return shell_.run(formatted("ROOT={} LOG_ROOT={}; {}", hex_root(SchemeId::bitcoin, kAbc),
                                 hex_root(SchemeId::rfc6962, kAbc), command));
   }
 
-  /// What a command that must succeed prints.
-  std::string ok(const std::string& command) const {
-    const Outcome outcome = run(command);
-    EXPECT_EQ(outcome.status, 0) << command << "\n" << outcome.err;
-    return outcome.out;
-  }
-
-  void fails(const std::string& command, int status, const std::string& message) const {
-    const Outcome outcome = run(command);
-    EXPECT_EQ(outcome.status, status) << command;
-    EXPECT_EQ(outcome.out, "") << command;
-    EXPECT_THAT(outcome.err, ::testing::HasSubstr(message)) << command;
-  }
-
   const std::vector<std::string> kAbc{"a", "b", "c"};
-  Shell shell_;
 };
 
 }  // namespace vkmr::test

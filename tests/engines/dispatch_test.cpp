@@ -146,7 +146,7 @@ class Pacer : public Engine {
 
 class Judging : public ::testing::Test {
  protected:
-  /// Works at `speed` times the CPU's pace, for that many milliseconds and then not at all.
+  /// Hashes `speed` KiB a millisecond, for that many milliseconds and then not at all.
   static Pacer::Turn working(std::uint64_t speed, int milliseconds = INT_MAX) {
     return [=](Input& input) mutable {
       if (milliseconds-- > 0) input.add_hashed_bytes(speed * kKiB);

@@ -113,6 +113,11 @@ int calls_of_start_up(const std::string& device, const std::string& fault,
   return layer_counts().candidates;
 }
 
+void strike_after_start_up(const std::string& fault, const EngineChoice& choice = {"vulkan"}) {
+  set_layer("discrete",
+            formatted("{}:{}", fault, calls_of_start_up("discrete", fault, choice) + 1));
+}
+
 void expect_refusal_at_start_up(const std::string& device, const std::string& fault) {
   SCOPED_TRACE(fault);
   set_layer(device, fault);
@@ -156,8 +161,7 @@ TEST(GpuEngine, IsAsGoodAsNewAfterACancelledRun) {
 }
 
 TEST(GpuEngine, IsNotUsedAgainAfterItHasFailed) {
-  const int start_up = calls_of_start_up("discrete", "submit", small_gpu());
-  set_layer("discrete", formatted("submit:{}", start_up + 1));
+  strike_after_start_up("submit", small_gpu());
   const auto engine = select_engine(small_gpu(), kScheme);
   for (const char* cause : {"submit", "it has failed before"}) {
     EXPECT_THAT([&] { run_engine(*engine, kScheme, small_sample().text); },
@@ -255,19 +259,13 @@ TEST_F(DeviceFault, IsNotInferredFromBadLinesThatTheCheckerFindsFirst) {
 }
 
 TEST_F(DeviceFault, EndsAPipeUnderAuto) {
-  set_layer("discrete",
-            formatted("lose:{}", calls_of_start_up("discrete", "lose", {"vulkan"}) + 1));
-  expect_failure("vkmr --threads 1 < <(yes)", 3, "the device was lost");
+  strike_after_start_up("lose");
+  fails("vkmr --threads 1 < <(yes)", 3, "the device was lost");
 }
 
 /// Its fault ends the endless input as soon as the GPU has taken over.
 class DriverTrial : public Program {
  protected:
-  static void strike_after_start_up(const std::string& fault) {
-    set_layer("discrete",
-              formatted("{}:{}", fault, calls_of_start_up("discrete", fault, {"vulkan"}) + 1));
-  }
-
   const std::string job_ = kOwnCache + "vkmr --threads 1 < <(yes)";
 };
 
@@ -281,14 +279,14 @@ TEST_F(DriverTrial, IsRepeatedOnlyIfTheDriversChange) {
 
 TEST_F(DriverTrial, IsForgottenAfterACrash) {
   strike_after_start_up("crash");
-  expect_failure(job_, 3, "crashed with a Vulkan driver loaded");
+  fails(job_, 3, "crashed with a Vulkan driver loaded");
   EXPECT_EQ(ok("ls cache/vkmr | sed 's/.*[.]//'"), "pipelines\n");
 }
 
 TEST_F(DeviceFault, GivesStatus3AndNamesTheDevice) {
   for (const char* fault : {"exhaust", "lose:9", "submit:4", "timeout:5", "garble:2"}) {
     set_layer("discrete", fault);
-    expect_failure("vkmr --device vulkan in", 3, "vkmr: Pretend discrete: ");
+    fails("vkmr --device vulkan in", 3, "vkmr: Pretend discrete: ");
   }
 }
 

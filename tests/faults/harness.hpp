@@ -8,7 +8,7 @@
 #include "base/format.hpp"
 #include "engines/samples.hpp"
 #include "support/oracle.hpp"
-#include "support/shell.hpp"
+#include "support/shell_test.hpp"
 
 namespace vkmr::test {
 
@@ -48,7 +48,7 @@ struct Sample {
 };
 
 /// Runs the real program in a folder whose file `in` has a sample.
-class Program : public ::testing::Test {
+class Program : public ShellTest {
  protected:
   Program() {
     set_layer("");
@@ -61,7 +61,7 @@ class Program : public ::testing::Test {
   }
 
   /// A command that hangs ends with status 124.
-  Outcome run(const std::string& command) const {
+  [[nodiscard]] Outcome run(const std::string& command) const final {
     return shell_.run("timeout 300 bash -o pipefail -c " + shell_word(command));
   }
 
@@ -72,23 +72,6 @@ class Program : public ::testing::Test {
     EXPECT_EQ(outcome.out, root + "\n");
     EXPECT_EQ(outcome.err, "");
   }
-
-  void expect_failure(const std::string& command, int status, const std::string& cause) const {
-    SCOPED_TRACE(command);
-    const Outcome outcome = run(command);
-    EXPECT_EQ(outcome.status, status);
-    EXPECT_EQ(outcome.out, "");
-    EXPECT_THAT(outcome.err, HasSubstr(cause));
-  }
-
-  /// What a command that must succeed prints.
-  std::string ok(const std::string& command) const {
-    const Outcome outcome = run(command);
-    EXPECT_EQ(outcome.status, 0) << command << "\n" << outcome.err;
-    return outcome.out;
-  }
-
-  Shell shell_;
 };
 
 }  // namespace vkmr::test

@@ -14,10 +14,10 @@ class Io : public Program, public ::testing::WithParamInterface<std::string> {
 };
 
 TEST_P(Io, ReadErrors) {
-  expect_failure(vkmr("<in", "error"), 2, "standard input: cannot read: Input/output error");
-  expect_failure(vkmr("< <(cat in)", "error"), 2, "cannot read: Input/output error");
-  expect_failure(vkmr("--cross-check <in", "error"), 2, "cannot read: Input/output error");
-  expect_failure(vkmr("<&-"), 2, "cannot read: Bad file descriptor");
+  fails(vkmr("<in", "error"), 2, "standard input: cannot read: Input/output error");
+  fails(vkmr("< <(cat in)", "error"), 2, "cannot read: Input/output error");
+  fails(vkmr("--cross-check <in", "error"), 2, "cannot read: Input/output error");
+  fails(vkmr("<&-"), 2, "cannot read: Bad file descriptor");
 }
 
 TEST_P(Io, AFolderFailsAndOtherFilesStillRun) {
@@ -42,15 +42,15 @@ TEST_P(Io, AFileThatChangesOnAnyReadingPath) {
     // The way of reading does not depend on the device, so one kind of change is enough there.
     for (const std::string fault : {"backdate", "overwrite", "grow", "shrink"}) {
       if (GetParam() != "cpu" && fault != "backdate") continue;
-      expect_failure(formatted("cp {} copy; {} <copy", file,
-                               vkmr(arguments, formatted("{}:{}", fault, bytes))),
-                     2, fault == "shrink" ? "the file shrank" : "the file changed");
+      fails(formatted("cp {} copy; {} <copy", file,
+                      vkmr(arguments, formatted("{}:{}", fault, bytes))),
+            2, fault == "shrink" ? "the file shrank" : "the file changed");
     }
   }
 }
 
 TEST_P(Io, AFileThatChangesAndLosesOneOfItsNames) {
-  expect_failure("ln in other-name; " + vkmr("<in", "backdate"), 2, "the file changed");
+  fails("ln in other-name; " + vkmr("<in", "backdate"), 2, "the file changed");
 }
 
 TEST_P(Io, AFileThatIsRemovedIsStillWhole) { expect_root(vkmr("<in", "unlink")); }
@@ -60,8 +60,8 @@ TEST_P(Io, FilesThatMisstateTheirSizeHaveNotChanged) {
 }
 
 TEST_P(Io, AFullDisk) {
-  expect_failure(vkmr("in >/dev/full"), 2, "standard output: cannot write: No space left");
-  expect_failure(vkmr("prove --all in >/dev/full"), 2, "No space left");
+  fails(vkmr("in >/dev/full"), 2, "standard output: cannot write: No space left");
+  fails(vkmr("prove --all in >/dev/full"), 2, "No space left");
 }
 
 TEST_P(Io, AStateThatCannotBeWrittenLeavesTheOldOne) {
@@ -74,7 +74,7 @@ TEST_P(Io, AStateThatCannotBeWrittenLeavesTheOldOne) {
 }
 
 TEST_P(Io, AClosedStandardOutput) {
-  expect_failure(vkmr("in >&-"), 2, "standard output: cannot write: Bad file descriptor");
+  fails(vkmr("in >&-"), 2, "standard output: cannot write: Bad file descriptor");
 }
 
 TEST_P(Io, ABrokenPipeEndsItSilently) {
@@ -99,7 +99,7 @@ TEST_P(Io, InterruptedAndShortCalls) {
 
 TEST_P(Io, CtrlCLeavesNoRootAndTheOldState) {
   shell_.write("state", "vkmr-state 1");
-  expect_failure(vkmr("--save-state state < <(yes)", "ctrl_c") + " | cat", kKilledBySigint, "");
+  fails(vkmr("--save-state state < <(yes)", "ctrl_c") + " | cat", kKilledBySigint, "");
   EXPECT_EQ(run("cat state*").out, "vkmr-state 1");
 }
 
@@ -108,9 +108,9 @@ TEST_P(Io, ABadLineWhileThePipeStaysOpen) {
   shell_.write("hex", lines_of(std::vector<std::string>(20000, "00")) + "0g\n" +
                           lines_of(std::vector<std::string>(10000, "00")));
   for (const std::string option : {"", "--cross-check"}) {
-    expect_failure("rm -f pipe; mkfifo pipe; exec 3<>pipe; cat hex >pipe 3<&- & " +
-                       vkmr("--input hex <pipe " + option),
-                   2, "line 20001: ");
+    fails("rm -f pipe; mkfifo pipe; exec 3<>pipe; cat hex >pipe 3<&- & " +
+              vkmr("--input hex <pipe " + option),
+          2, "line 20001: ");
   }
 }
 
@@ -120,9 +120,8 @@ TEST_F(ChangedText, IsRefusedByEveryCommand) {
   ok("vkmr prove --index 0 --save-state state in >proof; strm log 1 $(head -c 32 in | base64) "
      ">checkpoint");
   const auto expect_refusal = [&](const std::string& arguments, const std::string& file) {
-    expect_failure(
-        formatted("cp {} copy; {}vkmr {} <copy", file, with_shim("backdate:1"), arguments), 2,
-        "the file changed");
+    fails(formatted("cp {} copy; {}vkmr {} <copy", file, with_shim("backdate:1"), arguments), 2,
+          "the file changed");
   };
   expect_refusal("count", "proof");
   expect_refusal("verify --root " + sample().root, "proof");

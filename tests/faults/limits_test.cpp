@@ -15,9 +15,9 @@ class Limit : public Program {
     // A sanitizer reserves terabytes, and glibc 64 MiB for each thread unless told otherwise.
     const char* const limit =
         std::string_view(VKMR_SANITIZERS).empty() ? "ulimit -v 100000; MALLOC_ARENA_MAX=1" : "";
-    expect_failure(formatted("{} vkmr {} < <(cat start; yes {} | tr -d '\\n')", limit, arguments,
-                             shell_word(filler)),
-                   2, cause);
+    fails(formatted("{} vkmr {} < <(cat start; yes {} | tr -d '\\n')", limit, arguments,
+                    shell_word(filler)),
+          2, cause);
   }
 
   const std::string verify_ = "verify --root " + sample().root;

@@ -50,7 +50,7 @@ TEST_F(OtherDevice, SaysWhenASlowCompilerIsAtWork) {
 
 TEST_F(OtherDevice, RefusesShufflesThatItLacks) {
   set_layer("pi4");
-  expect_failure("vkmr --device pretend --reduction subgroup <in", 3, "no subgroup shuffles");
+  fails("vkmr --device pretend --reduction subgroup <in", 3, "no subgroup shuffles");
 }
 
 using Validation = Program;

@@ -70,7 +70,7 @@ class LargeJob : public Program {
 class MissingVulkan : public LargeJob {
  protected:
   void expect_cpu_alone(const std::string& setting, const std::string& cause) const {
-    expect_failure(setting + " vkmr --device vulkan <in", 3, cause);
+    fails(setting + " vkmr --device vulkan <in", 3, cause);
     const AutoOutcome outcome = run_auto(setting);
     EXPECT_TRUE(outcome.sought_vulkan);
     EXPECT_EQ(outcome.messages, "");
@@ -115,7 +115,7 @@ TEST_F(UnsoundDriver, ThatCrashesAtItsFirstWorkLeavesTheJobToTheCpu) {
 }
 
 TEST_F(UnsoundDriver, ThatCrashesIsNamedIfItWasForced) {
-  expect_failure(crashing_ + " vkmr --device vulkan <in", 3, "crashed with a Vulkan driver loaded");
+  fails(crashing_ + " vkmr --device vulkan <in", 3, "crashed with a Vulkan driver loaded");
 }
 
 TEST_F(UnsoundDriver, IsNotOpenedInASmallAddressSpace) {

@@ -74,7 +74,7 @@ TEST_F(Saving, RefusesABadNameBeforeAnyOutput) {
                                                         {"astray", "No such file"},
                                                         {std::string(256, 'n'), "too long"}}) {
     for (const char* command : {"d", "prove --all d", "merge before"}) {
-      expect_failure(formatted("vkmr {} --save-state {}", command, name), 2, cause);
+      fails(formatted("vkmr {} --save-state {}", command, name), 2, cause);
     }
   }
 }
@@ -87,14 +87,13 @@ TEST_F(Saving, SurvivesAFailureOrASignalAtEveryStep) {
 }
 
 TEST_F(Saving, PutsTheOldStateBackIfTheRootCannotBePrinted) {
-  expect_failure(extend() + "d >/dev/full", 2, "standard output: cannot write");
+  fails(extend() + "d >/dev/full", 2, "standard output: cannot write");
   expect_old_state();
-  expect_failure("vkmr --save-state s/new d >/dev/full", 2, "standard output: cannot write");
+  fails("vkmr --save-state s/new d >/dev/full", 2, "standard output: cannot write");
   expect_old_state();
   // Descriptor 4 is a pipe whose reader has gone.
-  expect_failure(
-      "mkfifo pipe; exec 3<>pipe 4>pipe 3<&-; " + with_shim("") + extend() + "d >&4; exit $?",
-      kKilledBySigpipe, "");
+  fails("mkfifo pipe; exec 3<>pipe 4>pipe 3<&-; " + with_shim("") + extend() + "d >&4; exit $?",
+        kKilledBySigpipe, "");
   expect_old_state();
 }
 
@@ -155,9 +154,9 @@ TEST_F(Saving, DoesNotWaitForTheLockOfItsOwnCaller) {
 
 TEST_F(Saving, LeavesAStateThatSomethingElseHasChanged) {
   ok("vkmr --save-state other d");
-  expect_failure("mkfifo pipe; " + extend() +
-                     "pipe & exec 3>pipe; cp other s/state; cat d >&3; exec 3>&-; wait $!",
-                 2, "something else changed it during this run");
+  fails("mkfifo pipe; " + extend() +
+            "pipe & exec 3>pipe; cp other s/state; cat d >&3; exec 3>&-; wait $!",
+        2, "something else changed it during this run");
   ok("cmp other s/state");
 }
 
@@ -192,11 +191,9 @@ TEST_F(SavingAsRoot, LocksAStateForAUserWhoCannotWriteIt) {
 TEST_F(SavingAsRoot, RefusesWhatCannotBeReplacedBeforeAnyOutput) {
   ok("chmod 1777 s; chmod 666 s/state");
   for (const std::string arguments : {"d", "prove --all d"}) {
-    expect_failure(as_another_ + extend() + arguments, 2,
-                   "cannot replace: Operation not permitted");
-    expect_failure(
-        "unshare --mount sh -c 'mount --bind before s/state; " + extend() + arguments + "'", 2,
-        "it is a mount point");
+    fails(as_another_ + extend() + arguments, 2, "cannot replace: Operation not permitted");
+    fails("unshare --mount sh -c 'mount --bind before s/state; " + extend() + arguments + "'", 2,
+          "it is a mount point");
     expect_old_state();
   }
 }
