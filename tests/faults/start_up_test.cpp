@@ -46,24 +46,33 @@ TEST_F(PipelineCache, IsSharedByProcessesThatStartAtOnce) {
 /// Runs `auto` on a file for which it wants a GPU: the CPU needs a second or so.
 class LargeJob : public Program {
  protected:
+  static constexpr int kLevels = 24;
+
   struct AutoOutcome {
     bool sought_vulkan;
     std::string messages;
   };
 
   /// The root must be right.
-  AutoOutcome run_auto(const std::string& setting) const {
-    constexpr int kLevels = 24;
+  AutoOutcome run_auto(const std::string& setting, int levels = kLevels) const {
     Digest root = oracle::leaf(SchemeId::rfc6962, std::string(8, '\0'));
-    for (int level = 0; level < kLevels; ++level)
-      root = oracle::node(SchemeId::rfc6962, root, root);
+    for (int level = 0; level < levels; ++level) root = oracle::node(SchemeId::rfc6962, root, root);
     const Outcome outcome =
         run(formatted("rm -f sought-vulkan; truncate -s {} zeros; {} {}vkmr --scheme rfc6962 "
                       "--chunk-size 8 --threads 1 <zeros",
-                      8 << kLevels, setting, kOwnCache + with_shim("note_vulkan")));
+                      std::uint64_t{8} << levels, setting, kOwnCache + with_shim("note_vulkan")));
     EXPECT_EQ(outcome.status, 0) << outcome.err;
     EXPECT_EQ(outcome.out, format_digest(root) + "\n");
     return {std::filesystem::exists(shell_.path("sought-vulkan")), outcome.err};
+  }
+
+  /// A job does not wait for a GPU that is still opening, so this tries longer and longer ones.
+  std::string warning_about_gpu(const std::string& setting) const {
+    std::string messages;
+    for (int levels = kLevels; messages.empty() && levels <= kLevels + 5; ++levels) {
+      messages = run_auto(setting, levels).messages;
+    }
+    return messages;
   }
 };
 
@@ -103,7 +112,7 @@ class UnsoundDriver : public LargeJob {
 };
 
 TEST_F(UnsoundDriver, ThatCrashesLeavesTheJobToTheCpu) {
-  EXPECT_EQ(run_auto(crashing_).messages,
+  EXPECT_EQ(warning_about_gpu(crashing_),
             "vkmr: warning: a Vulkan driver crashed when it was tried; the CPU did the work\n");
 }
 
@@ -111,7 +120,7 @@ TEST_F(UnsoundDriver, ThatCrashesAtItsFirstWorkLeavesTheJobToTheCpu) {
   set_layer("discrete");
   ok(kOwnCache + "vkmr --scheme rfc6962 --device vulkan in");  // So that the trial is quick.
   set_layer("discrete", "crash");
-  EXPECT_THAT(run_auto("").messages, HasSubstr("a Vulkan driver crashed when it was tried"));
+  EXPECT_THAT(warning_about_gpu(""), HasSubstr("a Vulkan driver crashed when it was tried"));
 }
 
 TEST_F(UnsoundDriver, ThatCrashesIsNamedIfItWasForced) {
