@@ -27,11 +27,9 @@ void StateFile::lock() {
 }
 
 StateFile::Content StateFile::read_content() const {
-  if (!os::is_regular_file(target_)) return std::nullopt;
   // As UTF-16, a state has twice its size.
-  std::vector<std::uint8_t> content(2 * kMaxStateSize + 1);
-  content.resize(os::File::open(target_).read_at(0, content));
-  check_size(text_of(content), 2 * kMaxStateSize, "state");
+  Content content = os::read_regular_file(target_, 2 * kMaxStateSize + 1);
+  if (content) check_size(text_of(*content), 2 * kMaxStateSize, "state");
   return content;
 }
 

@@ -1,7 +1,6 @@
 #include "os/cpu_quota.hpp"
 
 #include <algorithm>
-#include <array>
 #include <climits>
 
 #include "base/error.hpp"
@@ -13,10 +12,9 @@ namespace {
 
 /// Empty if there is no such file.
 std::string read_setting(const std::string& path) {
-  if (!is_regular_file(path)) return "";
   try {
-    std::array<std::uint8_t, 8 * kKiB> bytes{};
-    return std::string(text_of(Bytes(bytes).first(File::open(path).read_at(0, bytes))));
+    const auto bytes = read_regular_file(path, 8 * kKiB);
+    return bytes ? std::string(text_of(*bytes)) : "";
   } catch (const InputError&) {
     return "";
   }

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "base/bytes.hpp"
 
@@ -71,6 +72,11 @@ class File {
 };
 
 bool is_regular_file(const std::string& path);
+
+/// Up to `limit` bytes from the start of a regular file. Nothing if there is none at `path`:
+/// opening anything else, such as a named pipe, might wait for ever.
+std::optional<std::vector<std::uint8_t>> read_regular_file(const std::string& path,
+                                                           std::size_t limit);
 
 /// Creates the folder and those above it, as far as they are missing.
 void make_folders(const std::string& path);

@@ -1,7 +1,5 @@
 #include "vulkan/cache_file.hpp"
 
-#include <algorithm>
-
 #include "base/error.hpp"
 #include "os/file.hpp"
 #include "os/process.hpp"
@@ -10,7 +8,7 @@
 namespace vkmr::vulkan {
 namespace {
 
-constexpr std::uint64_t kMaxCacheSize = 32 * kMiB;
+constexpr std::size_t kMaxCacheSize = 32 * kMiB;
 
 }  // namespace
 
@@ -31,13 +29,10 @@ std::optional<std::string> CacheFile::path() const {
 }
 
 std::vector<std::uint8_t> CacheFile::load() const {
-  // Opening anything else, such as a named pipe, might wait for ever.
-  if (!folder_ || !os::is_regular_file(*path())) return {};
+  if (!folder_) return {};
   try {
-    const os::File file = os::File::open(*path());
-    std::vector<std::uint8_t> content(
-        std::min(file.version().value_or(os::FileVersion{}).size, kMaxCacheSize));
-    content.resize(file.read_at(0, content));
+    auto content =
+        os::read_regular_file(*path(), kMaxCacheSize).value_or(std::vector<std::uint8_t>{});
     if (content.size() < sizeof(Digest)) return {};
     const Digest stored = digest_from_bytes(Bytes(content).last(sizeof(Digest)));
     content.resize(content.size() - sizeof(Digest));

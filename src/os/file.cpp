@@ -1,0 +1,19 @@
+#include "os/file.hpp"
+
+#include <algorithm>
+
+namespace vkmr::os {
+
+std::optional<std::vector<std::uint8_t>> read_regular_file(const std::string& path,
+                                                           std::size_t limit) {
+  if (!is_regular_file(path)) return std::nullopt;
+  const File file = File::open(path);
+  // The small files of /proc and /sys misstate their size.
+  constexpr std::uint64_t kUnstated = 8 * kKiB;
+  const std::uint64_t stated = file.version().value_or(FileVersion{}).size;
+  std::vector<std::uint8_t> content(std::min<std::uint64_t>(stated + kUnstated, limit));
+  content.resize(file.read_at(0, content));
+  return content;
+}
+
+}  // namespace vkmr::os
