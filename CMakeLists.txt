@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(vkmr VERSION 1.0.0 LANGUAGES CXX
+project(vkmr VERSION 1.1.0 LANGUAGES CXX
         DESCRIPTION "Merkle roots and proofs of any number of records, on GPU or CPU")
 
 option(VKMR_TESTS "Build the tests" ON)
@@ -10,10 +10,13 @@ include(cmake/Settings.cmake)
 
 add_subdirectory(shaders)
 add_subdirectory(src)
-add_subdirectory(tools)
-include(cmake/Packaging.cmake)
 
-if(VKMR_TESTS)
-  enable_testing()
-  add_subdirectory(tests)
+# Inside another project, as through FetchContent, only the library is built.
+if(PROJECT_IS_TOP_LEVEL)
+  add_subdirectory(tools)
+  include(cmake/Packaging.cmake)
+  if(VKMR_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+  endif()
 endif()

@@ -1,6 +1,6 @@
 # What is installed beside the programs, and the packages that CPack makes of it all.
 
-# Manual pages and completions are written from `vkmr --help`, so the build has to run vkmr.
+# Manual pages and completions are written by a program, which the build has to run.
 set(emulator ${CMAKE_CROSSCOMPILING_EMULATOR})
 if(emulator)
   list(GET emulator 0 emulator_name)
@@ -9,11 +9,16 @@ endif()
 if(UNIX AND NOT VKMR_SANITIZE AND (NOT CMAKE_CROSSCOMPILING OR VKMR_EMULATOR))
   set(sources "${CMAKE_CURRENT_LIST_DIR}/manuals")
   set(made "${PROJECT_BINARY_DIR}/manuals")
+  add_executable(write_manuals tools/write_manuals.cpp)
+  target_link_libraries(write_manuals PRIVATE vkmr_cli)
+  set_target_properties(write_manuals PROPERTIES
+    RUNTIME_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}/tools>")
   file(GLOB manual_sources CONFIGURE_DEPENDS "${sources}/*")
   add_custom_command(
     OUTPUT "${made}/vkmr.man" "${made}/vkmr.bash" "${made}/vkmr.zsh" "${made}/vkmr.fish"
-    COMMAND sh "${sources}/generate.sh" "${made}" ${emulator} $<TARGET_FILE:vkmr>
-    DEPENDS vkmr ${manual_sources}
+    COMMAND "${CMAKE_COMMAND}" -E make_directory "${made}"
+    COMMAND write_manuals "${sources}" "${made}"
+    DEPENDS write_manuals ${manual_sources}
     COMMENT "Writing the manual page and completions"
     VERBATIM)
   add_custom_target(manuals ALL DEPENDS "${made}/vkmr.man")
@@ -43,13 +48,16 @@ set(CPACK_PACKAGE_VENDOR "")
 set(CPACK_PACKAGE_CONTACT "unspecified" CACHE STRING "The .deb's maintainer, as Name <address>")
 set(CPACK_PACKAGE_DESCRIPTION
   "vkmr hashes lines or chunks into a Bitcoin or RFC 6962 tree, through Vulkan
-or on the processor. strm and rndm write records for it.")
+or on the processor. strm and rndm write records for it, and libvkmr does the
+same for C programs.")
 set(CPACK_PRE_BUILD_SCRIPTS "${CMAKE_CURRENT_LIST_DIR}/DebianLayout.cmake")
 set(CPACK_VERBATIM_VARIABLES ON)
 
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION utils)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON) # Which also has it run ldconfig.
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libvulkan1, mesa-vulkan-drivers | vulkan-icd")
 
 include(CPack)

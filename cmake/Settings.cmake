@@ -2,7 +2,11 @@
 
 get_property(multi_config GLOBAL PROPERTY GENERATOR_IS_MULTI_CONFIG)
 if(NOT multi_config AND NOT CMAKE_BUILD_TYPE)
-  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+  if(PROJECT_IS_TOP_LEVEL)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+  elseif(NOT MSVC)
+    add_compile_options(-O2) # The build type belongs to the other project.
+  endif()
 endif()
 
 set(CMAKE_CXX_STANDARD 20)
@@ -10,6 +14,8 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON) # The shared library has the same objects as the programs.
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}/bin>")
 
 include(GNUInstallDirs)
@@ -24,6 +30,7 @@ else()
     -Wall -Wextra -Wpedantic -Wconversion -Wsign-conversion -Wshadow -Wold-style-cast
     -Wnon-virtual-dtor -Woverloaded-virtual -Wimplicit-fallthrough -Wformat=2
     -Wno-missing-field-initializers # Designated initializers leave the rest at their defaults.
+    $<$<CXX_COMPILER_ID:Clang,AppleClang>:-Wthread-safety>
     $<$<BOOL:${VKMR_WERROR}>:-Werror>)
 endif()
 
@@ -63,16 +70,20 @@ function(vkmr_library name)
   target_link_libraries(vkmr_${name} PUBLIC ${ARG_USES})
 endfunction()
 
+# The target then needs only glibc, and hides its C++ runtime from the one that a driver loads.
+function(vkmr_link_only_glibc target)
+  if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND NOT VKMR_SANITIZE)
+    target_link_options(${target} PRIVATE -static-libstdc++ -static-libgcc -Wl,--exclude-libs,ALL)
+    # Unused parts of that runtime would ask for a newer glibc.
+    target_link_options(${target} PRIVATE -Wl,--gc-sections)
+  endif()
+endfunction()
+
 # vkmr_program(NAME SOURCES file... [USES target...]) makes a program that users run.
 function(vkmr_program name)
   cmake_parse_arguments(ARG "" "" "SOURCES;USES" ${ARGN})
   add_executable(${name} ${ARG_SOURCES})
   target_link_libraries(${name} PRIVATE ${ARG_USES})
-  if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND NOT VKMR_SANITIZE)
-    # Needs only glibc, and hides its C++ runtime from the one that a Vulkan driver loads.
-    target_link_options(${name} PRIVATE -static-libstdc++ -static-libgcc -Wl,--exclude-libs,ALL)
-    # Unused parts of that runtime would ask for a newer glibc.
-    target_link_options(${name} PRIVATE -Wl,--gc-sections)
-  endif()
+  vkmr_link_only_glibc(${name})
   install(TARGETS ${name})
 endfunction()

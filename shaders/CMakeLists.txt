@@ -1,17 +1,18 @@
 find_program(GLSLANG NAMES glslang glslangValidator REQUIRED)
 
-file(GLOB shader_headers CONFIGURE_DEPENDS *.glsl *.h)
+file(GLOB_RECURSE shader_headers CONFIGURE_DEPENDS *.glsl *.h)
+file(GLOB scheme_files CONFIGURE_DEPENDS schemes/*.glsl)
 set(spirv_folder "${CMAKE_CURRENT_BINARY_DIR}/spirv")
 file(MAKE_DIRECTORY "${spirv_folder}")
 
 # vkmr_shader(SOURCE [SCHEME FORM]) compiles SOURCE.comp to a list of words, and adds that to the
-# table which src/vulkan/spirv.cpp includes.
+# table which spirv.cpp includes.
 function(vkmr_shader source)
   string(JOIN _ name ${source} ${ARGN})
   if(ARGN)
     string(TOUPPER ${ARGV2} form)
-    set(defines -DSCHEME_${ARGV1} -D${form})
-    set(variant ", SchemeId::${ARGV1}, HashForm::${ARGV2}")
+    set(defines "-I${spirv_folder}/${ARGV1}" "-I${CMAKE_CURRENT_SOURCE_DIR}" -D${form})
+    set(variant ", \"${ARGV1}\", HashForm::${ARGV2}")
   endif()
   add_custom_command(
     OUTPUT "${spirv_folder}/${name}.inc"
@@ -29,7 +30,11 @@ endfunction()
 foreach(source count sum place)
   vkmr_shader(${source})
 endforeach()
-foreach(scheme bitcoin rfc6962)
+foreach(file ${scheme_files})
+  get_filename_component(scheme "${file}" NAME_WE)
+  # GLSL cannot include a file that a macro names.
+  file(CONFIGURE OUTPUT "${spirv_folder}/${scheme}/chosen_scheme.glsl"
+       CONTENT "#include \"schemes/${scheme}.glsl\"\n")
   foreach(form unrolled rolled)
     foreach(source map reduce_plain reduce_subgroup ceiling)
       vkmr_shader(${source} ${scheme} ${form})

@@ -3,8 +3,7 @@
 
 // Hashes without touching memory, to measure how fast the device can hash at all.
 
-#include "layout.h"
-#include "scheme.glsl"
+#include "hash.glsl"
 
 layout(local_size_x = kGroupSize) in;
 layout(push_constant) uniform Push { CeilingParameters work; };
@@ -13,9 +12,9 @@ layout(binding = kSliceBinding) writeonly buffer Slice { uvec4 slice[]; };
 void main() {
   PREPARE_HASHING();
   Hash older = Hash(gl_GlobalInvocationID.xxxx, gl_GlobalInvocationID.xxxx + 1);
-  Hash newer = kInitialHash;
+  Hash newer = Hash(uvec4(1, 2, 3, 4), uvec4(5, 6, 7, 8));
   for (uint i = 0; i < work.compressions; ++i) {
-    Hash next = compress(newer, older.high, older.low, newer.low, newer.high);
+    Hash next = compress_once(newer, older);
     older = newer;
     newer = next;
   }

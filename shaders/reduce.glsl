@@ -1,7 +1,6 @@
 // What both reductions share.
 
-#include "layout.h"
-#include "scheme.glsl"
+#include "hash.glsl"
 
 layout(local_size_x = kGroupSize) in;
 layout(push_constant) uniform Push { ReduceParameters pass; };

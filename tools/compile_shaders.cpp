@@ -3,24 +3,25 @@
 
 #include <cstdio>
 
-#include "sha256/schemes.hpp"
-#include "vulkan/pipelines.hpp"
+#include "engines/vulkan/api/pipelines.hpp"
+#include "schemes/table.hpp"
 
 int main() try {
   using namespace vkmr;
   using vulkan::Shader;
   const auto instance = std::make_shared<vulkan::Instance>();
   vulkan::Device device(instance, instance->devices().at(0));
-  const auto compile = [&](const std::string& name, Shader shader, SchemeId scheme) {
+  const auto compile = [&](const std::string& name, Shader shader, const Scheme& scheme) {
     std::fprintf(stderr, "Shader: %s\n", name.c_str());
-    const vulkan::Pipelines compiled(device, sha256::scheme(scheme), {&shader, 1});
+    const vulkan::Pipelines compiled(device, scheme, {&shader, 1});
   };
 
-  compile("count", Shader::count, SchemeId::bitcoin);
-  compile("sum", Shader::sum, SchemeId::bitcoin);
-  compile("place", Shader::place, SchemeId::bitcoin);
-  for (const SchemeId scheme : kSchemeIds) {
-    const std::string_view name = scheme_name(scheme);
+  compile("count", Shader::count, default_scheme());
+  compile("sum", Shader::sum, default_scheme());
+  compile("place", Shader::place, default_scheme());
+  for (const Scheme* row : all_schemes()) {
+    const Scheme& scheme = *row;
+    const std::string_view name = scheme.name;
     compile(formatted("map, {}", name), Shader::map, scheme);
     compile(formatted("reduce_subgroup, {}", name), Shader::reduce_subgroup, scheme);
     compile(formatted("reduce_plain, {}", name), Shader::reduce_plain, scheme);

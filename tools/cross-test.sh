@@ -11,7 +11,7 @@ offer_help "$@"
 cross=$PWD/build-cross
 # Debian's arm64 packages, unpacked. Windows takes only their headers and sources.
 packages=$cross/packages
-cpu_tests=(sha256 proof engines)
+cpu_tests=(hash proof engines)
 
 unpack_packages() {
   [[ -d $packages ]] && return

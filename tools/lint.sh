@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
 # Usage: tools/lint.sh [PATTERN]
-# Installs missing packages, builds into build/, and runs clang-format and clang-tidy.
-# PATTERN, such as src/merkle or tests/proof, keeps to the paths that contain it.
+# Installs missing packages, builds into build/, checks the layers, and runs clang-format and
+# clang-tidy.
+# PATTERN, such as src/tree or tests/proof, keeps to the paths that contain it.
 
 # shellcheck source=tools/setup.sh
 source "$(dirname "$0")/setup.sh"
@@ -28,7 +29,7 @@ tidy() {
 }
 export -f tidy
 
-sources=$(find src tests tools -name '*.[ch]pp' | grep -F -- "$pattern") ||
+sources=$(find src tests tools docs -name '*.[ch]pp' -o -name '*.[ch]' | grep -F -- "$pattern") ||
   die "no C++ file matches '$pattern'"
 
 install_packages build test lint
@@ -36,6 +37,7 @@ build release # clang-tidy needs the generated headers.
 units=$(translation_units)
 
 status=0
+tools/check-layers.sh || status=1
 say "clang-format: $(grep -c . <<<"$sources") files"
 tr '\n' '\0' <<<"$sources" | xargs -0 clang-format --dry-run --Werror || status=1
 say "clang-tidy: $(grep -c . <<<"$units") translation units"

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "base/error.hpp"
 #include "base/text.hpp"
 #include "generate/random_lines.hpp"
 #include "tool_main.hpp"

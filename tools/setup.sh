@@ -24,6 +24,9 @@ test     vulkan-validationlayers     vulkan-validation-layers  vulkan-validation
 test     libssl-dev                  openssl                   openssl@3
 test     libgtest-dev                gtest                     googletest
 test     libgmock-dev                -                         -
+test     python3                     python                    python
+test     pkgconf                     pkgconf                   pkgconf
+test     git                         git                       -
 test     jq                          jq                        jq
 test     parallel                    parallel                  parallel
 test     pv                          pv                        pv

@@ -5,7 +5,6 @@
 #include <string>
 #include <vector>
 
-#include "base/error.hpp"
 #include "os/process.hpp"
 
 namespace vkmr {
@@ -16,10 +15,10 @@ using Arguments = std::vector<std::string>;
 inline int tool_main(const char* name, void (*run)(const Arguments&), int argc, char** argv) {
   try {
     run(os::start_process(argc, argv));
-    return static_cast<int>(ExitCode::success);
+    return 0;
   } catch (const std::exception& error) {
     std::fprintf(stderr, "%s: %s\n", name, error.what());
-    return static_cast<int>(ExitCode::bad_input);
+    return 2;
   }
 }
 

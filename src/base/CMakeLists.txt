@@ -1,2 +1,3 @@
-vkmr_library(base SOURCES base64.cpp crew.cpp format.cpp hex.cpp text.cpp USES fmt::fmt-header-only Threads::Threads)
+vkmr_library(base SOURCES base64.cpp error.cpp format.cpp hex.cpp task_group.cpp text.cpp
+             USES fmt::fmt-header-only Threads::Threads)
 target_compile_definitions(vkmr_base PUBLIC VKMR_VERSION="${PROJECT_VERSION}")

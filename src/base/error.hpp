@@ -1,38 +1,62 @@
 #pragma once
 
-#include <stdexcept>
+#include <exception>
 #include <string>
+#include <string_view>
 #include <utility>
 
 #include "base/format.hpp"
 
 namespace vkmr {
 
-enum class ExitCode { success = 0, mismatch = 1, bad_input = 2, device_failure = 3 };
+enum class ErrorKind { mismatch, bad_input, device };
 
-/// A failure whose message is meant for the user.
-class Error : public std::runtime_error {
+/// A failure whose message is meant for the user. Messages name no flags, since the library has
+/// none. Where the command line has more to say, the error is a subclass that it can recognise.
+class Error : public std::exception {
  public:
-  Error(ExitCode code, const std::string& message) : std::runtime_error(message), code_(code) {}
-  [[nodiscard]] ExitCode exit_code() const { return code_; }
+  Error(ErrorKind kind, std::string cause) : kind_(kind), message_(std::move(cause)) {}
+
+  [[nodiscard]] ErrorKind kind() const { return kind_; }
+  /// The places, and then the cause.
+  [[nodiscard]] const char* what() const noexcept override { return message_.c_str(); }
+  /// Such as "data.txt: line 3: ".
+  [[nodiscard]] std::string_view places() const {
+    return std::string_view(message_).substr(0, places_size_);
+  }
+  /// Puts a file, a field or a device before the places so far.
+  void add_place(std::string_view place);
 
  private:
-  ExitCode code_;
+  ErrorKind kind_;
+  std::string message_;
+  std::size_t places_size_ = 0;
 };
 
-template <ExitCode code>
-class ErrorWithCode : public Error {
+template <ErrorKind kKind>
+class ErrorOfKind : public Error {
  public:
   template <class... Args>
-  explicit ErrorWithCode(fmt::format_string<Args...> format, Args&&... args)
-      : Error(code, formatted(format, std::forward<Args>(args)...)) {}
+  explicit ErrorOfKind(fmt::format_string<Args...> format, Args&&... args)
+      : Error(kKind, formatted(format, std::forward<Args>(args)...)) {}
 };
 
 /// A root or a proof differs from what it had to be.
-using MismatchError = ErrorWithCode<ExitCode::mismatch>;
+using MismatchError = ErrorOfKind<ErrorKind::mismatch>;
 /// Bad usage, bad input or failed I/O.
-using InputError = ErrorWithCode<ExitCode::bad_input>;
+using InputError = ErrorOfKind<ErrorKind::bad_input>;
 /// A device is missing, has failed or computes wrongly.
-using DeviceError = ErrorWithCode<ExitCode::device_failure>;
+using DeviceError = ErrorOfKind<ErrorKind::device>;
+
+/// Returns action(), and adds `place` to any Error from it.
+template <class Action>
+auto at_place(std::string_view place, const Action& action) {
+  try {
+    return action();
+  } catch (Error& error) {
+    error.add_place(place);
+    throw;
+  }
+}
 
 }  // namespace vkmr

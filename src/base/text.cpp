@@ -4,6 +4,7 @@
 #include <array>
 #include <charconv>
 #include <limits>
+#include <utility>
 
 #include "base/bytes.hpp"
 #include "base/format.hpp"
@@ -67,6 +68,14 @@ std::string printable(std::string_view text) {
     rest = rest.subspan(bytes.size());
   }
   return result;
+}
+
+std::string excerpt(std::string_view text) {
+  std::size_t length = 40;
+  if (text.size() <= length) return printable(text);
+  // Cuts between characters, not inside one.
+  while (length > 0 && (bytes_of(text)[length] & 0xc0) == 0x80) --length;
+  return printable(text.substr(0, length)) + "...";
 }
 
 std::string describe_byte(std::uint8_t byte) {

@@ -18,6 +18,9 @@ constexpr bool is_space(std::uint8_t byte) {
 /// not UTF-8 become \xNN.
 std::string printable(std::string_view text);
 
+/// The start of a text that may be long, for a message.
+std::string excerpt(std::string_view text);
+
 /// One byte as a message names it: 'g', or byte 0xef.
 std::string describe_byte(std::uint8_t byte);
 

@@ -1,11 +1,12 @@
 #pragma once
 
 #include <chrono>
-#include <condition_variable>
 #include <functional>
-#include <mutex>
 #include <system_error>
 #include <thread>
+#include <utility>
+
+#include "base/mutex.hpp"
 
 namespace vkmr {
 
@@ -16,8 +17,7 @@ class Ticker {
   Ticker(std::chrono::milliseconds interval, std::function<void()> tick) {
     try {
       thread_ = std::thread([this, interval, tick = std::move(tick)] {
-        std::unique_lock lock(mutex_);
-        while (!stopping_.wait_for(lock, interval, [&] { return stopped_; })) tick();
+        while (!stops_within(interval)) tick();
       });
     } catch (const std::system_error&) {
     }
@@ -27,7 +27,7 @@ class Ticker {
 
   ~Ticker() {
     {
-      const std::lock_guard lock(mutex_);
+      const MutexLock lock(mutex_);
       stopped_ = true;
     }
     stopping_.notify_one();
@@ -35,9 +35,17 @@ class Ticker {
   }
 
  private:
-  std::mutex mutex_;
-  std::condition_variable stopping_;
-  bool stopped_ = false;
+  bool stops_within(std::chrono::milliseconds interval) {
+    const auto deadline = std::chrono::steady_clock::now() + interval;
+    const MutexLock lock(mutex_);
+    while (!stopped_ && stopping_.wait_until(lock, deadline)) {
+    }
+    return stopped_;
+  }
+
+  Mutex mutex_;
+  Condition stopping_;
+  bool stopped_ VKMR_GUARDED_BY(mutex_) = false;
   std::thread thread_;
 };
 

@@ -1,2 +1,2 @@
 vkmr_library(bench SOURCES bench.cpp cpu_ceilings.cpp workload.cpp
-             USES vkmr_cpu vkmr_generate vkmr_vulkan)
+             USES vkmr_generate vkmr_vulkan)

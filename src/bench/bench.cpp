@@ -1,13 +1,13 @@
 #include "bench/bench.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/format.hpp"
 #include "base/text.hpp"
 #include "bench/cpu_ceilings.hpp"
-#include "cpu/cpu_engine.hpp"
+#include "engines/cpu/cpu_engine.hpp"
 #include "os/process.hpp"
-#include "sha256/schemes.hpp"
 
 namespace vkmr::bench {
 namespace {
@@ -17,7 +17,7 @@ constexpr double kRunSeconds = 0.4;
 constexpr std::size_t kRuns = 5;
 
 /// The seconds for one line if nothing but hashing took any.
-double hashing_seconds(const Ceilings& ceilings, SchemeId scheme) {
+double hashing_seconds(const Ceilings& ceilings, const Scheme& scheme) {
   return Workload::compressions_per_leaf(scheme) / ceilings.compressions_per_second +
          1 / ceilings.nodes_per_second;
 }
@@ -25,8 +25,8 @@ double hashing_seconds(const Ceilings& ceilings, SchemeId scheme) {
 /// Medians over several runs of one engine.
 class Timings {
  public:
-  Timings(const Workload& workload, Engine& engine, const Scheme& scheme) {
-    for (std::size_t i = 0; i < kRuns; ++i) runs_.push_back(workload.run(engine, scheme));
+  Timings(const Workload& workload, Engine& engine) {
+    for (std::size_t i = 0; i < kRuns; ++i) runs_.push_back(workload.run(engine));
   }
 
   [[nodiscard]] std::optional<double> whole() const {
@@ -53,7 +53,7 @@ class Timings {
 /// Collects the measurements of one device, each with its ceiling.
 class Table {
  public:
-  Table(std::string name, const Workload& workload, const Ceilings& ceilings, SchemeId scheme)
+  Table(std::string name, const Workload& workload, const Ceilings& ceilings, const Scheme& scheme)
       : result_{std::move(name), workload.count(), workload.bytes().size()},
         ceilings_(ceilings),
         scheme_(scheme) {}
@@ -87,7 +87,7 @@ class Table {
 
   DeviceResult result_;
   Ceilings ceilings_;
-  SchemeId scheme_;
+  const Scheme& scheme_;
 };
 
 }  // namespace
@@ -109,12 +109,11 @@ const Workload& Bench::workload_for(const Ceilings& ceilings) {
 }
 
 DeviceResult Bench::measure_cpu() {
-  const Scheme& scheme = sha256::scheme(scheme_);
-  const Ceilings ceilings = measure_cpu_ceilings(scheme);
+  const Ceilings ceilings = measure_cpu_ceilings(scheme_);
   const Workload& workload = workload_for(ceilings);
-  const Timings timings(workload, *make_cpu_engine(scheme_, {}), scheme);
+  const Timings timings(workload, *make_cpu_engine(scheme_));
 
-  Table table(formatted("cpu ({}, {})", sha256::fastest_batch_kernel().name,
+  Table table(formatted("cpu ({}, {})", scheme_.hashes.batch_kernel().name,
                         counted(os::usable_processors(), "thread")),
               workload, ceilings, scheme_);
   table.add_leaf_stages(timings);
@@ -124,11 +123,10 @@ DeviceResult Bench::measure_cpu() {
 
 DeviceResult Bench::measure_gpu(const vulkan::Platform& platform,
                                 const vulkan::DeviceInfo& device) {
-  const Scheme& scheme = sha256::scheme(scheme_);
-  const Ceilings ceilings = platform.measure_ceilings(device, scheme);
+  const Ceilings ceilings = platform.measure_ceilings(device, scheme_);
   const Workload& workload = workload_for(ceilings);
   const auto time = [&](const Tuning& tuning) {
-    return Timings(workload, *platform.make_engine(device, scheme, tuning), scheme);
+    return Timings(workload, *platform.make_engine(device, scheme_, tuning));
   };
   const auto time_stages = [&](Reduction reduction) {
     // One slice and a few dozen batches, so that the stages are timed and not their dispatches.

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "bench/workload.hpp"
-#include "vulkan/platform.hpp"
+#include "engines/vulkan/platform.hpp"
 
 namespace vkmr::bench {
 
@@ -42,7 +42,7 @@ struct DeviceResult {
 /// Measures devices on as much work as suits each. Throws DeviceError at a wrong root.
 class Bench {
  public:
-  explicit Bench(SchemeId scheme) : scheme_(scheme) {}
+  explicit Bench(const Scheme& scheme) : scheme_(scheme) {}
 
   DeviceResult measure_cpu();
   DeviceResult measure_gpu(const vulkan::Platform& platform, const vulkan::DeviceInfo& device);
@@ -50,7 +50,7 @@ class Bench {
  private:
   const Workload& workload_for(const Ceilings& ceilings);
 
-  SchemeId scheme_;
+  const Scheme& scheme_;
   std::unique_ptr<Workload> workload_;
 };
 

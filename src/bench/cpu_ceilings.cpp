@@ -5,8 +5,8 @@
 #include <numeric>
 #include <vector>
 
-#include "base/crew.hpp"
 #include "base/stopwatch.hpp"
+#include "base/task_group.hpp"
 #include "os/process.hpp"
 
 namespace vkmr::bench {
@@ -29,10 +29,10 @@ double best_rate(unsigned threads, const Work& work) {
         amount += work(thread, turn);
       done[thread] = static_cast<double>(amount);
     };
-    Crew crew([] {});
+    TaskGroup tasks([] {});
     for (unsigned thread = 1; thread < threads; ++thread)
-      crew.start([&, thread] { repeat(thread); });
-    crew.finish([&] { repeat(0); });
+      tasks.start([&, thread] { repeat(thread); });
+    tasks.finish([&] { repeat(0); });
     best = std::max(best, std::accumulate(done.begin(), done.end(), 0.0) / clock.seconds());
   }
   return best;
@@ -56,7 +56,7 @@ double node_rate(unsigned threads, const Scheme& scheme) {
   constexpr std::size_t kPairs = 768;  // Whole turns of every kernel.
   std::vector<std::vector<Digest>> nodes(threads, std::vector<Digest>(2 * kPairs, scheme.leaf({})));
   return best_rate(threads, [&](unsigned thread, std::size_t) {
-    scheme.hash_pairs(nodes[thread], nodes[thread].data());
+    scheme.hasher().hash_pairs(nodes[thread], nodes[thread].data());
     return kPairs;
   });
 }
@@ -67,7 +67,7 @@ Ceilings measure_cpu_ceilings(const Scheme& scheme) {
   const unsigned threads = os::usable_processors();
   const double copies = copy_rate(threads);
   const double nodes = node_rate(threads, scheme);
-  const int compressions_per_node = scheme.id() == SchemeId::bitcoin ? 3 : 2;
+  const auto compressions_per_node = static_cast<double>(scheme.hashes.compressions_per_node());
   return {copies, copies, compressions_per_node * nodes, nodes};
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "engine/engine.hpp"
+#include "engines/report.hpp"
+#include "tree/scheme.hpp"
 
 namespace vkmr::bench {
 

@@ -1,16 +1,20 @@
 find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
 
-vkmr_program(vkmr
-  SOURCES bench_command.cpp console.cpp count_command.cpp delivery.cpp devices_command.cpp
-          files.cpp json_writer.cpp main.cpp merge_command.cpp option_rules.cpp options.cpp
-          progress.cpp prove_command.cpp root_command.cpp tree_job.cpp tree_result.cpp
-          verify_command.cpp
-  USES vkmr_bench vkmr_dispatch vkmr_formats CLI11::CLI11)
+# A library, since the program that writes the manuals needs the table of options too.
+vkmr_library(cli
+  SOURCES bench_command.cpp commands.cpp console.cpp count_command.cpp delivery.cpp
+          devices_command.cpp files.cpp merge_command.cpp messages.cpp option_kinds.cpp parser.cpp
+          progress.cpp prove_command.cpp root_command.cpp shared_options.cpp tree_result.cpp
+          tree_runner.cpp verify_command.cpp
+  USES vkmr_bench vkmr_job)
+target_link_libraries(vkmr_cli PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 if(VKMR_SANITIZE)
-  target_compile_definitions(vkmr PRIVATE VKMR_SANITIZED)
+  target_compile_definitions(vkmr_cli PUBLIC VKMR_SANITIZED)
 endif()
-vkmr_compile_as_one(vkmr)
 # CLI11 is slow to compile, and parsing runs once. Not -O0: the linker would give the whole program
 # this file's unoptimised copies of std::string's members.
-set_source_files_properties(options.cpp PROPERTIES
+set_source_files_properties(parser.cpp PROPERTIES
   COMPILE_OPTIONS $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O1>)
+
+vkmr_program(vkmr SOURCES main.cpp USES vkmr_cli)

@@ -1,10 +1,16 @@
 #include <functional>
+#include <memory>
+#include <optional>
+#include <string>
 
 #include "base/text.hpp"
 #include "bench/bench.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
-#include "cli/json_writer.hpp"
+#include "cli/json_output.hpp"
+#include "cli/messages.hpp"
+#include "cli/shared_options.hpp"
+#include "schemes/table.hpp"
 
 namespace vkmr::cli {
 namespace {
@@ -12,27 +18,22 @@ namespace {
 using bench::DeviceResult;
 using bench::Measurement;
 
-std::string bench_json(const DeviceResult& result, SchemeId scheme) {
-  std::vector<JsonObject> stages;
-  stages.reserve(result.measurements.size());
-  for (const Measurement& measured : result.measurements) {
-    stages.push_back(JsonObject()
-                         .text("name", measured.name)
-                         .text("unit", measured.unit == bench::Unit::nodes ? "nodes" : "bytes")
-                         .real("seconds", measured.seconds)
-                         .real("per_second", measured.rate())
-                         .real("ceiling", measured.ceiling)
-                         .real("share", measured.share()));
+std::string bench_json(const DeviceResult& result, const Scheme& scheme) {
+  JsonOutput stages = JsonOutput::array();
+  for (const Measurement& stage : result.measurements) {
+    stages.push_back({{"name", stage.name},
+                      {"unit", stage.unit == bench::Unit::nodes ? "nodes" : "bytes"},
+                      {"seconds", measured(stage.seconds)},
+                      {"per_second", measured(stage.rate())},
+                      {"ceiling", measured(stage.ceiling)},
+                      {"share", measured(stage.share())}});
   }
-  return JsonObject()
-             .text("vkmr", VKMR_VERSION)
-             .text("device", result.name)
-             .text("scheme", scheme_name(scheme))
-             .count("records", result.records)
-             .count("bytes", result.bytes)
-             .objects("stages", stages)
-             .str() +
-         "\n";
+  return json_line({{"vkmr", VKMR_VERSION},
+                    {"device", result.name},
+                    {"scheme", scheme.name},
+                    {"records", result.records},
+                    {"bytes", result.bytes},
+                    {"stages", stages}});
 }
 
 std::string rate_text(std::optional<double> rate, bench::Unit unit) {
@@ -44,24 +45,22 @@ std::string rate_text(std::optional<double> rate, bench::Unit unit) {
                    unit == bench::Unit::nodes ? " nodes" : "B");
 }
 
-std::string bench_table(const DeviceResult& result, SchemeId scheme) {
+std::string bench_table(const DeviceResult& result, const Scheme& scheme) {
   std::string table =
       formatted("{}: {} lines, {}, {} scheme, all roots right\n", printable(result.name),
-                result.records, format_size(result.bytes), scheme_name(scheme));
+                result.records, format_size(result.bytes), scheme.name);
   const auto add = [&](const auto&... cells) {
     table += formatted("  {:<16}{:>11}{:>17}{:>17}{:>7}\n", cells...);
   };
   add("stage", "time", "rate", "ceiling", "share");
-  for (const Measurement& measured : result.measurements) {
-    const auto share = measured.share();
-    add(measured.name, measured.seconds ? formatted("{:.2f} ms", *measured.seconds * 1e3) : "-",
-        rate_text(measured.rate(), measured.unit), rate_text(measured.ceiling, measured.unit),
+  for (const Measurement& stage : result.measurements) {
+    const auto share = stage.share();
+    add(stage.name, stage.seconds ? formatted("{:.2f} ms", *stage.seconds * 1e3) : "-",
+        rate_text(stage.rate(), stage.unit), rate_text(stage.ceiling, stage.unit),
         share ? formatted("{:.0f}%", *share * 100) : "-");
   }
   return table + "\n";
 }
-
-}  // namespace
 
 ExitCode run_bench(const Options& options) {
   const std::string wanted = lower_case(options.engine.device);
@@ -69,15 +68,15 @@ ExitCode run_bench(const Options& options) {
   if (!forces_gpu && wanted != "auto" && wanted != "cpu") {
     throw InputError("bench measures cpu and Vulkan's devices, not '{}'", printable(wanted));
   }
-  const SchemeId scheme = options.scheme.value_or(SchemeId::bitcoin);
+  const Scheme& scheme = options.scheme != nullptr ? *options.scheme : default_scheme();
   bench::Bench bench(scheme);
   ExitCode status = ExitCode::success;
   const auto show = [&](const std::function<DeviceResult()>& measure) {
     try {
       print(options.json ? bench_json(measure(), scheme) : bench_table(measure(), scheme));
     } catch (const DeviceError& error) {
-      tell(error.what());
-      status = error.exit_code();
+      tell(describe(error));
+      status = exit_code(error);
     }
   };
 
@@ -86,10 +85,12 @@ ExitCode run_bench(const Options& options) {
     if (wanted != "cpu") platform = vulkan::Platform::open(tell);
   } catch (const DeviceError& error) {
     if (forces_gpu) throw;
-    tell(error.what());
+    tell(describe(error));
   }
   if (forces_gpu) {
-    show([&] { return bench.measure_gpu(*platform, select_device(platform->devices(), wanted)); });
+    show([&] {
+      return bench.measure_gpu(*platform, vulkan::select_device(platform->devices(), wanted));
+    });
     return status;
   }
   for (std::size_t i = 0; platform && i < platform->devices().size(); ++i) {
@@ -98,6 +99,19 @@ ExitCode run_bench(const Options& options) {
   }
   show([&] { return bench.measure_cpu(); });
   return status;
+}
+
+}  // namespace
+
+CommandSpec bench_command() {
+  const OptionSpec device = device_option(
+      "Measure only this one: cpu, vulkan, or an index or part of a name", {"cpu", "vulkan"});
+  return {
+      .name = "bench",
+      .summary = "Measure each device against its own limits",
+      .groups = {{"Options", {help_option(), device, scheme_option(), json_option()}}},
+      .run = run_bench,
+  };
 }
 
 }  // namespace vkmr::cli

@@ -9,9 +9,8 @@ inline constexpr bool kIsSanitized = true;
 inline constexpr bool kIsSanitized = false;
 #endif
 
-/// A driver takes longer to free its objects one by one than the system takes to free them all, and
-/// one that is still starting in the background would have to be waited for. So the process just
-/// ends, except where a sanitizer is to look for leaks.
+/// A driver takes longer to free its objects one by one than the system takes to free them all. So
+/// the process just ends, except where a sanitizer is to look for leaks.
 inline constexpr bool kSkipsTeardown = !kIsSanitized;
 
 }  // namespace vkmr::cli

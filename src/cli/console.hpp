@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <string>
 #include <string_view>
 
@@ -14,7 +13,7 @@ void print(std::string_view text);
 /// No later result could be delivered either, so this ends the whole command.
 class OutputError : public Error {
  public:
-  explicit OutputError(const std::string& message) : Error(ExitCode::bad_input, message) {}
+  explicit OutputError(const std::string& message) : Error(ErrorKind::bad_input, message) {}
 };
 
 /// Writes to standard error. There is nowhere to report a failure to.

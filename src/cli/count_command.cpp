@@ -1,21 +1,36 @@
+#include <string>
+
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/files.hpp"
 #include "cli/progress.hpp"
-#include "cpu/cpu_engine.hpp"
+#include "cli/shared_options.hpp"
+#include "engines/cpu/cpu_engine.hpp"
 
 namespace vkmr::cli {
+namespace {
 
 ExitCode run_count(const Options& options) {
   return for_each_file(options, [&](const std::string& file) {
     std::uint64_t records = 0;
-    read_input(file, options, [&](Input& input) {
-      const Progress progress(input);
-      count_records(input, options.engine.tuning);
-      records = input.tally().records;
+    with_records(file, options, [&](LineSource& source) {
+      const Progress progress(source);
+      records = count_records(source, options.engine.tuning);
     });
     print(result_for(options, std::to_string(records), file));
   });
+}
+
+}  // namespace
+
+CommandSpec count_command() {
+  return {
+      .name = "count",
+      .summary = "Count the records without hashing them",
+      .files = {{"FILE", "[FILE...]", "Files to count; - or none for standard input"}},
+      .groups = {{"Options", {help_option()}}, record_options(), {"Speed", {threads_option()}}},
+      .run = run_count,
+  };
 }
 
 }  // namespace vkmr::cli

@@ -1,12 +1,17 @@
+#include <optional>
+#include <string>
+#include <string_view>
 #include <vector>
 
 #include "base/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
-#include "cli/json_writer.hpp"
+#include "cli/json_output.hpp"
+#include "cli/messages.hpp"
+#include "cli/shared_options.hpp"
+#include "engines/vulkan/platform.hpp"
 #include "os/process.hpp"
-#include "sha256/kernel.hpp"
-#include "vulkan/platform.hpp"
+#include "schemes/table.hpp"
 
 namespace vkmr::cli {
 namespace {
@@ -28,14 +33,14 @@ std::vector<Row> list_devices() {
     }
     if (rows.empty()) tell("Vulkan has no device");
   } catch (const DeviceError& error) {
-    tell(error.what());
+    tell(describe(error));
   }
   rows.push_back(
       {"cpu", "cpu",
        formatted("the fastest kernel, on {}", counted(os::usable_processors(), "thread"))});
-  for (const sha256::Kernel* kernel : sha256::supported_kernels()) {
-    rows.push_back({formatted("cpu:{}", kernel->name), "cpu",
-                    formatted("that kernel alone, {}", counted(kernel->lanes, "lane"))});
+  for (const KernelInfo& kernel : default_scheme().hashes.kernels()) {
+    rows.push_back({formatted("cpu:{}", kernel.name), "cpu",
+                    formatted("that kernel alone, {}", counted(kernel.lanes, "lane"))});
   }
   rows.push_back({"reference", "cpu", "the plain, slow engine"});
   return rows;
@@ -46,18 +51,15 @@ std::uint64_t memory_of(const Row& row) {
 }
 
 std::string as_json(const Row& row) {
-  JsonObject json;
-  json.text("device", row.device)
-      .text("type", row.type)
-      .text("name", row.name)
-      .count("memory", memory_of(row));
+  JsonOutput json{
+      {"device", row.device}, {"type", row.type}, {"name", row.name}, {"memory", memory_of(row)}};
   if (const auto& info = row.vulkan) {
-    json.count("min_subgroup_size", info->min_subgroup_size)
-        .count("max_subgroup_size", info->max_subgroup_size)
-        .flag("shuffles", info->has_shuffles)
-        .text("unusable", info->obstacle);
+    json["min_subgroup_size"] = info->min_subgroup_size;
+    json["max_subgroup_size"] = info->max_subgroup_size;
+    json["shuffles"] = info->has_shuffles;
+    json["unusable"] = info->obstacle ? JsonOutput(*info->obstacle) : nullptr;
   }
-  return json.str() + "\n";
+  return json_line(json);
 }
 
 std::string table_line(std::string_view device, std::string_view type, std::string_view subgroup,
@@ -82,13 +84,22 @@ std::string as_table_line(const Row& row) {
   return table_line(row.device, row.type, subgroup, format_size(memory_of(row)), name);
 }
 
-}  // namespace
-
 ExitCode run_devices(const Options& options) {
   std::string out = options.json ? "" : table_line("DEVICE", "TYPE", "SUBGROUP", "MEMORY", "NAME");
   for (const Row& row : list_devices()) out += options.json ? as_json(row) : as_table_line(row);
   print(out);
   return ExitCode::success;
+}
+
+}  // namespace
+
+CommandSpec devices_command() {
+  return {
+      .name = "devices",
+      .summary = "List what --device can choose",
+      .groups = {{"Options", {help_option(), json_option()}}},
+      .run = run_devices,
+  };
 }
 
 }  // namespace vkmr::cli

@@ -1,37 +1,39 @@
 #include "cli/files.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "cli/console.hpp"
-#include "formats/text_file.hpp"
+#include "cli/messages.hpp"
 
 namespace vkmr::cli {
-
-os::File open_file(const std::string& name) {
-  return name == kStandardInput ? os::File::standard_input() : os::File::open(name);
-}
 
 std::string only_file(const Options& options) {
   return options.files.empty() ? std::string(kStandardInput) : options.files.front();
 }
 
-void read_input(const std::string& name, const Options& options,
-                const std::function<void(Input&)>& consume) {
+void with_input(const std::string& name,
+                const std::function<void(ByteInput, const OnSuspicion&)>& read) {
   const std::string shown = display_name(name);
   try {
-    Input input(open_file(name), options.format);
-    if (input.warning()) tell(formatted("{}: warning: {}", shown, *input.warning()));
-    input.read_unchanged([&] {
-      input.skip_header();
-      consume(input);
-    });
-    if (const auto notice = input.notice(); notice && !options.quiet) {
-      tell(formatted("{}: {}", shown, *notice));
-    }
-  } catch (const Error& error) {
-    if (error.exit_code() == ExitCode::device_failure) throw;
-    throw placed(shown, error);
+    read(ByteInput(name == kStandardInput ? os::File::standard_input() : os::File::open(name)),
+         [&](Suspicion suspicion) {
+           tell(formatted("{}: warning: {}", shown, describe(suspicion)));
+         });
+  } catch (Error& error) {
+    if (error.kind() != ErrorKind::device) error.add_place(shown);
+    throw;
   }
+}
+
+void with_records(const std::string& name, const Options& options,
+                  const std::function<void(LineSource&)>& consume) {
+  with_input(name, [&](ByteInput input, const OnSuspicion& warn) {
+    const InputChanges changes = read_input(std::move(input), options.format, warn, consume);
+    if (const auto notice = describe(changes, options.format); notice && !options.quiet) {
+      tell(formatted("{}: {}", display_name(name), *notice));
+    }
+  });
 }
 
 ExitCode for_each_file(const Options& options,
@@ -44,9 +46,9 @@ ExitCode for_each_file(const Options& options,
     } catch (const OutputError&) {
       throw;
     } catch (const Error& error) {
-      if (error.exit_code() == ExitCode::device_failure) throw;
-      tell(error.what());
-      gravest = std::max(gravest, error.exit_code());
+      if (error.kind() == ErrorKind::device) throw;
+      tell(describe(error));
+      gravest = std::max(gravest, exit_code(error));
     }
   }
   return gravest;

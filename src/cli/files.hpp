@@ -2,23 +2,25 @@
 
 #include <functional>
 #include <string>
+#include <string_view>
 
-#include "base/error.hpp"
+#include "cli/exit_code.hpp"
 #include "cli/options.hpp"
-#include "input/input.hpp"
+#include "job/read_input.hpp"
 
 namespace vkmr::cli {
-
-/// The file, or standard input for "-".
-os::File open_file(const std::string& name);
 
 /// The input of a command that takes one at most: the file named, or standard input.
 std::string only_file(const Options& options);
 
-/// Opens the input, lets `consume` read it, and tells the user what there is to say about it.
-/// Errors of the input start with its name.
-void read_input(const std::string& name, const Options& options,
-                const std::function<void(Input&)>& consume);
+/// Opens the file, or standard input for "-", for `read`. Warnings, and errors of the input, start
+/// with its name.
+void with_input(const std::string& name,
+                const std::function<void(ByteInput, const OnSuspicion&)>& read);
+
+/// The same for its records. It also tells the user what was dropped or converted.
+void with_records(const std::string& name, const Options& options,
+                  const std::function<void(LineSource&)>& consume);
 
 /// Runs `action` for each file named, or for standard input. As with sha256sum, a failure is
 /// reported and the other files still run. Returns the gravest.

@@ -1,10 +1,18 @@
+#include <string>
+#include <utility>
+#include <vector>
+
 #include "base/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/delivery.hpp"
+#include "cli/option_kinds.hpp"
+#include "cli/shared_options.hpp"
 #include "cli/tree_result.hpp"
+#include "job/states.hpp"
 
 namespace vkmr::cli {
+namespace {
 
 ExitCode run_merge(const Options& options) {
   Delivery delivery(options);
@@ -14,13 +22,11 @@ ExitCode run_merge(const Options& options) {
 
   TreeResult result{.state = merge_states(std::move(states))};
   const CompactRange& tree = result.state.range;
-  if (tree.begin() == 0) {
-    result.root = tree.root();
-  } else if (!options.save_state) {
+  if (tree.begin() > 0 && !options.save_state) {
     throw InputError("gap at the start: no state has the {} from index 0",
                      counted(tree.begin(), "record"));
   }
-  check_result(result, options);
+  conclude(result, options, nullptr);
   if (const auto warning = repeated_tail_warning(result)) tell(*warning);
 
   const std::string root =
@@ -30,6 +36,20 @@ ExitCode run_merge(const Options& options) {
     tell(formatted("saved a shard from record {}, which has no root yet", tree.begin()));
   }
   return ExitCode::success;
+}
+
+}  // namespace
+
+CommandSpec merge_command() {
+  return {
+      .name = "merge",
+      .summary = "Join saved states and print their root",
+      .files = {{"STATE", "STATE...", "Files from --save-state, in any order"}},
+      .groups = {{"Options", {help_option(), expect_option(), json_option(), save_state_option()}}},
+      .check =
+          [](const Options& options) { refuse_if(options.files.empty(), "merge needs a STATE"); },
+      .run = run_merge,
+  };
 }
 
 }  // namespace vkmr::cli

@@ -3,14 +3,13 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
-#include "dispatch/select_engine.hpp"
 #include "input/format.hpp"
+#include "job/select_engine.hpp"
 
 namespace vkmr::cli {
-
-enum class Command { root, prove, verify, count, merge, devices, bench };
 
 enum class ProofFormat { json, electrum, txoutproof, tlog };
 
@@ -19,12 +18,11 @@ inline constexpr std::string_view kStandardInput = "-";
 
 /// The command line. Each command takes some of these.
 struct Options {
-  Command command = Command::root;
   /// Empty if none was named.
   std::vector<std::string> files;
 
-  /// Unset unless the user chose one, since a state or a proof may bring its own.
-  std::optional<SchemeId> scheme;
+  /// Null unless the user chose one, since a state or a proof may bring its own.
+  const Scheme* scheme = nullptr;
   InputFormat format;
   EngineChoice engine;
 
@@ -56,8 +54,5 @@ struct Options {
   std::optional<std::string> old_root;
   std::optional<std::string> leaf;
 };
-
-/// Returns nothing after it has answered --help or --version. Throws InputError for bad usage.
-std::optional<Options> parse_options(std::vector<std::string> arguments);
 
 }  // namespace vkmr::cli

@@ -1,5 +1,8 @@
 #include "cli/progress.hpp"
 
+#include <algorithm>
+#include <chrono>
+
 #include "base/text.hpp"
 #include "cli/console.hpp"
 
@@ -11,9 +14,9 @@ constexpr double kQuietSeconds = 1;
 
 }  // namespace
 
-Progress::Progress(const Input& input) {
-  if (input.remaining().value_or(UINT64_MAX) > kMiB && os::File::standard_error().is_terminal()) {
-    ticker_.emplace(kInterval, [this, &input] { show(input); });
+Progress::Progress(const LineSource& source) {
+  if (source.remaining().value_or(UINT64_MAX) > kMiB && os::File::standard_error().is_terminal()) {
+    ticker_.emplace(kInterval, [this, &source] { show(source); });
   }
 }
 
@@ -22,12 +25,12 @@ Progress::~Progress() {
   if (shown_width_ > 0) print_aside(formatted("\r{:{}}\r", "", shown_width_));
 }
 
-void Progress::show(const Input& input) {
+void Progress::show(const LineSource& source) {
   const double seconds = clock_.seconds();
   if (seconds < kQuietSeconds) return;
-  const std::uint64_t done = input.bytes_read();
+  const std::uint64_t done = source.bytes_read();
   std::string line = format_size(done);
-  if (const auto size = input.size()) line += formatted(" of {}", format_size(*size));
+  if (const auto size = source.input().size()) line += formatted(" of {}", format_size(*size));
   line += formatted(" in {:.0f} s, {}/s", seconds,
                     format_size(static_cast<std::uint64_t>(static_cast<double>(done) / seconds)));
   shown_width_ = std::max(shown_width_, line.size());

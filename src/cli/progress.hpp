@@ -4,20 +4,20 @@
 
 #include "base/stopwatch.hpp"
 #include "base/ticker.hpp"
-#include "input/input.hpp"
+#include "input/line_source.hpp"
 
 namespace vkmr::cli {
 
 /// While it lives, a long run shows one line on standard error, if that is a terminal.
 class Progress {
  public:
-  explicit Progress(const Input& input);
+  explicit Progress(const LineSource& source);
   Progress(const Progress&) = delete;
   Progress& operator=(const Progress&) = delete;
   ~Progress();
 
  private:
-  void show(const Input& input);
+  void show(const LineSource& source);
 
   Stopwatch clock_;
   std::size_t shown_width_ = 0;

@@ -1,10 +1,18 @@
 #include <algorithm>
+#include <array>
 #include <memory>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
 
+#include "base/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/files.hpp"
-#include "cli/tree_job.hpp"
+#include "cli/option_kinds.hpp"
+#include "cli/shared_options.hpp"
+#include "cli/tree_runner.hpp"
 #include "formats/electrum.hpp"
 #include "formats/json_lines.hpp"
 #include "formats/tlog_proof.hpp"
@@ -13,15 +21,16 @@
 #include "proof/capture.hpp"
 #include "proof/record_search.hpp"
 #include "proof/whole_tree.hpp"
+#include "schemes/table.hpp"
 
 namespace vkmr::cli {
 namespace {
 
 constexpr std::size_t kOutputBlock = 64 * kKiB;
 
-void require_scheme(const SavedState& start, SchemeId needed, std::string_view option) {
-  if (start.range.scheme().id() != needed) {
-    throw InputError("{} needs --scheme {}", option, scheme_name(needed));
+void require_scheme(const SavedState& start, const Scheme& needed, std::string_view option) {
+  if (start.range.scheme() != needed) {
+    throw InputError("{} needs --scheme {}", option, needed.name);
   }
 }
 
@@ -30,14 +39,14 @@ std::unique_ptr<ProofWriter> make_writer(const Options& options, const SavedStat
     case ProofFormat::json:
       break;
     case ProofFormat::electrum:
-      require_scheme(start, SchemeId::bitcoin, "--format electrum");
+      require_scheme(start, bitcoin_scheme(), "--format electrum");
       return std::make_unique<ElectrumWriter>(options.block_height);
     case ProofFormat::txoutproof:
-      require_scheme(start, SchemeId::bitcoin, "--format txoutproof");
+      require_scheme(start, bitcoin_scheme(), "--format txoutproof");
       return std::make_unique<TxOutProofWriter>(at_place(
           "bad --block-header", [&] { return parse_block_header(options.block_header.value()); }));
     case ProofFormat::tlog:
-      require_scheme(start, SchemeId::rfc6962, "--format tlog");
+      require_scheme(start, rfc6962_scheme(), "--format tlog");
       return std::make_unique<TlogProofWriter>(load_checkpoint(options.checkpoint.value()));
   }
   return std::make_unique<JsonLinesWriter>(start.order);
@@ -47,7 +56,7 @@ std::unique_ptr<Prover> make_prover(const Options& options, const CompactRange& 
   if (options.all) return std::make_unique<WholeTree>(start);
   if (options.record) {
     const Digest leaf = at_place("bad --record", [&] {
-      return leaf_of_line(*options.record, options.format.encoding, start.scheme());
+      return leaf_of_line(*options.record, options.format.encoding, start.scheme().hasher());
     });
     return std::make_unique<RecordSearch>(start, leaf);
   }
@@ -59,16 +68,16 @@ std::unique_ptr<Prover> make_prover(const Options& options, const CompactRange& 
   return std::make_unique<PathCapture>(start, std::move(indexes));
 }
 
-TreeResult prove_inclusion(const Options& options, TreeJob& job) {
-  const std::unique_ptr<ProofWriter> writer = make_writer(options, job.start());
-  const std::unique_ptr<Prover> prover = make_prover(options, job.start().range);
-  TreeResult result = job.run(only_file(options), prover.get());
+TreeResult print_inclusions(const Options& options, TreeRunner& runner) {
+  const std::unique_ptr<ProofWriter> writer = make_writer(options, runner.start());
+  const std::unique_ptr<Prover> prover = make_prover(options, runner.start().range);
+  TreeResult result = runner.run(only_file(options), prover.get());
   const CompactRange& tree = result.state.range;
   if (options.proof_format == ProofFormat::txoutproof && tree.mutated()) {
     throw InputError("a txoutproof cannot describe a tree in which two siblings are equal");
   }
 
-  job.delivery().rehearse(result.state);
+  runner.delivery().rehearse(result.state);
   std::string text;
   bool warned = false;
   prover->prove(tree, [&](const InclusionProof& proof) {
@@ -89,28 +98,108 @@ TreeResult prove_inclusion(const Options& options, TreeJob& job) {
   return result;
 }
 
-TreeResult prove_consistency(const Options& options, TreeJob& job) {
-  require_scheme(job.start(), SchemeId::rfc6962, "--consistency");
-  ConsistencyCapture capture(job.start().range, options.old_size.value());
-  TreeResult result = job.run(only_file(options), &capture.observer());
-  job.delivery().rehearse(result.state);
+TreeResult print_consistency(const Options& options, TreeRunner& runner) {
+  refuse_if(runner.start().range.scheme().odd_node.is_ambiguous(),
+            "--consistency needs --scheme rfc6962");
+  ConsistencyCapture capture(runner.start().range, options.old_size.value());
+  TreeResult result = runner.run(only_file(options), &capture.sink());
+  runner.delivery().rehearse(result.state);
   print(format_consistency(capture.prove(result.state.range), result.state.order));
   return result;
 }
 
-}  // namespace
-
 ExitCode run_prove(const Options& options) {
-  TreeJob job(options);
-  if (const std::uint64_t begin = job.start().range.begin(); begin > 0) {
-    throw InputError("{}: it is a shard from record {}, and a proof needs the whole tree",
-                     printable(options.resume.value()), begin);
-  }
+  TreeRunner runner(options);
+  if (options.resume) at_place(*options.resume, [&] { check_whole_tree(runner.start().range); });
   // The state moves on only once the proofs are out, since it cannot give them later.
   const TreeResult result =
-      options.old_size ? prove_consistency(options, job) : prove_inclusion(options, job);
-  job.delivery().deliver(result.state, "");
+      options.old_size ? print_consistency(options, runner) : print_inclusions(options, runner);
+  runner.delivery().deliver(result.state, "");
   return ExitCode::success;
+}
+
+void accept_indexes(Options& options, const std::string& list) {
+  for (std::size_t at = 0; at <= list.size();) {
+    const std::size_t comma = std::min(list.find_first_of(",\n", at), list.size());
+    const auto index = parse_unsigned(list.substr(at, comma - at));
+    refuse_if(!index, "it must be whole numbers with commas between them");
+    options.indexes.push_back(within(index, 0, kMaxLeaves));
+    at = comma + 1;
+  }
+}
+
+OptionSpec format_option() {
+  static constexpr std::array<std::pair<std::string_view, ProofFormat>, 4> kFormats{
+      {{"json", ProofFormat::json},
+       {"electrum", ProofFormat::electrum},
+       {"txoutproof", ProofFormat::txoutproof},
+       {"tlog", ProofFormat::tlog}}};
+  const std::vector<std::string_view> names = names_in(kFormats);
+  return choice_option(
+      "--format", "FORMAT", list_choices(names), names,
+      [](Options& options, std::size_t i) { options.proof_format = kFormats[i].second; });
+}
+
+void check_prove(const Options& options) {
+  const std::array subjects{!options.indexes.empty(), options.record.has_value(), options.all,
+                            options.old_size.has_value()};
+  refuse_if(std::count(subjects.begin(), subjects.end(), true) != 1,
+            "prove needs exactly one of --index, --record, --all and --consistency");
+  const ProofFormat format = options.proof_format;
+  refuse_if(options.old_size && format != ProofFormat::json,
+            "--consistency has only --format json");
+  refuse_if(options.block_height && format != ProofFormat::electrum,
+            "--block-height needs --format electrum");
+  refuse_if(options.block_header.has_value() != (format == ProofFormat::txoutproof),
+            "--format txoutproof and --block-header need each other");
+  refuse_if(options.checkpoint.has_value() != (format == ProofFormat::tlog),
+            "--format tlog and --checkpoint need each other");
+  refuse_if(options.files.size() > 1, "this command takes one FILE at most");
+}
+
+}  // namespace
+
+CommandSpec prove_command() {
+  const OptionGroup subjects{
+      "What to prove (choose one)",
+      {
+          {.flags = "--index",
+           .placeholder = "I[,J...]",
+           .help = "The records at these positions, counted from 0",
+           .accept = accept_indexes,
+           .role = OptionSpec::Role::repeatable},
+          text_option("--record", "TEXT", "Every record that equals this one", &Options::record),
+          flag_option("--all", "Every record", &Options::all),
+          index_option("--consistency", "OLD_SIZE",
+                       "That the first OLD_SIZE records are unchanged (rfc6962)",
+                       &Options::old_size),
+      }};
+  const OptionGroup formats{
+      "Proof format",
+      {
+          format_option(),
+          index_option("--block-height", "N", "The block's height, for electrum",
+                       &Options::block_height),
+          text_option("--block-header", "HEX", "The block's 80-byte header, for txoutproof",
+                      &Options::block_header),
+          text_option("--checkpoint", "FILE", "The tree's checkpoint, for tlog",
+                      &Options::checkpoint),
+      }};
+  const TreeOptions tree = tree_options();
+  return {
+      .name = "prove",
+      .summary = "Print proofs that records are in the tree, or that it only grew",
+      .files = {{"FILE", "[FILE]", "The file to hash; - or none for standard input"}},
+      .groups = {{"Options", {help_option()}},
+                 subjects,
+                 formats,
+                 tree.records,
+                 tree.speed,
+                 tree.states,
+                 tree.checks},
+      .check = check_prove,
+      .run = run_prove,
+  };
 }
 
 }  // namespace vkmr::cli

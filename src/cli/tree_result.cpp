@@ -2,18 +2,18 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
-#include "cli/console.hpp"
-#include "cli/json_writer.hpp"
+#include "cli/json_output.hpp"
+#include "cli/messages.hpp"
 #include "formats/names.hpp"
+#include "job/build_tree.hpp"
 
 namespace vkmr::cli {
 namespace {
 
-std::optional<JsonObject> stages_json(const std::optional<StageTimes>& stages) {
-  if (!stages) return std::nullopt;
-  JsonObject json;
-  for (std::size_t i = 0; i < kStageNames.size(); ++i) {
-    json.real(kStageNames[i], (*stages)[static_cast<Stage>(i)]);
+JsonOutput stages_json(const std::optional<StageTimes>& stages) {
+  JsonOutput json;
+  for (std::size_t i = 0; stages && i < kStageNames.size(); ++i) {
+    json[std::string(kStageNames[i])] = measured((*stages)[static_cast<Stage>(i)]);
   }
   return json;
 }
@@ -24,52 +24,38 @@ std::uint64_t records_in(const TreeResult& result) {
 
 }  // namespace
 
-void check_result(const TreeResult& result, const Options& options) {
-  const CompactRange& tree = result.state.range;
-  const ByteOrder order = result.state.order;
-  // Only the trees of blocks are in display order.
-  if (order == ByteOrder::display && tree.mutated()) {
-    throw InputError(
-        "two neighbouring transactions, or runs of them, are equal; no valid block has that, "
-        "and another list has the same root (CVE-2012-2459)");
+void conclude(TreeResult& result, const Options& options, const Engine* engine) {
+  if (result.state.range.begin() > 0 || options.first_index) {
+    refuse_repeated_transactions(result.state);
+    if (options.expect) throw InputError("--expect needs a whole tree, and this is a shard");
+    return;
   }
-  if (!options.expect) return;
-  if (!result.root) throw InputError("--expect needs a whole tree, and this is a shard");
-  const Digest expected = parse_digest(*options.expect, order);
-  if (expected == *result.root) return;
-  const bool reversed = in_order(expected, ByteOrder::display) == *result.root;
-  throw MismatchError("the root is {}, not {}{}", format_digest(*result.root, order),
-                      format_digest(expected, order),
-                      reversed ? ", which is the same in the other byte order" : "");
+  result.root = checked_root(result.state, engine);
+  if (options.expect) expect_root(*result.root, *options.expect, result.state.order);
 }
 
 std::optional<std::string> repeated_tail_warning(const TreeResult& result) {
-  const RepeatedTail tail = result.root ? result.state.range.repeated_tail() : RepeatedTail::no;
-  if (tail == RepeatedTail::no) return std::nullopt;
-  return formatted("warning: {} the same root (CVE-2012-2459); --scheme rfc6962 has no such lists",
-                   tail == RepeatedTail::yes
-                       ? "the last records repeat those before them, so a shorter list has"
-                       : "some records repeat, and if they are the last, a shorter list has");
+  return result.root ? describe(result.state.range.repeated_tail()) : std::nullopt;
 }
 
 std::string result_json(const TreeResult& result) {
   const CompactRange& tree = result.state.range;
   const ByteOrder order = result.state.order;
-  JsonObject json;
-  json.text("root", result.root ? std::optional(format_digest(*result.root, order)) : std::nullopt)
-      .text("scheme", scheme_name(tree.scheme().id()))
-      .text("order", order_name(order))
-      .count("records", records_in(result))
-      .flag("mutated", tree.mutated());
+  JsonOutput json{{"root", nullptr},
+                  {"scheme", tree.scheme().name},
+                  {"order", order_name(order)},
+                  {"records", records_in(result)},
+                  {"mutated", tree.mutated()}};
+  if (result.root) json["root"] = format_digest(*result.root, order);
   if (const auto& run = result.run) {
-    json.text("file", run->file)
-        .count("bytes", run->bytes)
-        .text("device", run->report.device)
-        .real("wall_seconds", run->wall_seconds)
-        .real("cpu_seconds", run->cpu_seconds)
-        .object("gpu_seconds", stages_json(run->report.stages));
+    json["file"] = run->file;
+    json["bytes"] = run->bytes;
+    json["device"] = run->report.device;
+    json["wall_seconds"] = measured(run->wall_seconds);
+    json["cpu_seconds"] = measured(run->cpu_seconds);
+    json["gpu_seconds"] = stages_json(run->report.stages);
   }
-  return json.str() + "\n";
+  return json_line(json);
 }
 
 std::string result_stats(const TreeResult& result, const RunFacts& run) {
@@ -79,7 +65,7 @@ std::string result_stats(const TreeResult& result, const RunFacts& run) {
     stats += formatted("{:<10}{}\n", name, value);
   };
   if (result.root) add("root", format_digest(*result.root, result.state.order));
-  add("scheme", formatted("{}{}", scheme_name(tree.scheme().id()),
+  add("scheme", formatted("{}{}", tree.scheme().name,
                           tree.mutated() ? " (mutated: two siblings are equal)" : ""));
   add("records", std::to_string(records_in(result)));
   add("bytes", formatted("{} ({})", run.bytes, format_size(run.bytes)));

@@ -26,8 +26,8 @@ struct TreeResult {
   std::optional<RunFacts> run;
 };
 
-/// Throws InputError if a block repeats transactions, and MismatchError if --expect does not hold.
-void check_result(const TreeResult& result, const Options& options);
+/// Sets the root, unless the result is a shard, and holds it to --expect. `engine` may be null.
+void conclude(TreeResult& result, const Options& options, const Engine* engine);
 
 /// What to say if a shorter list of records has, or may have, the same root.
 std::optional<std::string> repeated_tail_warning(const TreeResult& result);

@@ -4,5 +4,5 @@ vkmr_library(formats
   SOURCES checkpoint.cpp electrum.cpp hex_list.cpp json.cpp json_lines.cpp names.cpp
           proof_reader.cpp sigstore.cpp state.cpp state_file.cpp text_file.cpp
           tlog_proof.cpp txoutproof.cpp
-  USES vkmr_input vkmr_proof vkmr_sha256)
+  USES vkmr_input vkmr_proof vkmr_schemes)
 target_link_libraries(vkmr_formats PRIVATE nlohmann_json::nlohmann_json)

@@ -1,6 +1,8 @@
 #include "formats/checkpoint.hpp"
 
 #include "base/base64.hpp"
+#include "base/error.hpp"
+#include "base/text.hpp"
 #include "formats/text_file.hpp"
 
 namespace vkmr {

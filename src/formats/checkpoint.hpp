@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "merkle/digest.hpp"
+#include "hash/digest.hpp"
 
 namespace vkmr {
 

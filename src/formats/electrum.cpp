@@ -1,6 +1,9 @@
 #include "formats/electrum.hpp"
 
-#include "sha256/schemes.hpp"
+#include <utility>
+
+#include "base/format.hpp"
+#include "schemes/table.hpp"
 
 namespace vkmr {
 
@@ -19,7 +22,7 @@ void ElectrumWriter::write(const InclusionProof& proof, std::string& out) {
 bool is_electrum_proof(const Json& value) { return value.has("merkle"); }
 
 Claim read_electrum_proof(const Json& value) {
-  InclusionClaim claim{.scheme = &sha256::scheme(SchemeId::bitcoin)};
+  InclusionClaim claim{.scheme = &bitcoin_scheme()};
   claim.index = value.read("pos", &Json::number);
   claim.path = value.read("merkle", each(hex_digest(ByteOrder::display)));
   return {std::move(claim), ByteOrder::display};

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 
 #include "formats/hex_list.hpp"
 #include "formats/proof_writer.hpp"

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "formats/json.hpp"
-#include "merkle/digest.hpp"
+#include "hash/digest.hpp"
 
 /// Hashes as JSON strings of hex digits.
 namespace vkmr {

@@ -1,7 +1,10 @@
 #include "formats/json.hpp"
 
 #include <nlohmann/json.hpp>
+
 #include <utility>
+
+#include "base/text.hpp"
 
 namespace vkmr {
 
@@ -117,10 +120,6 @@ const Json* Json::find(std::string_view name) const {
     found = &field;
   }
   return found != nullptr && found->type_ != Type::null ? found : nullptr;
-}
-
-std::string quote_json(std::string_view text) {
-  return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }
 
 }  // namespace vkmr

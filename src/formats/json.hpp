@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "formats/text_file.hpp"
+#include "base/error.hpp"
 
 namespace vkmr {
 
@@ -54,9 +54,6 @@ class Json {
   std::uint64_t number_ = 0;
   std::vector<Json> children_;
 };
-
-/// The text as a JSON string, with its quotes. Bytes that are not UTF-8 become U+FFFD.
-std::string quote_json(std::string_view text);
 
 /// A converter for Json::read that applies `convert` to each element of an array.
 template <class Convert>

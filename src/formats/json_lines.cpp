@@ -1,6 +1,10 @@
 #include "formats/json_lines.hpp"
 
+#include <utility>
+
+#include "base/error.hpp"
 #include "formats/names.hpp"
+#include "schemes/table.hpp"
 
 namespace vkmr {
 namespace {
@@ -8,7 +12,7 @@ namespace {
 constexpr std::uint64_t kVersion = 1;
 
 std::string opening(const Scheme& scheme) {
-  return formatted(R"({{"version":{},"scheme":"{}")", kVersion, scheme_name(scheme.id()));
+  return formatted(R"({{"version":{},"scheme":"{}")", kVersion, scheme.name);
 }
 
 std::string closing(ByteOrder order) {

@@ -1,7 +1,7 @@
 #include "formats/names.hpp"
 
-#include "formats/text_file.hpp"
-#include "sha256/schemes.hpp"
+#include "base/error.hpp"
+#include "base/text.hpp"
 
 namespace vkmr {
 
@@ -10,11 +10,6 @@ void check_version(std::string_view noun, std::uint64_t found, std::uint64_t kno
     throw InputError("the {} has version {}, and this vkmr reads version {}{}", noun, found, known,
                      found > known ? "; use a newer vkmr" : "");
   }
-}
-
-const Scheme& scheme_named(std::string_view name) {
-  if (const auto id = find_scheme(name)) return sha256::scheme(*id);
-  throw InputError("unknown scheme '{}'", excerpt(name));
 }
 
 std::string_view order_name(ByteOrder order) {

@@ -2,9 +2,12 @@
 
 #include <algorithm>
 
+#include "base/error.hpp"
+#include "base/text.hpp"
 #include "formats/electrum.hpp"
 #include "formats/json_lines.hpp"
 #include "formats/sigstore.hpp"
+#include "formats/text_file.hpp"
 #include "formats/tlog_proof.hpp"
 #include "formats/txoutproof.hpp"
 
@@ -130,8 +133,9 @@ void ProofReader::take(std::size_t count) {
 void ProofReader::feed(std::string_view text) {
   try {
     while (!text.empty()) text.remove_prefix(kind_ == Kind::none ? find_proof(text) : gather(text));
-  } catch (const Error& error) {
-    throw placed(formatted("line {}", line_), error);
+  } catch (Error& error) {
+    error.add_place(formatted("line {}", line_));
+    throw;
   }
 }
 
@@ -139,12 +143,6 @@ void ProofReader::finish() {
   // Ends a last line that has no line end, and shows up a byte order mark that was cut short.
   if (kind_ != Kind::json) feed("\n");
   if (kind_ != Kind::none) at_place(formatted("line {}", line_), [&] { take(pending_.size()); });
-}
-
-void read_proofs(std::string_view text, const ClaimSink& sink) {
-  ProofReader reader(sink);
-  reader.feed(text);
-  reader.finish();
 }
 
 }  // namespace vkmr

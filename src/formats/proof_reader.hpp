@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "proof/claim.hpp"
 
@@ -51,8 +52,5 @@ class ProofReader {
   std::size_t mark_bytes_ = 0;
   JsonEnd json_end_;
 };
-
-/// A ProofReader over a whole text.
-void read_proofs(std::string_view text, const ClaimSink& sink);
 
 }  // namespace vkmr

@@ -1,10 +1,12 @@
 #include "formats/sigstore.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/base64.hpp"
+#include "base/error.hpp"
 #include "formats/checkpoint.hpp"
-#include "sha256/schemes.hpp"
+#include "schemes/table.hpp"
 
 // Bundles are protocol buffers in JSON: numbers are strings, hashes are base64, and a zero or an
 // empty list is left out. The REST API has plain numbers and hex.
@@ -28,7 +30,7 @@ Checkpoint checkpoint_in(const Json& value) {
 Claim inclusion_proof(const Json& value) {
   const std::uint64_t size = value.read("treeSize", log_number);
   const Digest root = value.read("rootHash", log_digest);
-  InclusionClaim claim{.scheme = &sha256::scheme(SchemeId::rfc6962), .size = size, .root = root};
+  InclusionClaim claim{.scheme = &rfc6962_scheme(), .size = size, .root = root};
   // The entry's own logIndex counts through all of a log's trees; this one is within the tree.
   if (value.has("logIndex")) claim.index = value.read("logIndex", log_number);
   if (value.has("hashes")) claim.path = value.read("hashes", each(log_digest));

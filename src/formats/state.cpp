@@ -1,10 +1,14 @@
 #include "formats/state.hpp"
 
 #include <algorithm>
+#include <utility>
 
+#include "base/error.hpp"
+#include "base/text.hpp"
 #include "formats/names.hpp"
 #include "formats/text_file.hpp"
-#include "sha256/schemes.hpp"
+#include "hash/sha256/hasher.hpp"
+#include "schemes/table.hpp"
 
 namespace vkmr {
 namespace {
@@ -58,39 +62,13 @@ SavedState parse_body(Lines lines) {
   return {CompactRange(scheme, begin, end, digests, mutated == "true"), order, tree.has_value()};
 }
 
-void check_neighbours(const NamedState& left, const NamedState& right) {
-  const std::string both = formatted("{} and {}", printable(left.name), printable(right.name));
-  const CompactRange& first = left.state.range;
-  const CompactRange& second = right.state.range;
-  if (first.scheme().id() != second.scheme().id()) {
-    throw InputError("mixed schemes: {} are {} and {}", both, scheme_name(first.scheme().id()),
-                     scheme_name(second.scheme().id()));
-  }
-  if (left.state.order != right.state.order) {
-    throw InputError("mixed byte orders: {} are in {} and {} order, so their --input differed",
-                     both, order_name(left.state.order), order_name(right.state.order));
-  }
-  if (left.state.witness != right.state.witness) {
-    throw InputError("mixed trees: only one of {} was saved with --input wtx", both);
-  }
-  if (first.end() < second.begin()) {
-    throw InputError("gap between {}: no state has the {} from index {}", both,
-                     counted(second.begin() - first.end(), "record"), first.end());
-  }
-  if (first.end() > second.begin()) {
-    throw InputError("overlap between {}: one has {} from index {}, the other begins at index {}",
-                     both, counted(first.end() - first.begin(), "record"), first.begin(),
-                     second.begin());
-  }
-}
-
 }  // namespace
 
 std::string format_state(const SavedState& state) {
   const CompactRange& range = state.range;
   std::string body =
       formatted("{} {}\nscheme {}\norder {}\n{}begin {}\nend {}\nmutated {}\n", kSignature,
-                kStateVersion, scheme_name(range.scheme().id()), order_name(state.order),
+                kStateVersion, range.scheme().name, order_name(state.order),
                 state.witness ? "tree witness\n" : "", range.begin(), range.end(), range.mutated());
   for (const Subtree& subtree : range.subtrees()) {
     body += formatted("subtree {}\n", format_digest(subtree.digest));
@@ -112,21 +90,6 @@ SavedState load_state(const std::string& path) {
 
 bool claims_to_be_state(std::string_view text) {
   return Lines(text).value_of(kSignature).has_value();
-}
-
-SavedState merge_states(std::vector<NamedState> states) {
-  // An empty shard sorts before the one that begins where it does.
-  const auto bounds = [](const NamedState& named) {
-    return std::pair(named.state.range.begin(), named.state.range.end());
-  };
-  std::stable_sort(states.begin(), states.end(),
-                   [&](const NamedState& a, const NamedState& b) { return bounds(a) < bounds(b); });
-  SavedState merged = states.at(0).state;
-  for (std::size_t i = 1; i < states.size(); ++i) {
-    check_neighbours(states[i - 1], states[i]);
-    merged.range.append(states[i].state.range);
-  }
-  return merged;
 }
 
 }  // namespace vkmr

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "merkle/compact_range.hpp"
+#include "tree/compact_range.hpp"
 
 namespace vkmr {
 
@@ -28,14 +28,5 @@ SavedState parse_state(std::string_view text);
 SavedState load_state(const std::string& path);
 /// Whether the text begins as a state of any version does.
 bool claims_to_be_state(std::string_view text);
-
-struct NamedState {
-  std::string name;
-  SavedState state;
-};
-
-/// Joins one or more states, given in any order. Throws InputError, naming the two at fault, for a
-/// gap, an overlap, or a difference in kind of tree. The result need not begin at 0.
-SavedState merge_states(std::vector<NamedState> states);
 
 }  // namespace vkmr

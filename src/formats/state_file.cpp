@@ -1,5 +1,8 @@
 #include "formats/state_file.hpp"
 
+#include <utility>
+
+#include "base/error.hpp"
 #include "formats/text_file.hpp"
 
 namespace vkmr {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "formats/state.hpp"
+#include "input/batch.hpp"
 #include "os/replace.hpp"
 
 namespace vkmr {

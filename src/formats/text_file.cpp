@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
-#include "input/input.hpp"
+#include "base/text.hpp"
+#include "input/bytes/byte_input.hpp"
+#include "input/sniff.hpp"
 
 namespace vkmr {
 
@@ -11,7 +13,8 @@ std::string_view without_mark(std::string_view text) {
 }
 
 std::string read_up_to(const std::string& path, std::size_t limit) {
-  Input input(os::File::open(path), InputFormat{});
+  ByteInput input(os::File::open(path));
+  sniff(input, {});
   std::string text;
   input.read_unchanged(
       [&] { input.stream().read_count(limit + 1, [&](Bytes piece) { text += text_of(piece); }); });
@@ -42,18 +45,6 @@ std::string_view Lines::next() {
 std::optional<std::string_view> Lines::value_of(std::string_view key) {
   if (!rest_.starts_with(key) || !rest_.substr(key.size()).starts_with(' ')) return std::nullopt;
   return next().substr(key.size() + 1);
-}
-
-Error placed(std::string_view place, const Error& error) {
-  return {error.exit_code(), formatted("{}: {}", printable(place), error.what())};
-}
-
-std::string excerpt(std::string_view text) {
-  std::size_t length = 40;
-  if (text.size() <= length) return printable(text);
-  // Cuts between characters, not inside one.
-  while (length > 0 && (bytes_of(text)[length] & 0xc0) == 0x80) --length;
-  return printable(text.substr(0, length)) + "...";
 }
 
 }  // namespace vkmr

@@ -5,9 +5,6 @@
 #include <string>
 #include <string_view>
 
-#include "base/error.hpp"
-#include "base/text.hpp"
-
 namespace vkmr {
 
 /// The text without a byte order mark at its start.
@@ -35,21 +32,5 @@ class Lines {
  private:
   std::string_view rest_;
 };
-
-/// The error with `place` before its message.
-Error placed(std::string_view place, const Error& error);
-
-/// Runs `action`, and puts `place` before the message of any Error from it.
-template <class Action>
-auto at_place(std::string_view place, const Action& action) {
-  try {
-    return action();
-  } catch (const Error& error) {
-    throw placed(place, error);
-  }
-}
-
-/// The start of a text that may be long, for a message.
-std::string excerpt(std::string_view text);
 
 }  // namespace vkmr

@@ -1,8 +1,12 @@
 #include "formats/tlog_proof.hpp"
 
+#include <utility>
+
 #include "base/base64.hpp"
+#include "base/error.hpp"
+#include "base/text.hpp"
 #include "formats/text_file.hpp"
-#include "sha256/schemes.hpp"
+#include "schemes/table.hpp"
 
 namespace vkmr {
 namespace {
@@ -28,7 +32,7 @@ Claim parse_tlog_proof(std::string_view text) {
   const auto index = lines.value_of("index");
   if (!index) throw InputError("expected 'index', found '{}'", excerpt(lines.next()));
 
-  InclusionClaim claim{.scheme = &sha256::scheme(SchemeId::rfc6962)};
+  InclusionClaim claim{.scheme = &rfc6962_scheme()};
   claim.index = at_place("index", [&] { return parse_log_number(*index); });
   for (std::string_view line = lines.next(); !line.empty(); line = lines.next()) {
     claim.path.push_back(at_place("path", [&] { return parse_base64_digest(line); }));

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <string>
 #include <string_view>
+#include <utility>
 
 #include "formats/checkpoint.hpp"
 #include "formats/proof_writer.hpp"

@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <limits>
+#include <utility>
 
+#include "base/error.hpp"
 #include "base/hex.hpp"
-#include "formats/text_file.hpp"
-#include "sha256/schemes.hpp"
+#include "base/text.hpp"
+#include "schemes/table.hpp"
 
 namespace vkmr {
 namespace {
@@ -68,7 +70,7 @@ class WireReader {
 
 PartialTree read_tree(Bytes bytes) {
   WireReader reader(bytes);
-  PartialTree tree{.scheme = &sha256::scheme(SchemeId::bitcoin)};
+  PartialTree tree{.scheme = &bitcoin_scheme()};
   tree.root = root_in(reader.take(sizeof(BlockHeader)));
   tree.size = reader.number(4);
   const Bytes hashes = reader.take(reader.count(), sizeof(Digest));

@@ -1,13 +1,11 @@
 #include "generate/random_lines.hpp"
 
 #include <cmath>
-#include <condition_variable>
-#include <mutex>
 #include <optional>
 #include <utility>
 
-#include "base/crew.hpp"
 #include "base/error.hpp"
+#include "base/task_group.hpp"
 #include "generate/line_block.hpp"
 #include "os/process.hpp"
 
@@ -70,10 +68,10 @@ class Relay {
       Writer writer(destination, division_.block_bytes);
       write_blocks(writer);
     };
-    Crew crew([this] { end_turn(/*last=*/true); });
+    TaskGroup tasks([this] { end_turn(/*last=*/true); });
     // Any number of threads gives the same bytes, so one that cannot start is not missed.
-    for (unsigned thread = 1; thread < division_.threads; ++thread) crew.try_start(work);
-    crew.finish(work);
+    for (unsigned thread = 1; thread < division_.threads; ++thread) tasks.try_start(work);
+    tasks.finish(work);
   }
 
  private:
@@ -100,20 +98,20 @@ class Relay {
   }
 
   std::optional<Claim> claim_block() {
-    const std::scoped_lock lock(mutex_);
+    const MutexLock lock(mutex_);
     if (stopped_) return std::nullopt;
     return std::exchange(unclaimed_, {unclaimed_.turn + 1, over_block_(unclaimed_.state)});
   }
 
   /// False if the turn will never come.
   bool wait_for_turn(std::uint64_t turn) {
-    std::unique_lock lock(mutex_);
-    changed_.wait(lock, [&] { return stopped_ || turn_ == turn; });
+    const MutexLock lock(mutex_);
+    while (!stopped_ && turn_ != turn) changed_.wait(lock);
     return !stopped_;
   }
 
   void end_turn(bool last) {
-    const std::scoped_lock lock(mutex_);
+    const MutexLock lock(mutex_);
     ++turn_;
     stopped_ = stopped_ || last;
     changed_.notify_all();
@@ -127,11 +125,11 @@ class Relay {
   std::uint64_t lines_left_;
   std::uint64_t next_end_ = 0;
 
-  std::mutex mutex_;
-  std::condition_variable changed_;
-  Claim unclaimed_;
-  std::uint64_t turn_ = 0;
-  bool stopped_;
+  Mutex mutex_;
+  Condition changed_;
+  Claim unclaimed_ VKMR_GUARDED_BY(mutex_);
+  std::uint64_t turn_ VKMR_GUARDED_BY(mutex_) = 0;
+  bool stopped_ VKMR_GUARDED_BY(mutex_);
 };
 
 /// The counterpart of os::BlockWriter for a vector.

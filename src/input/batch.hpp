@@ -1,11 +1,12 @@
 #pragma once
 
-#include <cstdint>
-#include <optional>
+#include <functional>
 #include <span>
+#include <vector>
 
+#include "hash/hasher.hpp"
+#include "input/batch_order.hpp"
 #include "input/format.hpp"
-#include "merkle/scheme.hpp"
 
 namespace vkmr {
 
@@ -21,27 +22,40 @@ enum class Content {
   leaves,
 };
 
-constexpr Content content_of(const InputFormat& format) {
-  if (format.chunk_size) return Content::chunks;
-  if (format.encoding == Encoding::text) return Content::lines;
-  return holds_leaves(format.encoding) ? Content::leaves : Content::decoded;
-}
+/// The host lists and hashes the records of a batch at up to 44 bytes each, and a record may have
+/// a single byte. So it lists no more than this at a time, whatever the batch size.
+inline constexpr std::size_t kMaxListedBytes = 2 * kMiB;
 
-/// Consecutive records in an engine's buffer.
+/// Where one thread of an engine wants its next batch.
+struct BatchRoom {
+  /// With kRecordMargin on either side.
+  MutableBytes buffer;
+  /// For records that do not fit the buffer. If it is null, they are only checked and counted.
+  const Hasher* hasher = nullptr;
+  /// Grows as needed, and is reused.
+  std::vector<Extent> extents;
+};
+
+/// Consecutive records in a BatchRoom.
 struct Batch {
-  /// Batches are numbered in input order, from 0.
-  std::uint64_t sequence = 0;
-  /// How much of the input it stands for.
-  std::uint64_t input_size = 0;
+  Ticket ticket;
+  Content content = Content::leaves;
+  /// Only for lines.
+  Framing framing;
   Extent bytes{};
-  /// Where the records or leaves lie, unless the content is lines.
+  /// Where the records or leaves lie. Lines have none until they are split.
   std::span<const Extent> records;
-  /// The leaf of one more record, which ran past the buffer and so was hashed as it was read.
-  std::optional<Digest> last_leaf;
-  /// Where that record starts in the input, while it is counted but not yet hashed.
-  std::optional<std::uint64_t> unhashed_at;
-  /// All but the lines that the engine has to split.
+  /// Gives the leaf of one more record, which does not fit the buffer. It may have to read and
+  /// hash for long. That record is counted already, so later batches need not wait for it.
+  std::function<Digest()> last_leaf;
+  /// All but the lines in `bytes`.
   Tally tally;
+
+  /// Lines stay uncounted until an engine has found their records and passed the count on.
+  void count_lines(const Tally& found) {
+    tally += found;
+    ticket.count(tally);
+  }
 };
 
 }  // namespace vkmr

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <memory>
 
-#include "merkle/scheme.hpp"
+#include "hash/hasher.hpp"
 
 namespace vkmr {
 

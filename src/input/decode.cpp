@@ -9,8 +9,18 @@
 namespace vkmr {
 namespace {
 
-/// Checks and adjusts decoded bytes in place, and returns their new size.
-std::size_t settle(MutableBytes decoded, Encoding encoding) {
+template <class Decoder>
+std::optional<std::size_t> decode_with(Bytes line, const InputFormat& format, std::uint8_t* out) {
+  Decoder decoder;
+  const std::size_t size = decoder.feed(line, out);
+  decoder.finish();
+  if (decoder.blank() && !format.exact) return std::nullopt;
+  return finish_decoding({out, size}, format.encoding);
+}
+
+}  // namespace
+
+std::size_t finish_decoding(MutableBytes decoded, Encoding encoding) {
   if (encoding == Encoding::tx) return strip_witness(decoded);
   if (encoding == Encoding::wtx) check_transaction(decoded);
   if (holds_leaves(encoding)) {
@@ -19,17 +29,6 @@ std::size_t settle(MutableBytes decoded, Encoding encoding) {
   }
   return decoded.size();
 }
-
-template <class Decoder>
-std::optional<std::size_t> decode_with(Bytes line, const InputFormat& format, std::uint8_t* out) {
-  Decoder decoder;
-  const std::size_t size = decoder.feed(line, out);
-  decoder.finish();
-  if (decoder.blank() && !format.exact) return std::nullopt;
-  return settle({out, size}, format.encoding);
-}
-
-}  // namespace
 
 std::optional<std::size_t> decode_line(Bytes line, const InputFormat& format, std::uint8_t* out) {
   if (holds_leaves(format.encoding) && line.size() == kHexBlockDigits &&
@@ -69,18 +68,29 @@ std::optional<Digest> LineHasher::finish() {
   hex_.finish();
   base64_.finish();
   if (!has_text_ && !format_.exact) return std::nullopt;
-  whole_.resize(settle(whole_, format_.encoding));
+  whole_.resize(finish_decoding(whole_, format_.encoding));
   if (holds_leaves(format_.encoding)) return digest_from_bytes(whole_);
   if (!leaf_) return Digest{};
   leaf_->update(whole_);
   return leaf_->finish();
 }
 
-Digest leaf_of_line(std::string_view text, Encoding encoding, const Scheme& scheme) {
+Digest leaf_of_decoded(Bytes decoded, Encoding encoding, const Hasher* hasher) {
+  if (holds_leaves(encoding)) return in_order(digest_from_bytes(decoded), byte_order(encoding));
+  std::vector<std::uint8_t> transaction;
+  if (holds_transactions(encoding)) {
+    check_transaction_size(decoded.size());
+    transaction.assign(decoded.begin(), decoded.end());
+    decoded = Bytes(transaction).first(finish_decoding(transaction, encoding));
+  }
+  return hasher != nullptr ? hasher->leaf(decoded) : Digest{};
+}
+
+Digest leaf_of_line(std::string_view text, Encoding encoding, const Hasher& hasher) {
   const InputFormat format{.encoding = encoding, .exact = true};
-  LineHasher hasher(format, scheme.start_leaf());
-  hasher.feed(bytes_of(text));
-  return hasher.finish().value();
+  LineHasher line(format, hasher.start_leaf());
+  line.feed(bytes_of(text));
+  return line.finish().value();
 }
 
 }  // namespace vkmr

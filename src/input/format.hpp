@@ -6,7 +6,7 @@
 #include <string_view>
 #include <utility>
 
-#include "merkle/digest.hpp"
+#include "hash/digest.hpp"
 
 namespace vkmr {
 

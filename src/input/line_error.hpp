@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <string>
+#include <utility>
 
 #include "base/error.hpp"
 
@@ -10,28 +11,32 @@ namespace vkmr {
 /// A line that cannot be decoded, found by code that sees only a part of the input.
 class LineError : public Error {
  public:
-  LineError(std::uint64_t lines_before, std::string cause)
-      : Error(ExitCode::bad_input, formatted("line {}: {}", lines_before + 1, cause)),
+  LineError(std::uint64_t lines_before, std::string cause, const char* noun = "line")
+      : Error(ErrorKind::bad_input, formatted("{} {}: {}", noun, lines_before + 1, cause)),
         lines_before_(lines_before),
-        cause_(std::move(cause)) {}
+        cause_(std::move(cause)),
+        noun_(noun) {}
 
   /// The same error in a larger part, with `lines` more before it.
   [[nodiscard]] LineError after(std::uint64_t lines) const {
-    return {lines_before_ + lines, cause_};
+    return {lines_before_ + lines, cause_, noun_};
   }
+
+  [[nodiscard]] const std::string& cause() const { return cause_; }
 
  private:
   std::uint64_t lines_before_;
   std::string cause_;
+  const char* noun_;
 };
 
 /// Returns decode(), with its InputError made a LineError.
 template <class Decode>
-auto at_line(std::uint64_t lines_before, Decode decode) {
+auto at_line(std::uint64_t lines_before, Decode decode, const char* noun = "line") {
   try {
     return decode();
   } catch (const InputError& error) {
-    throw LineError(lines_before, error.what());
+    throw LineError(lines_before, error.what(), noun);
   }
 }
 

@@ -65,6 +65,14 @@ std::size_t list_separators(const std::uint8_t* buffer, Extent stretch, std::uin
 
 }  // namespace
 
+std::size_t whole_lines_in(Bytes bytes, const Framing& framing) {
+  const std::string_view text = text_of(bytes);
+  const auto separator = static_cast<char>(framing.separator);
+  // Searching forwards is many times faster than backwards, which matters within a long record.
+  if (text.find(separator) == std::string_view::npos) return 0;
+  return text.rfind(separator) + 1;
+}
+
 std::span<Extent> split_lines(const std::uint8_t* buffer, Extent lines, const Framing& framing,
                               std::vector<Extent>& room, Tally& tally) {
   const auto [separator, drops_cr, keeps_empty] = framing;

@@ -4,10 +4,13 @@
 #include <span>
 #include <vector>
 
+#include "hash/hasher.hpp"
 #include "input/format.hpp"
-#include "merkle/scheme.hpp"
 
 namespace vkmr {
+
+/// The size of the lines in `bytes` that have their separator.
+std::size_t whole_lines_in(Bytes bytes, const Framing& framing);
 
 /// Finds the records among `lines` of `buffer`, which end in a separator and have kRecordMargin
 /// on either side, and adds them to `tally`. The result lies in `room`, which grows as needed.

@@ -1,19 +1,19 @@
 #include "input/streamed_record.hpp"
 
-#include "base/crew.hpp"
+#include "base/task_group.hpp"
 #include "input/decode.hpp"
 #include "input/line_error.hpp"
 
 namespace vkmr {
 
 std::optional<Digest> hash_next_record(ByteStream& stream, const InputFormat& format,
-                                       std::unique_ptr<LeafStream> leaf, Tally& tally,
+                                       const Hasher* hasher, Tally& tally,
                                        const std::atomic<bool>& cancelled) {
   if (stream.peek().empty()) return std::nullopt;
-  LineHasher hasher(format, std::move(leaf));
+  LineHasher line(format, hasher != nullptr ? hasher->start_leaf() : nullptr);
   const auto feed = [&](Bytes piece) {
     if (cancelled) throw Cancelled();
-    at_line(tally.lines, [&] { hasher.feed(piece); });
+    at_line(tally.lines, [&] { line.feed(piece); });
   };
 
   if (format.chunk_size) {
@@ -31,7 +31,7 @@ std::optional<Digest> hash_next_record(ByteStream& stream, const InputFormat& fo
     if (holds_cr && !ended) feed(bytes_of("\r"));
   }
 
-  const auto result = at_line(tally.lines, [&] { return hasher.finish(); });
+  const auto result = at_line(tally.lines, [&] { return line.finish(); });
   ++tally.lines;
   if (result) ++tally.records;
   return result;

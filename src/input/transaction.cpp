@@ -1,6 +1,5 @@
 #include "input/transaction.hpp"
 
-#include <cstring>
 #include <optional>
 #include <string_view>
 

@@ -31,6 +31,8 @@ class File {
   static File standard_input();
   static File standard_output();
   static File standard_error();
+  /// A descriptor of the C library, which stays open.
+  static File borrow(int descriptor);
   /// Takes over a descriptor or a HANDLE, for the rest of this folder.
   static File adopt(std::intptr_t handle) { return {handle, true}; }
 

@@ -43,6 +43,8 @@ File File::temporary() {
   return {created, true};
 }
 
+File File::borrow(int descriptor) { return {descriptor, false}; }
+
 File File::standard_input() { return {STDIN_FILENO, false}; }
 File File::standard_output() { return {STDOUT_FILENO, false}; }
 File File::standard_error() { return {STDERR_FILENO, false}; }

@@ -1,3 +1,5 @@
+#include <io.h>
+
 #include <filesystem>
 #include <mutex>
 
@@ -116,6 +118,11 @@ File File::temporary() {
 }
 
 // Handles know no text mode: only the C runtime's descriptors translate CR LF and stop at Ctrl-Z.
+File File::borrow(int descriptor) {
+  if (descriptor < 0) throw InputError("cannot read: Bad file descriptor");
+  return {::_get_osfhandle(descriptor), false};
+}
+
 File File::standard_input() { return {number(::GetStdHandle(STD_INPUT_HANDLE)), false}; }
 File File::standard_output() { return {number(::GetStdHandle(STD_OUTPUT_HANDLE)), false}; }
 File File::standard_error() { return {number(::GetStdHandle(STD_ERROR_HANDLE)), false}; }

@@ -4,7 +4,7 @@
 #include <atomic>
 #include <csignal>
 
-#include "base/crew.hpp"
+#include "base/task_group.hpp"
 
 namespace vkmr::os {
 namespace {

@@ -2,28 +2,28 @@
 
 #include <array>
 #include <cstdint>
-#include <mutex>
+#include <span>
 #include <unordered_map>
 #include <vector>
 
+#include "base/mutex.hpp"
 #include "proof/path_walker.hpp"
 #include "proof/prover.hpp"
+#include "store/node_store.hpp"
 
 namespace vkmr {
 
 /// Keeps the pairs above some leaves and nothing else, in O(leaves x log n) memory.
-class PathCapture final : public Prover, public PairSource {
+class PathCapture final : public Prover, public NodeStore {
  public:
   /// Proves these indexes, in the order given. Throws InputError for one inside `start`.
   PathCapture(const CompactRange& start, std::vector<std::uint64_t> indexes);
 
-  [[nodiscard]] bool wants_leaves() const override { return false; }
-  void on_leaves(std::uint64_t, std::span<const Digest>) override {}
   [[nodiscard]] std::vector<std::uint64_t> watched(std::uint64_t begin,
                                                    std::uint64_t end) const override;
-  void on_pairs(unsigned level, std::uint64_t first, std::span<const Digest> nodes) override;
+  void on_pairs(NodeId first, std::span<const Digest> nodes) override;
 
-  Pair children(unsigned level, std::uint64_t parent) override;
+  Digest node(NodeId id) override;
   void prove(const CompactRange& tree, const ProofSink& sink) override;
 
  private:
@@ -31,9 +31,9 @@ class PathCapture final : public Prover, public PairSource {
   /// Ascending.
   std::vector<std::uint64_t> watched_;
 
-  std::mutex mutex_;
+  Mutex mutex_;
   /// By level, then by the parent's index. Paths that meet share the pairs from there up.
-  std::array<std::unordered_map<std::uint64_t, Pair>, 64> pairs_;
+  std::array<std::unordered_map<std::uint64_t, Pair>, 64> pairs_ VKMR_GUARDED_BY(mutex_);
 };
 
 /// Keeps what proves that the finished tree begins with the tree of `old_size` leaves.
@@ -42,7 +42,7 @@ class ConsistencyCapture {
   /// Throws InputError if the scheme has no such proofs, or `start` goes past `old_size`.
   ConsistencyCapture(const CompactRange& start, std::uint64_t old_size);
 
-  TreeObserver& observer() { return capture_; }
+  LevelSink& sink() { return capture_; }
   /// Throws InputError if the tree is smaller than the old one.
   ConsistencyProof prove(const CompactRange& tree);
 

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <stdexcept>
+#include <utility>
 
 #include "base/error.hpp"
 #include "base/text.hpp"
-#include "merkle/compact_range.hpp"
 
 namespace vkmr {
 namespace {
@@ -40,7 +40,7 @@ class Traversal {
       return tree_.hashes[hashes_used_++];
     }
     const Digest left = visit(level - 1, first);
-    if (!has_sibling(first, level - 1, tree_.size)) return tree_.scheme->node(left, left);
+    if (!has_sibling(first, level - 1, tree_.size)) return tree_.scheme->parent_of_odd(left);
     const std::uint64_t middle = first + (std::uint64_t{1} << (level - 1));
     const Digest right = visit(level - 1, middle);
     if (left == right) {

@@ -7,9 +7,9 @@
 
 namespace vkmr {
 
-PathWalker::PathWalker(const CompactRange& tree, PairSource& pairs)
+PathWalker::PathWalker(const CompactRange& tree, NodeStore& store)
     : tree_(tree),
-      pairs_(pairs),
+      store_(store),
       height_(tree_height(tree.end())),
       nodes_(height_ + 1, tree.root()),
       siblings_(height_),
@@ -28,15 +28,15 @@ void PathWalker::descend(unsigned level, std::uint64_t index) {
   const bool paired = has_sibling(index, level, size);
   Pair pair;
   if (parent < size >> (level + 1)) {
-    pair = pairs_.children(level, parent);
+    pair = {store_.node({level, 2 * parent}), store_.node({level, 2 * parent + 1})};
   } else {
     pair[0] = edge_node(level, 2 * parent);
     pair[1] = paired ? edge_node(level, 2 * parent + 1) : pair[0];
   }
 
   const Scheme& scheme = tree_.scheme();
-  const bool hashed = has_step(scheme, index, level, size);
-  if ((hashed ? scheme.node(pair[0], pair[1]) : pair[0]) != nodes_[level + 1]) {
+  if ((paired ? scheme.node(pair[0], pair[1]) : scheme.parent_of_odd(pair[0])) !=
+      nodes_[level + 1]) {
     throw DeviceError("the hashes kept for index {} do not lead to the root", index);
   }
   if (is_right_child(index, level)) std::swap(pair[0], pair[1]);
@@ -67,9 +67,10 @@ const InclusionProof& PathWalker::prove(std::uint64_t index) {
   proof_.leaf = nodes_[0];
   proof_.path.clear();
   for (unsigned level = 0; level < height_; ++level) {
-    if (has_step(scheme, index, level, proof_.size)) proof_.path.push_back(siblings_[level]);
+    if (scheme.odd_node.has_step(index, level, proof_.size))
+      proof_.path.push_back(siblings_[level]);
   }
-  proof_.looks_like_padding = may_be_padding(scheme, index, height_, equal_levels_);
+  proof_.looks_like_padding = scheme.odd_node.may_be_padding(index, height_, equal_levels_);
   return proof_;
 }
 

@@ -5,30 +5,23 @@
 #include <optional>
 #include <vector>
 
-#include "merkle/compact_range.hpp"
 #include "proof/proof.hpp"
+#include "store/node_store.hpp"
+#include "tree/compact_range.hpp"
 
 namespace vkmr {
 
 using Pair = std::array<Digest, 2>;
 
-/// What was kept of a tree's perfect subtrees.
-class PairSource {
- public:
-  virtual ~PairSource() = default;
-  /// Nodes 2 * `parent` and 2 * `parent` + 1 of `level`.
-  virtual Pair children(unsigned level, std::uint64_t parent) = 0;
-};
-
 /// Assembles proofs by walking down from the root. The ragged right edge comes from the tree's
-/// range and the rest from a PairSource. Every pair is hashed and held to its parent, so a wrong
+/// range and the rest from a NodeStore. Every pair is hashed and held to its parent, so a wrong
 /// one throws DeviceError and never reaches a proof.
 ///
 /// A walk begins where it leaves the previous one: all proofs in order cost one hash each.
 class PathWalker {
  public:
   /// `tree` begins at 0 and has leaves. Both arguments must outlive the walker.
-  PathWalker(const CompactRange& tree, PairSource& pairs);
+  PathWalker(const CompactRange& tree, NodeStore& store);
 
   /// Valid until the next call. `index` is below the tree's size.
   const InclusionProof& prove(std::uint64_t index);
@@ -41,7 +34,7 @@ class PathWalker {
   [[nodiscard]] Digest edge_node(unsigned level, std::uint64_t position) const;
 
   const CompactRange& tree_;
-  PairSource& pairs_;
+  NodeStore& store_;
   unsigned height_;
   /// By level, for the leaf last walked to: the node above it, and that node's sibling.
   std::vector<Digest> nodes_;

@@ -1,24 +1,40 @@
 #pragma once
 
 #include <functional>
+#include <string_view>
 
-#include "merkle/compact_range.hpp"
-#include "merkle/tree_observer.hpp"
 #include "proof/proof.hpp"
+#include "store/node_store.hpp"
+#include "tree/compact_range.hpp"
+#include "tree/level_sink.hpp"
 
 namespace vkmr {
 
 using ProofSink = std::function<void(const InclusionProof&)>;
 
-/// Observes a tree while it is built, then gives inclusion proofs.
+/// Takes what it needs of a tree while it is built, then gives inclusion proofs.
 ///
 /// Each kind is constructed from `start`, the range from leaf 0 that the run extends: empty, or a
-/// resumed state. It must also observe the merges of new leaves with that range.
-class Prover : public TreeObserver {
+/// resumed state. It must also be shown the merges of new leaves with that range.
+class Prover : public LevelSink {
  public:
+  using LevelSink::LevelSink;
+
   /// `tree` is the finished range from leaf 0. Each proof has been verified against its root.
   /// A request that the tree cannot meet throws InputError before the first proof.
   virtual void prove(const CompactRange& tree, const ProofSink& sink) = 0;
 };
+
+// These throw InputError if a proof cannot be had.
+
+void check_whole_tree(const CompactRange& start);
+/// `noun` is "index" or "old size".
+void check_not_resumed(std::string_view noun, std::uint64_t index, const CompactRange& start);
+void check_in_tree(std::uint64_t index, const CompactRange& tree);
+/// Before any record is read.
+void check_consistency_request(const CompactRange& start, std::uint64_t old_size);
+/// `store` has the path of leaf `old_size`, if `tree` has that leaf.
+ConsistencyProof prove_consistency(const CompactRange& tree, NodeStore& store,
+                                   std::uint64_t old_size);
 
 }  // namespace vkmr

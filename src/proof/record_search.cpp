@@ -7,19 +7,23 @@ namespace vkmr {
 
 RecordSearch::RecordSearch(const CompactRange& start, const Digest& leaf,
                            std::size_t memory_per_level)
-    : resumed_(start.end()), sought_(leaf), next_leaf_(start.end()), matches_(memory_per_level) {
+    : Prover(kOnlyLeaves),
+      resumed_(start.end()),
+      sought_(leaf),
+      next_leaf_(start.end()),
+      matches_(memory_per_level) {
   while (parents_.size() < tree_height(kMaxLeaves)) parents_.emplace_back(memory_per_level);
 }
 
-void RecordSearch::on_leaves(std::uint64_t first, std::span<const Digest> leaves) {
+void RecordSearch::on_level(NodeId first, std::span<const Digest> leaves) {
   std::vector<std::uint64_t> found;
   for (std::size_t i = 0; i < leaves.size(); ++i) {
-    if (leaves[i] == sought_) found.push_back(first + i);
+    if (leaves[i] == sought_) found.push_back(first.index + i);
   }
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   // Leaves that come a second time overrule what a failed device showed.
-  if (first < next_leaf_) forget_from(first);
-  next_leaf_ = first + leaves.size();
+  if (first.index < next_leaf_) forget_from(first.index);
+  next_leaf_ = first.index + leaves.size();
   for (const std::uint64_t index : found) add_match(index);
 }
 
@@ -41,7 +45,7 @@ void RecordSearch::forget_from(std::uint64_t index) {
 }
 
 std::vector<std::uint64_t> RecordSearch::watched(std::uint64_t begin, std::uint64_t end) const {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   std::vector<std::uint64_t> indexes;
   for (std::uint64_t at = matches_.find(begin), stop = matches_.find(end); at < stop; ++at) {
     indexes.push_back(matches_.at(at).index);
@@ -49,30 +53,37 @@ std::vector<std::uint64_t> RecordSearch::watched(std::uint64_t begin, std::uint6
   return indexes;
 }
 
-void RecordSearch::on_pairs(unsigned level, std::uint64_t first, std::span<const Digest> nodes) {
-  const std::lock_guard lock(mutex_);
-  SortedSpool<Parent>& parents = parents_[level];
-  for (std::uint64_t at = parents.find(first / 2); at < parents.size(); ++at) {
+void RecordSearch::on_pairs(NodeId first, std::span<const Digest> nodes) {
+  const MutexLock lock(mutex_);
+  SortedSpool<Parent>& parents = parents_[first.level];
+  for (std::uint64_t at = parents.find(first.index / 2); at < parents.size(); ++at) {
     const std::uint64_t parent = parents.at(at).index;
-    if (2 * parent - first >= nodes.size()) return;
-    const auto left = static_cast<std::size_t>(2 * parent - first);
+    if (2 * parent - first.index >= nodes.size()) return;
+    const auto left = static_cast<std::size_t>(2 * parent - first.index);
     parents.replace(at, {parent, {nodes[left], nodes[left + 1]}});
   }
 }
 
-Pair RecordSearch::children(unsigned level, std::uint64_t parent) {
+Digest RecordSearch::node(NodeId id) {
+  const MutexLock lock(mutex_);
   // The walker asks only for nodes above matches, and refuses children that were never shown.
-  return parents_[level].at(parents_[level].find(parent)).children;
+  SortedSpool<Parent>& parents = parents_[id.level];
+  return parents.at(parents.find(id.index / 2)).children[id.index % 2];
+}
+
+std::optional<std::uint64_t> RecordSearch::match(std::uint64_t position) {
+  const MutexLock lock(mutex_);
+  return position < matches_.size() ? std::optional(matches_.at(position).index) : std::nullopt;
 }
 
 void RecordSearch::prove(const CompactRange& tree, const ProofSink& sink) {
-  if (matches_.size() == 0) {
+  if (!match(0)) {
     throw InputError("the record is not among the {} read",
                      counted(tree.end() - resumed_, "record"));
   }
   PathWalker walker(tree, *this);
-  for (std::uint64_t at = 0; at < matches_.size(); ++at) {
-    const InclusionProof& proof = walker.prove(matches_.at(at).index);
+  for (std::uint64_t at = 0; const auto index = match(at); ++at) {
+    const InclusionProof& proof = walker.prove(*index);
     if (proof.leaf != sought_) {
       throw DeviceError("the leaf returned for index {} is not the one in the tree", proof.index);
     }

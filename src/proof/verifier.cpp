@@ -2,10 +2,11 @@
 
 #include <algorithm>
 #include <bit>
+#include <variant>
 
 #include "base/error.hpp"
 #include "base/text.hpp"
-#include "merkle/compact_range.hpp"
+#include "tree/compact_range.hpp"
 
 namespace vkmr {
 namespace {
@@ -19,7 +20,8 @@ class Checks {
     const Scheme& scheme = *claim.scheme;
     const std::optional<Digest> wanted = trusted_leaf(scheme);
     if (!wanted && !claim.leaf) {
-      throw InputError("this kind of proof holds no leaf: give --record or --leaf");
+      throw TrustError(TrustError::Problem::no_leaf,
+                       "this kind of proof holds no leaf, so it needs a record or a leaf");
     }
     const std::uint64_t size = claim.size ? *claim.size : assumed_size(claim);
     check_tree(scheme, size);
@@ -33,7 +35,7 @@ class Checks {
     bool fits_size = true;
     auto step = claim.path.begin();
     for (unsigned level = 0; level < height; ++level) {
-      if (!has_step(scheme, claim.index, level, size)) continue;
+      if (!scheme.odd_node.has_step(claim.index, level, size)) continue;
       const Digest& sibling = *step++;
       if (sibling == node) {
         equal_levels |= std::uint64_t{1} << level;
@@ -48,7 +50,7 @@ class Checks {
     if (!fits_size) {
       throw MismatchError("wrong size: the path shows more than {}", counted(size, "record"));
     }
-    if (!trusted_.size && may_be_padding(scheme, claim.index, height, equal_levels)) {
+    if (!trusted_.size && scheme.odd_node.may_be_padding(claim.index, height, equal_levels)) {
       throw MismatchError(
           "wrong index: {} repeats the end of a shorter tree with the same root, so it may exist "
           "only as padding",
@@ -59,7 +61,9 @@ class Checks {
   void operator()(const ConsistencyProof& proof) const {
     const Scheme& scheme = *proof.scheme;
     require_consistency_proofs(scheme);
-    if (!trusted_.old_root) throw InputError("a consistency proof needs --old-root");
+    if (!trusted_.old_root) {
+      throw TrustError(TrustError::Problem::no_old_root, "a consistency proof needs an old root");
+    }
     check_tree(scheme, proof.size);
     if (proof.old_size > proof.size) {
       throw MismatchError("wrong index: old size {} is past the end of {}", proof.old_size,
@@ -110,9 +114,9 @@ class Checks {
   }
 
   void check_tree(const Scheme& scheme, std::uint64_t size) const {
-    if (trusted_.scheme && *trusted_.scheme != scheme.id()) {
-      throw MismatchError("wrong scheme: the proof is in {}, not {}", scheme_name(scheme.id()),
-                          scheme_name(*trusted_.scheme));
+    if (trusted_.scheme != nullptr && *trusted_.scheme != scheme) {
+      throw MismatchError("wrong scheme: the proof is in {}, not {}", scheme.name,
+                          trusted_.scheme->name);
     }
     if (trusted_.size && *trusted_.size != size) {
       throw MismatchError("wrong size: the proof is for a tree of {}, not {}",
@@ -142,7 +146,7 @@ class Checks {
                                  std::uint64_t size) {
     std::size_t steps = 0;
     for (unsigned level = lowest; level < tree_height(size); ++level) {
-      if (has_step(scheme, index, level, size)) ++steps;
+      if (scheme.odd_node.has_step(index, level, size)) ++steps;
     }
     return steps;
   }
@@ -205,11 +209,13 @@ void Verifier::check(const Claim& claim) {
 std::uint64_t Verifier::finish() const {
   if (inclusions_ + consistencies_ == 0) throw InputError("no proofs");
   if (trusted_.old_root && consistencies_ == 0) {
-    throw InputError("--old-root was given, but there is no consistency proof");
+    throw TrustError(TrustError::Problem::unused_old_root,
+                     "an old root was given, but there is no consistency proof");
   }
   if ((trusted_.leaf || trusted_.record) && inclusions_ == 0) {
-    throw InputError("{} was given, but there is no inclusion proof",
-                     trusted_.leaf ? "--leaf" : "--record");
+    throw TrustError(
+        trusted_.leaf ? TrustError::Problem::unused_leaf : TrustError::Problem::unused_record,
+        "a record or a leaf was given, but there is no inclusion proof");
   }
   return inclusions_ + consistencies_;
 }

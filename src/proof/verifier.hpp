@@ -5,7 +5,9 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 
+#include "base/error.hpp"
 #include "proof/claim.hpp"
 
 namespace vkmr {
@@ -15,7 +17,8 @@ namespace vkmr {
 struct Trusted {
   Digest root{};
   std::optional<std::uint64_t> size;
-  std::optional<SchemeId> scheme;
+  /// Null if the proof may choose.
+  const Scheme* scheme = nullptr;
   /// The log's name.
   std::optional<std::string> origin;
   std::optional<Digest> old_root;
@@ -27,13 +30,23 @@ struct Trusted {
       [](std::string_view text, const Scheme& tree) { return tree.leaf(bytes_of(text)); };
 };
 
+/// What is trusted does not fit the kinds of proof that were given.
+class TrustError : public InputError {
+ public:
+  enum class Problem { no_leaf, no_old_root, unused_old_root, unused_leaf, unused_record };
+
+  TrustError(Problem found, std::string_view cause) : InputError("{}", cause), problem(found) {}
+
+  Problem problem;
+};
+
 /// Holds proofs to what is trusted.
 class Verifier {
  public:
   explicit Verifier(Trusted trusted) : trusted_(std::move(trusted)) {}
 
   /// Throws MismatchError if the proof does not hold. The message begins with "wrong" and one of
-  /// index, length, leaf, root, old root, size, scheme or origin. Throws InputError if something
+  /// index, length, leaf, root, old root, size, scheme or origin. Throws TrustError if something
   /// that the proof needs is not trusted.
   void check(const Claim& claim);
 

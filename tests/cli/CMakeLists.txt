@@ -1,4 +1,6 @@
 set(on_vectors *Vector*:*PublicRoots*)
-vkmr_test(cli SOURCES proof_commands_test.cpp root_command_test.cpp vectors_test.cpp
-          FILTER -${on_vectors})
+vkmr_test(cli
+  SOURCES messages_test.cpp proof_commands_test.cpp root_command_test.cpp stored_test.cpp
+          vectors_test.cpp
+  FILTER -${on_vectors})
 vkmr_cases(cli_vectors cli ${on_vectors})

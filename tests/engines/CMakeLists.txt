@@ -1,5 +1,5 @@
 # Each kernel has a test of its own, which shows as skipped if this processor cannot run it.
-get_target_property(kernels vkmr_sha256 KERNELS)
+get_target_property(kernels vkmr_hash KERNELS)
 set(elsewhere *vulkan*)
 foreach(kernel ${kernels})
   vkmr_cases(kernel_${kernel} engines */cpu_${kernel}_*)
@@ -9,7 +9,7 @@ endforeach()
 vkmr_test(engines
   SOURCES bench_test.cpp conformance_test.cpp dispatch_test.cpp driver_test.cpp queues_test.cpp
           reduction_plan_test.cpp reference_test.cpp samples.cpp
-  USES vkmr_bench vkmr_dispatch vkmr_proof
+  USES vkmr_bench vkmr_job
   FILTER -${elsewhere})
 
 # vulkan_conformance(NAME FILTER [VARIABLE=VALUE...]) runs Vulkan cases under the validation layer.

@@ -2,24 +2,31 @@
 
 #include "base/error.hpp"
 #include "bench/workload.hpp"
-#include "cpu/cpu_engine.hpp"
-#include "sha256/schemes.hpp"
+#include "engines/cpu/cpu_engine.hpp"
+#include "hash/sha256/hasher.hpp"
+#include "schemes/table.hpp"
 
 namespace vkmr::test {
 namespace {
 
 TEST(Benchmark, RefusesAWrongRoot) {
-  class IdleEngine : public Engine {
+  /// Hashes the records, and returns zeros for them.
+  class WrongEngine : public Engine {
    public:
-    RunReport run(Input&, CompactRange& tree, TreeObserver*) override {
-      tree.append(0, Digest{});
-      return {};
+    using Engine::Engine;
+
+    RunResult build(BatchSource& source, CompactRange tree, const RunRequest&) override {
+      while (source.next_leaf(scheme().hasher())) tree.append(0, Digest{});
+      return {tree};
     }
-  } idle;
+  };
+
   const bench::Workload workload(bench::Workload::kCounts.front());
-  for (const SchemeId scheme : kSchemeIds) {
-    EXPECT_NO_THROW(workload.run(*make_cpu_engine(scheme, {}), sha256::scheme(scheme)));
-    EXPECT_THROW(workload.run(idle, sha256::scheme(scheme)), DeviceError);
+  for (const Scheme* scheme : all_schemes()) {
+    EXPECT_NO_THROW(workload.run(*make_cpu_engine(*scheme)));
+    WrongEngine wrong(*scheme);
+    EXPECT_THAT([&] { workload.run(wrong); },
+                ::testing::ThrowsMessage<DeviceError>(::testing::HasSubstr("wrong root")));
   }
 }
 

@@ -2,18 +2,22 @@
 
 #include <gmock/gmock.h>
 
+#include <cstring>
 #include <map>
+#include <thread>
 
 #include "base/base64.hpp"
 #include "base/format.hpp"
 #include "base/hex.hpp"
-#include "dispatch/select_engine.hpp"
+#include "engines/reference/reference_engine.hpp"
 #include "engines/samples.hpp"
+#include "hash/sha256/hasher.hpp"
+#include "input/line_error.hpp"
+#include "input/record_source.hpp"
+#include "job/select_engine.hpp"
 #include "proof/capture.hpp"
 #include "proof/record_search.hpp"
 #include "proof/whole_tree.hpp"
-#include "reference/reference_engine.hpp"
-#include "sha256/schemes.hpp"
 
 namespace vkmr::test {
 namespace {
@@ -42,8 +46,8 @@ std::vector<Subject> all_subjects() {
   std::vector<Subject> subjects;
   for (const SchemeId scheme : kSchemeIds) {
     subjects.push_back({"cpu", scheme});
-    for (const sha256::Kernel* kernel : sha256::supported_kernels()) {
-      subjects.push_back({formatted("cpu:{}", kernel->name), scheme});
+    for (const KernelInfo& kernel : scheme_of(scheme).hashes.kernels()) {
+      subjects.push_back({formatted("cpu:{}", kernel.name), scheme});
     }
     subjects.push_back({"vulkan", scheme, Reduction::subgroup});
     subjects.push_back({"vulkan", scheme, Reduction::plain});
@@ -66,15 +70,20 @@ class Conformance : public ::testing::TestWithParam<Subject> {
     if (sizes == Sizes::small) {
       tuning = {kSlice, kBatch, 3, GetParam().reduction, /*times_stages=*/false};
     }
-    if (!kept) kept = select_engine({.device = GetParam().device, .tuning = tuning}, scheme());
+    if (!kept)
+      kept = select_engine({.device = GetParam().device, .tuning = tuning}, scheme_of(scheme()));
     return *kept;
   }
 
   static SchemeId scheme() { return GetParam().scheme; }
+  static CompactRange empty(std::uint64_t begin = 0) {
+    return CompactRange(scheme_of(scheme()), begin);
+  }
+  static std::unique_ptr<Engine> plain() { return make_reference_engine(scheme_of(scheme())); }
 
   static ::testing::AssertionResult agrees(const std::string& bytes, const Job& job = {},
                                            Sizes sizes = Sizes::small) {
-    const Result found = run_engine(engine(sizes), scheme(), bytes, job);
+    const Result found = run_engine(engine(sizes), bytes, job);
     const Result& expected = reference_result(bytes, job);
     if (found == expected) return ::testing::AssertionSuccess();
     return ::testing::AssertionFailure() << "found " << found << "; expected " << expected;
@@ -118,10 +127,9 @@ TEST_P(Conformance, EveryCount) {
 TEST_P(Conformance, ReportsAllThatItHasHashed) {
   const std::string text = lines_of(random_records(9000)) + random_record(3 * kBatch, 1) + "\n\n";
   for (const Arrival arrival : {Arrival::as_file, Arrival::as_pipe}) {
-    const auto input = input_of(text, {}, arrival);
-    CompactRange tree(sha256::scheme(scheme()));
-    engine().run(*input, tree, nullptr);
-    EXPECT_EQ(input->bytes_hashed(), text.size());
+    const auto source = source_of(text, arrival);
+    engine().run(*source, empty());
+    EXPECT_EQ(source->finished_bytes(), text.size());
   }
 }
 
@@ -288,11 +296,10 @@ TEST_P(Conformance, EqualSiblingsOnEveryLevel) {
     const std::size_t left = 4 * kSlice - 2 * width;
     const bool matters = scheme() == SchemeId::bitcoin;
     for (const Sizes sizes : {Sizes::small, Sizes::usual}) {
-      EXPECT_EQ(run_engine(engine(sizes), scheme(), with_copy(left, width)).mutated, matters)
-          << width;
+      EXPECT_EQ(run_engine(engine(sizes), with_copy(left, width)).mutated, matters) << width;
       // Equal neighbours that are not siblings do no harm.
       if (left > 0) {
-        EXPECT_FALSE(run_engine(engine(sizes), scheme(), with_copy(left - width, width)).mutated);
+        EXPECT_FALSE(run_engine(engine(sizes), with_copy(left - width, width)).mutated);
       }
     }
   }
@@ -300,7 +307,7 @@ TEST_P(Conformance, EqualSiblingsOnEveryLevel) {
 
 TEST_P(Conformance, RepeatedTailsOnEveryLevel) {
   const auto tail_of = [&](const std::vector<std::string>& records, Sizes sizes) {
-    return run_engine(engine(sizes), scheme(), lines_of(records)).tail;
+    return run_engine(engine(sizes), lines_of(records)).tail;
   };
   const auto expected = scheme() == SchemeId::bitcoin ? RepeatedTail::yes : RepeatedTail::no;
   for (std::size_t width = 1; width <= 2 * kSlice; width *= 2) {
@@ -316,10 +323,10 @@ TEST_P(Conformance, RepeatedTailsOnEveryLevel) {
   }
 }
 
-std::vector<std::vector<Digest>> paths_from(Engine& engine, SchemeId scheme,
-                                            const std::string& text, Prover& prover) {
-  CompactRange tree(sha256::scheme(scheme));
-  engine.run(*input_of(text), tree, &prover);
+std::vector<std::vector<Digest>> paths_from(Engine& engine, const std::string& text,
+                                            Prover& prover) {
+  const CompactRange tree =
+      engine.run(*source_of(text), CompactRange(engine.scheme()), {&prover}).tree;
   std::vector<std::vector<Digest>> paths;
   prover.prove(tree, [&](const InclusionProof& proof) { paths.push_back(proof.path); });
   return paths;
@@ -329,15 +336,15 @@ TEST_P(Conformance, ProofsAcrossSliceBorders) {
   std::vector<std::string> records = random_records(5 * kSlice + 37);
   records[300] = records[1290] = records[2];
   const std::string text = lines_of(records);
-  const CompactRange start(sha256::scheme(scheme()));
+  const CompactRange start(scheme_of(scheme()));
   const std::vector<std::uint64_t> indexes{0, 255, 256, 257, 700, 1279, 1280, 1311, 1312, 1316};
-  const auto reference = make_reference_engine(scheme());
+  const auto reference = make_reference_engine(scheme_of(scheme()));
 
   const auto expect_same = [&](const auto& make_prover, std::size_t count) {
-    const auto expected = paths_from(*reference, scheme(), text, *make_prover());
+    const auto expected = paths_from(*reference, text, *make_prover());
     ASSERT_EQ(expected.size(), count);
-    EXPECT_EQ(paths_from(engine(), scheme(), text, *make_prover()), expected);
-    EXPECT_EQ(paths_from(engine(Sizes::usual), scheme(), text, *make_prover()), expected);
+    EXPECT_EQ(paths_from(engine(), text, *make_prover()), expected);
+    EXPECT_EQ(paths_from(engine(Sizes::usual), text, *make_prover()), expected);
   };
   expect_same([&] { return std::make_unique<PathCapture>(start, indexes); }, indexes.size());
   const Digest sought = start.scheme().leaf(bytes_of(records[2]));
@@ -346,10 +353,11 @@ TEST_P(Conformance, ProofsAcrossSliceBorders) {
 }
 
 TEST_P(Conformance, EveryProofOfSmallTrees) {
-  const CompactRange start(sha256::scheme(scheme()));
-  const auto reference = make_reference_engine(scheme());
+  const CompactRange start(scheme_of(scheme()));
+  const auto reference = make_reference_engine(scheme_of(scheme()));
   const auto tiny_slices = select_engine(
-      {.device = GetParam().device, .tuning = {16, 64, 2, GetParam().reduction, true}}, scheme());
+      {.device = GetParam().device, .tuning = {16, 64, 2, GetParam().reduction, true}},
+      scheme_of(scheme()));
   std::string text;
   std::vector<std::uint64_t> indexes;
   for (const std::string& record : random_records(70, 4)) {
@@ -357,9 +365,151 @@ TEST_P(Conformance, EveryProofOfSmallTrees) {
     indexes.push_back(indexes.size());
     PathCapture expected(start, indexes);
     PathCapture found(start, indexes);
-    ASSERT_EQ(paths_from(*tiny_slices, scheme(), text, found),
-              paths_from(*reference, scheme(), text, expected));
+    ASSERT_EQ(paths_from(*tiny_slices, text, found), paths_from(*reference, text, expected));
   }
+}
+
+/// Keeps the levels that it is handed.
+class KeptLevels final : public LevelSink {
+ public:
+  using LevelSink::LevelSink;
+
+  void on_level(NodeId first, std::span<const Digest> shown) override {
+    const MutexLock lock(mutex_);
+    if (first.level == 0 && !shown.empty()) {
+      EXPECT_EQ(first.index, next_leaf_.value_or(first.index));
+      next_leaf_ = first.index + shown.size();
+    }
+    for (const Digest& node : shown) nodes[{first.level, first.index++}] = node;
+  }
+
+  std::map<std::pair<unsigned, std::uint64_t>, Digest> nodes;
+
+ private:
+  Mutex mutex_;
+  std::optional<std::uint64_t> next_leaf_;
+};
+
+TEST_P(Conformance, HandsOverChosenLevels) {
+  const std::string text = lines_of(random_records(9 * kSlice + 77, 4));
+  for (const LevelSet levels : {LevelSet(0b1), LevelSet(0b10), LevelSet(0b1'0000'0001),
+                                LevelSet(0b1110'1110'1100), ~LevelSet()}) {
+    for (const std::uint64_t first : {0U, 333U}) {
+      KeptLevels expected(levels);
+      plain()->run(*source_of(text), empty(first), {&expected});
+      ASSERT_GT(expected.nodes.size(), 500U);
+      for (const Sizes sizes : {Sizes::small, Sizes::usual}) {
+        KeptLevels found(levels);
+        engine(sizes).run(*source_of(text), empty(first), {&found});
+        EXPECT_TRUE(found.nodes == expected.nodes) << levels << " from " << first;
+      }
+    }
+  }
+}
+
+TEST_P(Conformance, StopsAtTheLeavesAndStartsFromThem) {
+  const std::vector<std::string> records = random_records(3 * kSlice + 5);
+  const std::string text = lines_of(records);
+  KeptLevels shown(~LevelSet{});
+  const RunResult result =
+      engine().run(*source_of(text), empty(7), {.sink = &shown, .stops_at_leaves = true});
+  EXPECT_TRUE(result.tree == empty(7 + records.size()));
+
+  std::vector<Digest> leaves;
+  for (const auto& [id, node] : shown.nodes) leaves.push_back(node);
+  ASSERT_TRUE(leaves == oracle::leaves(scheme(), records));
+  const std::vector sizes(leaves.size(), sizeof(Digest));
+  RecordSource source({leaves.front().data(), leaves.size() * sizeof(Digest)}, sizes,
+                      Encoding::hash);
+  EXPECT_EQ(engine().run(source, empty()).tree.root(), oracle::root(scheme(), records));
+}
+
+TEST_P(Conformance, WholeRecordsOfAnyBytes) {
+  std::vector<std::string> records = random_records(3000, 30);
+  for (std::size_t i = 0; i < records.size(); i += 7) records[i].assign(i % 4, "\n\r"[i % 3]);
+  for (const std::size_t size : {kBatch - 2, kBatch - 1, kBatch, kLongestDeviceLine + 1}) {
+    records[size % records.size()] = random_record(size, size);
+  }
+  const std::string bytes = lines_of(records, "");
+  std::vector<std::size_t> sizes(records.size());
+  std::transform(records.begin(), records.end(), sizes.begin(),
+                 [](auto& one) { return one.size(); });
+
+  const auto reference = plain();
+  for (Engine* subject : {&engine(), &engine(Sizes::usual), reference.get()}) {
+    RecordSource source(bytes_of(bytes), sizes, Encoding::text);
+    EXPECT_EQ(subject->run(source, empty()).tree.root(), oracle::root(scheme(), records));
+  }
+}
+
+TEST_P(Conformance, StopsWhenAskedAndAnotherEngineGoesOn) {
+  const std::string text = lines_of(random_records(4000), "\r\n\n") + random_record(2 * kBatch, 1);
+  const auto reference = plain();
+  for (const Arrival arrival : {Arrival::as_file, Arrival::as_pipe}) {
+    for (const InputFormat& format : {InputFormat{}, {.chunk_size = 100}}) {
+      const auto source = source_of(text, arrival, format);
+      RunResult result{empty(), StopReason::asked};
+      int turns = 0;
+      for (; result.reason == StopReason::asked; ++turns) {
+        std::atomic<int> questions = 0;
+        Engine& next = turns % 3 == 2 ? *reference : engine();
+        result = next.run(*source, result.tree, {.should_stop = [&] { return questions++ >= 3; }});
+      }
+      const Result expected = run_reference(scheme(), text, {format});
+      EXPECT_GT(turns, 6);
+      EXPECT_EQ(format_digest(result.tree.root()), expected.root);
+      EXPECT_TRUE(source->tally() == expected.tally);
+    }
+  }
+}
+
+TEST_P(Conformance, RefusesATreeOfAnotherScheme) {
+  for (const Scheme* other : all_schemes()) {
+    if (*other == engine().scheme()) continue;
+    CompactRange tree(*other);
+    tree.append(0, Digest{});
+    EXPECT_THROW(engine().run(*source_of("a\n"), tree), InputError);
+    EXPECT_THROW(std::ignore = engine().root(tree), InputError);
+  }
+}
+
+/// Endless batches of two lines. From one of them on, the second line of each is bad.
+class FailingLines final : public BatchSource {
+ public:
+  FailingLines(std::uint64_t good_batches, bool fails_in_claim)
+      : BatchSource(Content::lines), good_batches_(good_batches), fails_in_claim_(fails_in_claim) {}
+
+  std::optional<Digest> next_leaf(const Hasher&) override { throw std::logic_error("unused"); }
+  std::unique_ptr<BatchSource> twin() override { throw std::logic_error("unused"); }
+  [[nodiscard]] bool has_random_access() const override { return true; }
+  [[nodiscard]] std::optional<std::uint64_t> remaining() const override { return UINT64_MAX; }
+
+ private:
+  Filler claim(BatchRoom& room) override {
+    const std::uint64_t number = claimed_++;
+    if (number >= good_batches_ && fails_in_claim_) throw LineError(1, "bad");
+    return [this, &room, number](Batch& batch) {
+      // Later batches get to fail first.
+      if (number == good_batches_) std::this_thread::sleep_for(std::chrono::milliseconds(2));
+      if (number >= good_batches_) throw LineError(1, "bad");
+      std::memcpy(room.buffer.data(), "a\nb\n", 4);
+      batch.bytes = {0, 4};
+    };
+  }
+
+  std::uint64_t good_batches_;
+  bool fails_in_claim_;
+  std::uint64_t claimed_ = 0;
+};
+
+TEST_P(Conformance, ASourceCanFailOnAnyBatch) {
+  for (std::uint64_t good = 0; good < 30; ++good) {
+    FailingLines source(good, good % 2 == 1);
+    KeptLevels leaves(kOnlyLeaves);
+    EXPECT_THAT([&] { engine().run(source, empty(), {&leaves}); },
+                ::testing::ThrowsMessage<Error>(formatted("line {}: bad", 2 * good + 2)));
+  }
+  EXPECT_TRUE(agrees("a\nb\n"));
 }
 
 INSTANTIATE_TEST_SUITE_P(Engines, Conformance, ::testing::ValuesIn(all_subjects()),

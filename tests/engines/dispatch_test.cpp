@@ -4,17 +4,19 @@
 
 #include <atomic>
 #include <climits>
+#include <future>
 #include <thread>
 
 #include "base/error.hpp"
 #include "base/stopwatch.hpp"
-#include "cpu/cpu_engine.hpp"
-#include "dispatch/auto_engine.hpp"
-#include "dispatch/cross_check.hpp"
-#include "dispatch/select_engine.hpp"
+#include "engines/auto/auto_engine.hpp"
+#include "engines/cpu/cpu_engine.hpp"
+#include "engines/cross_check/cross_check.hpp"
+#include "engines/reference/reference_engine.hpp"
 #include "engines/samples.hpp"
-#include "reference/reference_engine.hpp"
-#include "sha256/schemes.hpp"
+#include "engines/vulkan/platform.hpp"
+#include "hash/sha256/hasher.hpp"
+#include "job/select_engine.hpp"
 
 namespace vkmr::test {
 namespace {
@@ -31,7 +33,7 @@ std::size_t chosen(std::string_view wanted) {
       {.index = 2, .name = "AMD Radeon", .type = DeviceType::integrated, .memory = 7},
       {.index = 3, .name = "GeForce RTX 3060", .type = DeviceType::discrete, .memory = 1},
       {.index = 4, .name = "GeForce RTX 4090", .type = DeviceType::discrete, .memory = 2}};
-  return select_device(devices, wanted).index;
+  return vulkan::select_device(devices, wanted).index;
 }
 
 TEST(DeviceChoice, TakesTheBestThatMatches) {
@@ -42,63 +44,64 @@ TEST(DeviceChoice, TakesTheBestThatMatches) {
   EXPECT_EQ(chosen("2"), 2);
   EXPECT_THROW(chosen("15"), DeviceError);
   EXPECT_THROW(chosen("intel"), DeviceError);
-  EXPECT_THROW(select_engine({.device = "cpu:abacus"}, kScheme), DeviceError);
+  EXPECT_THROW(select_engine({.device = "cpu:abacus"}, scheme_of(kScheme)), DeviceError);
 }
 
 /// The CPU engine with a step after each run.
 class StandIn : public Engine {
  public:
-  using Hook = std::function<void(Input&, CompactRange&)>;
-
-  explicit StandIn(Hook after = {}) : after_(std::move(after)) {}
-
-  RunReport run(Input& input, CompactRange& tree, TreeObserver* observer) override {
-    engine_->run(input, tree, observer);
-    if (after_) after_(input, tree);
-    return {.device = "stand-in"};
-  }
+  using Hook = std::function<void(BatchSource&, CompactRange&)>;
+  explicit StandIn(Hook after = {}) : Engine(scheme_of(kScheme)), after_(std::move(after)) {}
 
  private:
-  std::unique_ptr<Engine> engine_ = make_cpu_engine(kScheme, {.batch_size = 1000, .threads = 2});
+  RunResult build(BatchSource& source, CompactRange tree, const RunRequest& request) override {
+    RunResult result = engine_->run(source, tree, request);
+    if (after_) after_(source, result.tree);
+    result.report = {.device = "stand-in"};
+    return result;
+  }
+
+  std::unique_ptr<Engine> engine_ = make_cpu_engine(scheme(), {.batch_size = 1000, .threads = 2});
   Hook after_;
 };
 
 /// Slows the first engine down, so that a GPU has seconds in which to open.
-class Brake : public TreeObserver {
+class Brake : public LevelSink {
  public:
-  [[nodiscard]] bool wants_leaves() const override { return true; }
-  void on_leaves(std::uint64_t, std::span<const Digest>) override {
+  Brake() : LevelSink(kOnlyLeaves) {}
+  void on_level(NodeId, std::span<const Digest>) override {
     if (!released) std::this_thread::sleep_for(8ms);
   }
-  [[nodiscard]] std::vector<std::uint64_t> watched(std::uint64_t, std::uint64_t) const override {
-    return {};
-  }
-  void on_pairs(unsigned, std::uint64_t, std::span<const Digest>) override {}
 
   std::atomic<bool> released = false;
 };
+
+const HandOverPolicy kEager{1ms, 0, 0, 0, /*trial_seconds=*/1000};
 
 class HandOver : public ::testing::Test {
  protected:
   /// Checks the root, and returns the report.
   RunReport run(const GpuOpener& open_gpu, Arrival arrival) {
-    const HandOverPolicy eager{1ms, 0, 0, 0, /*trial_seconds=*/1000};
     const auto engine = make_auto_engine(
-        std::make_unique<StandIn>([&](Input&, CompactRange&) { brake_.released = true; }), open_gpu,
-        eager);
-    const auto input = input_of(text_, {}, arrival);
-    CompactRange tree(sha256::scheme(kScheme));
-    RunReport report = engine->run(*input, tree, &brake_);
+        std::make_unique<StandIn>([&](BatchSource&, CompactRange&) { brake_.released = true; }),
+        open_gpu, kEager);
+    const auto source = source_of(text_, arrival);
+    const auto [tree, reason, report] =
+        engine->run(*source, CompactRange(engine->scheme()), {&brake_});
+    EXPECT_EQ(reason, StopReason::end_of_source);
     const Result expected = run_reference(kScheme, text_);
     EXPECT_EQ(format_digest(tree.root()), expected.root);
-    EXPECT_TRUE(input->tally() == expected.tally);
+    EXPECT_TRUE(source->tally() == expected.tally);
     return report;
   }
 
-  static std::unique_ptr<Engine> working_gpu() { return std::make_unique<StandIn>(); }
+  static std::unique_ptr<Engine> working_gpu(const std::atomic<bool>&) {
+    return std::make_unique<StandIn>();
+  }
 
-  static std::unique_ptr<Engine> gpu_lost_at_the_end() {
-    return std::make_unique<StandIn>([](Input&, CompactRange&) { throw DeviceError("lost"); });
+  static std::unique_ptr<Engine> gpu_lost_at_the_end(const std::atomic<bool>&) {
+    return std::make_unique<StandIn>(
+        [](BatchSource&, CompactRange&) { throw DeviceError("lost"); });
   }
 
   std::string text_ = lines_of(random_records(20000), "\r\n\n");
@@ -116,31 +119,92 @@ TEST_F(HandOver, WorksInAPipe) {
 TEST_F(HandOver, IsUndoneIfTheGpuIsLostInAFile) {
   const RunReport report = run(gpu_lost_at_the_end, Arrival::as_file);
   EXPECT_EQ(report.device, "stand-in");
-  EXPECT_THAT(report.warnings, ::testing::ElementsAre("lost; the CPU did the work"));
+  ASSERT_TRUE(report.gpu_failure);
+  EXPECT_THAT([&] { std::rethrow_exception(report.gpu_failure); },
+              ::testing::ThrowsMessage<DeviceError>("lost"));
 }
 
 TEST_F(HandOver, CannotBeUndoneInAPipe) {
   EXPECT_THROW(run(gpu_lost_at_the_end, Arrival::as_pipe), DeviceError);
 }
 
-/// Reads nothing, but reports work at a pace of its own until it is paused. Each turn that it gets
-/// is one function, which is called every millisecond and returns whether the job goes on.
+TEST_F(HandOver, IsNotWaitedForWhenTheEngineIsDestroyed) {
+  struct Driver {
+    std::promise<void> may_return;
+    std::promise<bool> saw_abandonment;
+    std::promise<void> gpu_closed;
+  };
+  const auto driver = std::make_shared<Driver>();
+  const auto open_slowly = [driver, this](const std::atomic<bool>& abandoned) {
+    brake_.released = true;
+    driver->may_return.get_future().wait_for(10s);
+    driver->saw_abandonment.set_value(abandoned);
+    const std::shared_ptr<void> part(nullptr, [driver](void*) { driver->gpu_closed.set_value(); });
+    return std::make_unique<StandIn>([part](BatchSource&, CompactRange&) {});
+  };
+  EXPECT_EQ(run(open_slowly, Arrival::as_file).device, "stand-in");
+
+  auto answer = driver->saw_abandonment.get_future();
+  ASSERT_EQ(answer.wait_for(0s), std::future_status::timeout);
+  driver->may_return.set_value();
+  EXPECT_TRUE(answer.get());
+  EXPECT_EQ(driver->gpu_closed.get_future().wait_for(10s), std::future_status::ready);
+}
+
+TEST(GpuOpening, IsWaitedForWhenTheThreadThatAbandonedItEnds) {
+  std::atomic<bool> returned = false;
+  std::thread([&] {
+    const GpuOpening opening([&](const std::atomic<bool>&) {
+      std::this_thread::sleep_for(100ms);
+      returned = true;
+      return nullptr;
+    });
+  }).join();
+  EXPECT_TRUE(returned);
+}
+
+/// Empty batches that stand for as much input as a test says.
+class Work final : public BatchSource {
+ public:
+  Work() : BatchSource(Content::leaves) {}
+
+  /// The work is finished when the result is destroyed.
+  std::optional<Batch> start(std::uint64_t bytes) {
+    BatchRoom room;
+    std::optional<Batch> batch = next(room);
+    batch->ticket.input_size = bytes;
+    return batch;
+  }
+
+  std::optional<Digest> next_leaf(const Hasher&) override { return std::nullopt; }
+  std::unique_ptr<BatchSource> twin() override { return nullptr; }
+  [[nodiscard]] bool has_random_access() const override { return true; }
+  [[nodiscard]] std::optional<std::uint64_t> remaining() const override { return kMiB; }
+
+ private:
+  Filler claim(BatchRoom&) override {
+    return [](Batch&) {};
+  }
+};
+
+/// Finishes Work at a pace of its own until it is asked to stop. Each turn that it gets is one
+/// function, which is called every millisecond and returns whether the job goes on.
 class Pacer : public Engine {
  public:
-  using Turn = std::function<bool(Input&)>;
-
-  explicit Pacer(std::vector<Turn> turns) : turns_(std::move(turns)) {}
-
-  RunReport run(Input& input, CompactRange&, TreeObserver*) override {
-    const Turn& turn = turns_.at(std::min(turns_taken++, turns_.size() - 1));
-    const Stopwatch clock;
-    while (!input.paused() && turn(input) && clock.seconds() < 20) std::this_thread::sleep_for(1ms);
-    return {};
-  }
+  using Turn = std::function<bool(Work&)>;
+  explicit Pacer(std::vector<Turn> turns) : Engine(scheme_of(kScheme)), turns_(std::move(turns)) {}
 
   std::size_t turns_taken = 0;
 
  private:
+  RunResult build(BatchSource& source, CompactRange tree, const RunRequest& request) override {
+    const Turn& turn = turns_.at(std::min(turns_taken++, turns_.size() - 1));
+    for (const Stopwatch clock; !request.asks_to_stop(); std::this_thread::sleep_for(1ms)) {
+      if (!turn(dynamic_cast<Work&>(source)) || clock.seconds() > 20) return {tree};
+    }
+    return {tree, StopReason::asked};
+  }
+
   std::vector<Turn> turns_;
 };
 
@@ -148,33 +212,36 @@ class Judging : public ::testing::Test {
  protected:
   /// Hashes `speed` KiB a millisecond, for that many milliseconds and then not at all.
   static Pacer::Turn working(std::uint64_t speed, int milliseconds = INT_MAX) {
-    return [=](Input& input) mutable {
-      if (milliseconds-- > 0) input.add_hashed_bytes(speed * kKiB);
+    return [=](Work& input) mutable {
+      if (milliseconds-- > 0) input.start(speed * kKiB);
       return true;
     };
   }
-  static bool ends_the_job(Input&) { return false; }
+
+  static bool ends_the_job(Work&) { return false; }
 
   /// Returns how many turns the CPU and the GPU had.
-  static std::pair<std::size_t, std::size_t> race(std::vector<Pacer::Turn> cpu_turns,
-                                                  std::vector<Pacer::Turn> gpu_turns,
-                                                  double seconds_to_retry = 1000) {
+  std::pair<std::size_t, std::size_t> race(std::vector<Pacer::Turn> cpu_turns,
+                                           std::vector<Pacer::Turn> gpu_turns,
+                                           double seconds_to_retry = 1000) {
     auto cpu = std::make_unique<Pacer>(std::move(cpu_turns));
     auto gpu = std::make_unique<Pacer>(std::move(gpu_turns));
     const Pacer& cpu_view = *cpu;
     const Pacer& gpu_view = *gpu;
-    const auto engine = make_auto_engine(std::move(cpu), [&] { return std::move(gpu); },
-                                         {1ms, 0, 0, 0, 0.15, 0.2, seconds_to_retry});
-    const std::string text(kMiB, 'a');
-    CompactRange tree(sha256::scheme(kScheme));
-    engine->run(*input_of(text), tree, nullptr);
+    const auto engine =
+        make_auto_engine(std::move(cpu), [&](const std::atomic<bool>&) { return std::move(gpu); },
+                         {1ms, 0, 0, 0, 0.15, 0.2, seconds_to_retry});
+    engine->run(work_, CompactRange(engine->scheme()));
     return {cpu_view.turns_taken, gpu_view.turns_taken};
   }
+
+  Work work_;
 };
 
 TEST_F(Judging, DoesNotTakeReadingForWork) {
-  const auto fills_its_ring = [](Input& input) {
-    if (input.at_line_start()) input.advance(kMiB / 2);
+  std::vector<std::optional<Batch>> ring;
+  const auto fills_its_ring = [&](Work& input) {
+    ring.push_back(input.start(kMiB));
     return true;
   };
   EXPECT_THAT(race({working(1), ends_the_job}, {fills_its_ring}), ::testing::Pair(2, 1));
@@ -189,7 +256,7 @@ TEST_F(Judging, GoesOnAfterAGoodStart) {
 }
 
 TEST_F(Judging, LeavesTheJobWithAFasterGpu) {
-  const auto finishes = [work = working(1000), left = 400](Input& input) mutable {
+  const auto finishes = [work = working(1000), left = 400](Work& input) mutable {
     return work(input) && left-- > 0;
   };
   EXPECT_THAT(race({working(1)}, {finishes}), ::testing::Pair(1, 1));
@@ -197,11 +264,11 @@ TEST_F(Judging, LeavesTheJobWithAFasterGpu) {
 
 TEST_F(Judging, DoesNotHoldAStallAgainstTheCpu) {
   // Spread over the stall, the CPU's work would seem slower than the GPU's.
-  const auto stalls = [work = working(1000), turn = 0](Input& input) mutable {
+  const auto stalls = [work = working(1000), turn = 0](Work& input) mutable {
     ++turn;
     return (turn > 100 && turn <= 105) ? work(input) : true;
   };
-  const auto slower = [work = working(30), left = 2000](Input& input) mutable {
+  const auto slower = [work = working(30), left = 2000](Work& input) mutable {
     return work(input) && left-- > 0;
   };
   EXPECT_THAT(race({working(1000), stalls, ends_the_job}, {working(0), slower}, 0.6),
@@ -209,7 +276,7 @@ TEST_F(Judging, DoesNotHoldAStallAgainstTheCpu) {
 }
 
 TEST_F(Judging, GivesAGpuThatLostAnotherTurnLater) {
-  const auto for_a_while = [work = working(1), left = 100](Input& input) mutable {
+  const auto for_a_while = [work = working(1), left = 100](Work& input) mutable {
     return work(input) && left-- > 0;
   };
   EXPECT_THAT(race({working(1), for_a_while}, {working(0)}), ::testing::Pair(2, 1));
@@ -218,19 +285,19 @@ TEST_F(Judging, GivesAGpuThatLostAnotherTurnLater) {
 
 TEST(Auto, OpensNoGpuForSmallInput) {
   bool opened = false;
-  const auto engine = make_auto_engine(std::make_unique<StandIn>(), [&] {
+  const auto engine = make_auto_engine(std::make_unique<StandIn>(), [&](const std::atomic<bool>&) {
     opened = true;
     return nullptr;
   });
   const std::string text = lines_of(random_records(20000));
-  EXPECT_EQ(run_engine(*engine, kScheme, text), run_reference(kScheme, text));
+  EXPECT_EQ(run_engine(*engine, text), run_reference(kScheme, text));
   EXPECT_FALSE(opened);
 }
 
 Result cross_checked(const std::string& text, const Job& job, StandIn::Hook damage = {}) {
   const auto engine = make_cross_checked_engine(std::make_unique<StandIn>(std::move(damage)),
-                                                make_reference_engine(kScheme));
-  return run_engine(*engine, kScheme, text, job);
+                                                make_reference_engine(scheme_of(kScheme)));
+  return run_engine(*engine, text, job);
 }
 
 TEST(CrossCheck, GivesTheResultOfBoth) {
@@ -244,27 +311,33 @@ TEST(CrossCheck, GivesTheResultOfBoth) {
 }
 
 TEST(CrossCheck, CatchesAnyDifference) {
-  const auto wrong_hash = [](Input&, CompactRange& tree) {
+  const auto wrong_hash = [](BatchSource&, CompactRange& tree) {
     tree = CompactRange(tree.scheme(), 0, 2, std::vector<Digest>(1), false);
   };
-  const auto wrong_flag = [](Input&, CompactRange& tree) { tree.note_equal_siblings(); };
+  const auto wrong_flag = [](BatchSource&, CompactRange& tree) { tree.note_equal_siblings(); };
   EXPECT_THROW(cross_checked("a\nb\n", {}, wrong_hash), MismatchError);
   EXPECT_THROW(cross_checked("a\nb\n", {}, wrong_flag), MismatchError);
 }
 
+TEST(Engine, ThatLosesARecordIsCaught) {
+  StandIn forgetful([](BatchSource&, CompactRange& tree) { tree = CompactRange(tree.scheme()); });
+  EXPECT_THROW(run_engine(forgetful, "a\n"), DeviceError);
+}
+
 TEST(CrossCheck, LeavesAFileToTheParallelReader) {
   bool read_in_parallel = false;
-  cross_checked(lines_of(random_records(9000)), {},
-                [&](Input& input, CompactRange&) { read_in_parallel = !input.at_line_start(); });
+  cross_checked(lines_of(random_records(9000)), {}, [&](BatchSource& source, CompactRange&) {
+    read_in_parallel = source.has_random_access();
+  });
   EXPECT_TRUE(read_in_parallel);
 }
 
 TEST(Count, EqualsTheRecordsOfATree) {
   const std::string text = lines_of(random_records(9000), "\r\n\n") + random_record(9000, 1);
   for (const Arrival arrival : {Arrival::as_file, Arrival::as_pipe}) {
-    const auto input = input_of(text, {}, arrival);
-    count_records(*input, {.batch_size = 4096, .threads = 3});
-    EXPECT_TRUE(input->tally() == run_reference(kScheme, text).tally);
+    const auto source = source_of(text, arrival);
+    EXPECT_EQ(count_records(*source, {.batch_size = 4096, .threads = 3}), 9001);
+    EXPECT_TRUE(source->tally() == run_reference(kScheme, text).tally);
   }
 }
 

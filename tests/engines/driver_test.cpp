@@ -3,9 +3,9 @@
 
 #include <gmock/gmock.h>
 
+#include "engines/vulkan/platform.hpp"
 #include "os/process.hpp"
 #include "support/shell.hpp"
-#include "vulkan/platform.hpp"
 
 namespace vkmr::test {
 namespace {

@@ -9,10 +9,10 @@
 #include <future>
 #include <map>
 
-#include "base/crew.hpp"
-#include "input/ledger.hpp"
-#include "vulkan/ring_queue.hpp"
-#include "vulkan/staging_queue.hpp"
+#include "base/task_group.hpp"
+#include "engines/vulkan/feed/ring_queue.hpp"
+#include "engines/vulkan/feed/staging_queue.hpp"
+#include "input/batch_order.hpp"
 
 namespace vkmr::test {
 namespace {
@@ -33,30 +33,36 @@ auto start_waiting(const Call& call) {
   return result;
 }
 
-TEST(Ledger, TellsEachBatchWhatCameBeforeIt) {
-  Ledger ledger;
-  std::atomic<std::uint64_t> next = 0;
+TEST(BatchOrder, TellsEachBatchWhatCameBeforeIt) {
+  BatchOrder order;
   const auto read = [&] {
-    for (std::uint64_t batch = next++; batch < kBatches; batch = next++) {
-      ledger.enter(batch, {.records = batch, .lines = 2});
-      const Tally expected{.records = batch * (batch - 1) / 2, .lines = 2 * batch};
-      EXPECT_TRUE(ledger.before(batch) == expected) << batch;
+    for (std::uint64_t i = 0; i < kBatches / kReaders; ++i) {
+      const Ticket ticket = order.issue();
+      const std::uint64_t batch = ticket.sequence();
+      ticket.count({.records = batch, .lines = 2});
+      // It may be asked any number of times.
+      for (std::uint64_t asked = 0; asked < batch % 3; ++asked) {
+        EXPECT_TRUE(
+            (ticket.before() == Tally{.records = batch * (batch - 1) / 2, .lines = 2 * batch}));
+      }
     }
   };
-  Crew crew([&] { ledger.cancel(); });
-  for (unsigned i = 1; i < kReaders; ++i) crew.start(read);
-  crew.finish(read);
-  EXPECT_EQ(ledger.total().lines, 2 * kBatches);
+  TaskGroup tasks([&] { order.cancel(); });
+  for (unsigned i = 1; i < kReaders; ++i) tasks.start(read);
+  tasks.finish(read);
+  EXPECT_EQ(order.total().lines, 2 * kBatches);
 }
 
-TEST(Ledger, WaitsForEveryEarlierBatchOrACancellation) {
-  Ledger ledger;
-  ledger.enter(1, {.records = 10});
-  auto third = start_waiting([&] { return ledger.before(2); });
-  ledger.enter(0, {.records = 5});
+TEST(BatchOrder, WaitsForEveryEarlierBatchUnlessOneIsDropped) {
+  BatchOrder order;
+  std::array<Ticket, 4> tickets{order.issue(), order.issue(), order.issue(), order.issue()};
+  tickets[1].count({.records = 10});
+  auto third = start_waiting([&] { return tickets[2].before(); });
+  tickets[0].count({.records = 5});
   EXPECT_EQ(third.get().records, 15);
-  auto fourth = start_waiting([&] { return ledger.before(3); });
-  ledger.cancel();
+
+  auto fourth = start_waiting([&] { return tickets[3].before(); });
+  tickets[2] = {};
   EXPECT_THROW(fourth.get(), Cancelled);
 }
 
@@ -72,16 +78,15 @@ class Feeding {
 
   /// Returns how many batches came through, each once and in order, before `fails_at`.
   std::uint64_t run(double step_seconds, std::uint64_t fails_at = kBatches) {
-    staging_.restart();
-    Crew crew([&] {
+    TaskGroup tasks([&] {
       ring_.cancel();
       staging_.cancel();
     });
-    for (unsigned i = 0; i < 2; ++i) ring_.add_loader();
-    for (unsigned i = 0; i < 2; ++i) crew.start([&] { upload(); });
-    for (unsigned i = 0; i < kReaders; ++i) crew.start([&] { read(fails_at); });
+    for (unsigned i = 0; i < 2; ++i) ring_.add_feeder();
+    for (unsigned i = 0; i < 2; ++i) tasks.start([&] { upload(); });
+    for (unsigned i = 0; i < kReaders; ++i) tasks.start([&] { read(fails_at); });
     std::uint64_t finished = 0;
-    crew.finish([&] { finished = drive(step_seconds); });
+    tasks.finish([&] { finished = drive(step_seconds); });
     return finished;
   }
 
@@ -90,7 +95,8 @@ class Feeding {
     while (true) {
       const std::uint32_t slot = ring_.acquire();
       const std::size_t buffer = staging_.acquire();
-      const std::uint64_t sequence = next_++;
+      Ticket ticket = order_.issue();
+      const std::uint64_t sequence = ticket.sequence();
       if (sequence >= kBatches) {
         staging_.release(buffer);
         ring_.release(slot);
@@ -98,32 +104,33 @@ class Feeding {
       }
       if (sequence == fails_at) throw std::runtime_error("a bad line");
       buffer_contents_.at(buffer) = sequence;
-      staging_.send({.buffer = buffer, .destination = {slot, {.sequence = sequence}}});
+      staging_.send({.buffer = buffer, .destination = {slot, {std::move(ticket)}}});
     }
     if (--readers_ == 0) staging_.close();
   }
 
   void upload() {
     for (auto all = staging_.take(); !all.empty(); all = staging_.take()) {
-      for (const StagedBatch& staged : all) {
+      for (StagedBatch& staged : all) {
         slot_contents_.at(staged.destination.slot) = buffer_contents_.at(staged.buffer);
         staging_.release(staged.buffer);
-        ring_.deliver(staged.destination);
+        ring_.deliver(std::move(staged.destination));
       }
     }
-    ring_.remove_loader();
+    ring_.remove_feeder();
   }
 
   std::uint64_t drive(double step_seconds) {
     std::map<std::uint64_t, LoadedBatch> waiting;
     std::uint64_t next = 0;
     for (auto fresh = ring_.take(true); !fresh.empty(); fresh = ring_.take(true)) {
-      for (const LoadedBatch& loaded : fresh) {
-        EXPECT_TRUE(waiting.emplace(loaded.batch.sequence, loaded).second);
+      for (LoadedBatch& loaded : fresh) {
+        const std::uint64_t sequence = loaded.batch.ticket.sequence();
+        EXPECT_TRUE(waiting.emplace(sequence, std::move(loaded)).second);
       }
       std::vector<LoadedBatch> hashed;
       for (; waiting.contains(next); waiting.erase(next++)) {
-        hashed.push_back(waiting[next]);
+        hashed.push_back(std::move(waiting[next]));
         EXPECT_EQ(slot_contents_.at(hashed.back().slot), next);
       }
       ring_.finish(hashed, step_seconds);
@@ -131,11 +138,11 @@ class Feeding {
     return next;
   }
 
+  BatchOrder order_;
   RingQueue ring_;
   StagingQueue staging_;
   std::vector<std::uint64_t> slot_contents_;
   std::vector<std::uint64_t> buffer_contents_;
-  std::atomic<std::uint64_t> next_ = 0;
   std::atomic<unsigned> readers_ = kReaders;
 };
 
@@ -157,7 +164,7 @@ TEST(Queues, LetAllThreadsLeaveAfterAFailure) {
 
 TEST(RingQueue, HoldsReadersBackUntilTheDeviceHasShownItsSpeed) {
   RingQueue queue(40);
-  queue.add_loader();
+  queue.add_feeder();
   const auto deliver = [&](int count) {
     while (count-- > 0) queue.deliver({.slot = queue.acquire()});
   };
@@ -178,7 +185,7 @@ TEST(RingQueue, HoldsReadersBackUntilTheDeviceHasShownItsSpeed) {
 TEST(StagingQueue, GetsItsBuffersBackAfterACancelledRun) {
   StagingQueue queue(2, [](std::size_t) { return true; });
   for (int run = 0; run < 2; ++run) {
-    queue.restart();
+    queue.reset();
     EXPECT_THAT((std::vector{queue.acquire(), queue.acquire()}),
                 ::testing::UnorderedElementsAre(0, 1));
     auto third = start_waiting([&] { return queue.acquire(); });

@@ -1,8 +1,8 @@
 // Plans for the subgroup sizes and slice widths that no software driver reaches.
 
-#include "vulkan/reduction_plan.hpp"
-
 #include <gmock/gmock.h>
+
+#include "engines/vulkan/compute/reduction_plan.hpp"
 
 namespace vkmr::test {
 namespace {

@@ -4,10 +4,12 @@
 
 #include "base/base64.hpp"
 #include "base/hex.hpp"
+#include "engines/reference/reference_engine.hpp"
 #include "engines/samples.hpp"
+#include "hash/sha256/hasher.hpp"
 #include "input/transaction.hpp"
-#include "reference/reference_engine.hpp"
-#include "sha256/schemes.hpp"
+#include "job/read_input.hpp"
+#include "schemes/table.hpp"
 #include "support/oracle.hpp"
 
 namespace vkmr::test {
@@ -172,35 +174,34 @@ TEST(BadRecords, IncludeTransactionsThatBitcoinRefusesToRead) {
               HasSubstr("at most 8 MiB"));
 }
 
-TEST(Input, SaysWhatItDropped) {
-  const auto notice = [](const std::string& bytes, const InputFormat& format = {}) {
-    const auto input = input_of(bytes, format);
-    input->skip_header();
-    CompactRange tree(sha256::scheme(SchemeId::bitcoin));
-    make_reference_engine(SchemeId::bitcoin)->run(*input, tree, nullptr);
-    return input->notice().value_or("nothing");
+TEST(Input, KnowsWhatItDropped) {
+  const auto changes = [](const std::string& bytes, const InputFormat& format = {}) {
+    const InputChanges found = read_input(input_of(bytes), format, {}, [](BatchSource& source) {
+      make_reference_engine(bitcoin_scheme())->run(source, CompactRange(bitcoin_scheme()));
+    });
+    return std::vector<std::uint64_t>{found.mark.size, found.dropped_crs, found.blank_lines};
   };
-  EXPECT_EQ(notice("a\nb"), "nothing");
-  EXPECT_EQ(notice("h\na\n", {.header_lines = 1}), "nothing");
-  EXPECT_EQ(notice("\xef\xbb\xbf"
-                   "a\r\n\r\n"),
-            "dropped a UTF-8 byte order mark, the CR of 2 CRLF line ends, 1 blank line");
-  EXPECT_EQ(notice("\xff\xfe\n\0"s), "converted UTF-16 to UTF-8; dropped 1 blank line");
+  using ::testing::ElementsAre;
+  EXPECT_THAT(changes("a\nb"), ElementsAre(0, 0, 0));
+  EXPECT_THAT(changes("h\na\n", {.header_lines = 1}), ElementsAre(0, 0, 0));
+  EXPECT_THAT(changes("\xef\xbb\xbfz\r\n\r\n"), ElementsAre(3, 2, 1));
+  EXPECT_THAT(changes("\xff\xfe\n\0"s), ElementsAre(2, 0, 1));
 }
 
-TEST(Input, WarnsOfWhatIsNotLines) {
-  const auto warning = [](const std::string& bytes, const InputFormat& format = {}) {
-    return input_of(bytes, format)->warning().value_or("nothing");
+TEST(Input, SuspectsWhatIsNotLines) {
+  const auto suspicion = [](const std::string& bytes, const InputFormat& format = {}) {
+    ByteInput input = input_of(bytes);
+    return sniff(input, format).suspicion;
   };
-  EXPECT_THAT(warning("a\rb\r"), HasSubstr("tr '\\r' '\\n'"));
-  EXPECT_THAT(warning("\x1f\x8b\x08"), HasSubstr("gzip -dc"));
-  EXPECT_THAT(warning("\x28\xb5\x2f\xfd"), HasSubstr("zstd -dc"));
-  EXPECT_THAT(warning("\xfd\x37zXZ"), HasSubstr("xz -dc"));
-  EXPECT_THAT(warning("a\0b\0"s), HasSubstr("use -z"));
-  EXPECT_THAT(warning("a\nb\n", {.nul_separated = true}), HasSubstr("leave out -z"));
-  EXPECT_THAT(warning("a\0\n\0b\0\n\0"s), HasSubstr("UTF-16 without"));
-  EXPECT_EQ(warning("a\rb\0c\0\0d\n"s), "nothing");
-  EXPECT_EQ(warning("\x1f\x8b\x08", {.chunk_size = 1}), "nothing");
+  EXPECT_EQ(suspicion("a\rb\r"), Suspicion::cr_line_ends);
+  EXPECT_EQ(suspicion("\x1f\x8b\x08"), Suspicion::gzip);
+  EXPECT_EQ(suspicion("\x28\xb5\x2f\xfd"), Suspicion::zstd);
+  EXPECT_EQ(suspicion("\xfd\x37zXZ"), Suspicion::xz);
+  EXPECT_EQ(suspicion("a\0b\0"s), Suspicion::nuls_without_lines);
+  EXPECT_EQ(suspicion("a\nb\n", {.nul_separated = true}), Suspicion::lines_without_nuls);
+  EXPECT_EQ(suspicion("a\0\n\0b\0\n\0"s), Suspicion::unmarked_utf16);
+  EXPECT_EQ(suspicion("a\rb\0c\0\0d\n"s), std::nullopt);
+  EXPECT_EQ(suspicion("\x1f\x8b\x08", {.chunk_size = 1}), std::nullopt);
 }
 
 }  // namespace

@@ -4,8 +4,9 @@
 #include <ostream>
 
 #include "base/error.hpp"
-#include "reference/reference_engine.hpp"
-#include "sha256/schemes.hpp"
+#include "engines/reference/reference_engine.hpp"
+#include "hash/sha256/hasher.hpp"
+#include "job/read_input.hpp"
 
 namespace vkmr::test {
 namespace {
@@ -15,7 +16,7 @@ std::uint64_t next_random(std::uint64_t& state) {
   return state >> 33;
 }
 
-class DrippingSource : public Source {
+class DrippingSource : public ByteSource {
  public:
   DrippingSource(Bytes bytes, std::size_t most) : rest_(bytes), most_(most) {}
 
@@ -82,17 +83,18 @@ Transaction transaction(std::uint64_t seed, bool has_witness, std::size_t script
   return {has_witness ? version + '\0' + '\1' + body + witness + "lock" : stripped, stripped};
 }
 
-std::unique_ptr<Source> dripping_source(Bytes bytes, std::size_t most) {
+std::unique_ptr<ByteSource> dripping_source(Bytes bytes, std::size_t most) {
   return std::make_unique<DrippingSource>(bytes, most);
 }
 
-std::unique_ptr<Input> input_of(const std::string& bytes, const InputFormat& format,
-                                Arrival arrival) {
-  if (arrival == Arrival::as_file) {
-    return std::make_unique<Input>(memory_storage(bytes_of(bytes)), format);
-  }
-  const std::size_t most = arrival == Arrival::in_drips ? 7 : 70000;
-  return std::make_unique<Input>(dripping_source(bytes_of(bytes), most), format);
+ByteInput input_of(const std::string& bytes, Arrival arrival) {
+  if (arrival == Arrival::as_file) return ByteInput(memory_storage(bytes_of(bytes)));
+  return ByteInput(dripping_source(bytes_of(bytes), arrival == Arrival::in_drips ? 7 : 70000));
+}
+
+std::unique_ptr<LineSource> source_of(const std::string& bytes, Arrival arrival,
+                                      const InputFormat& format) {
+  return std::make_unique<LineSource>(input_of(bytes, arrival), format);
 }
 
 std::ostream& operator<<(std::ostream& out, const Result& result) {
@@ -102,25 +104,27 @@ std::ostream& operator<<(std::ostream& out, const Result& result) {
              result.mutated, static_cast<int>(result.tail), result.error);
 }
 
-Result run_engine(Engine& engine, SchemeId scheme, const std::string& bytes, const Job& job) {
+Result run_engine(Engine& engine, const std::string& bytes, const Job& job) {
   try {
-    const auto input = input_of(bytes, job.format, job.arrival);
-    input->skip_header();
-    CompactRange tree(sha256::scheme(scheme), job.first_index);
-    engine.run(*input, tree, nullptr);
+    CompactRange tree(engine.scheme(), job.first_index);
+    Tally tally;
+    read_input(input_of(bytes, job.arrival), job.format, {}, [&](BatchSource& source) {
+      tree = engine.run(source, tree).tree;
+      tally = source.tally();
+    });
     return {.subtrees = tree.subtrees(),
             .mutated = tree.mutated(),
             .tail = job.first_index == 0 ? tree.repeated_tail() : RepeatedTail::no,
-            .tally = input->tally(),
+            .tally = tally,
             .root = job.first_index == 0 ? format_digest(engine.root(tree)) : ""};
   } catch (const Error& error) {
-    if (error.exit_code() != ExitCode::bad_input) throw;
+    if (error.kind() != ErrorKind::bad_input) throw;
     return {.error = error.what()};
   }
 }
 
 Result run_reference(SchemeId scheme, const std::string& bytes, const Job& job) {
-  return run_engine(*make_reference_engine(scheme), scheme, bytes, job);
+  return run_engine(*make_reference_engine(scheme_of(scheme)), bytes, job);
 }
 
 }  // namespace vkmr::test

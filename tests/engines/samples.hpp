@@ -5,7 +5,10 @@
 #include <string>
 #include <vector>
 
-#include "engine/engine.hpp"
+#include "engines/engine.hpp"
+#include "input/bytes/byte_source.hpp"
+#include "input/line_source.hpp"
+#include "support/oracle.hpp"
 
 /// Inputs for engines, and what comes of them.
 namespace vkmr::test {
@@ -24,12 +27,14 @@ struct Transaction {
 Transaction transaction(std::uint64_t seed, bool has_witness, std::size_t script_size = 30);
 
 /// Gives at most `most` bytes a read, and mostly fewer.
-std::unique_ptr<Source> dripping_source(Bytes bytes, std::size_t most);
+std::unique_ptr<ByteSource> dripping_source(Bytes bytes, std::size_t most);
 
 enum class Arrival { as_file, as_pipe, in_drips };
 
-std::unique_ptr<Input> input_of(const std::string& bytes, const InputFormat& format = {},
-                                Arrival arrival = Arrival::as_file);
+ByteInput input_of(const std::string& bytes, Arrival arrival = Arrival::as_file);
+/// Of bytes that have no byte order mark or header.
+std::unique_ptr<LineSource> source_of(const std::string& bytes, Arrival arrival = Arrival::as_file,
+                                      const InputFormat& format = {});
 
 /// All that a user can see of a run.
 struct Result {
@@ -51,7 +56,7 @@ struct Job {
   std::uint64_t first_index = 0;
 };
 
-Result run_engine(Engine& engine, SchemeId scheme, const std::string& bytes, const Job& job = {});
+Result run_engine(Engine& engine, const std::string& bytes, const Job& job = {});
 Result run_reference(SchemeId scheme, const std::string& bytes, const Job& job = {});
 
 }  // namespace vkmr::test

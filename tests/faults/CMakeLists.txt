@@ -2,6 +2,9 @@ if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux" OR CMAKE_CROSSCOMPILING)
   return()
 endif()
 
+# The shim and the others below replace functions of other libraries.
+unset(CMAKE_CXX_VISIBILITY_PRESET)
+
 if(VKMR_SANITIZE MATCHES address)
   add_library(vkmr_driver_leaks OBJECT driver_leaks.cpp)
   target_link_libraries(vkmr_vulkan INTERFACE $<TARGET_OBJECTS:vkmr_driver_leaks>)
@@ -27,7 +30,7 @@ target_link_options(vkmr_crashing_driver PRIVATE -fno-sanitize=all)
 vkmr_test(faults
   SOURCES device_faults_test.cpp io_test.cpp limits_test.cpp other_devices_test.cpp
           start_up_test.cpp states_test.cpp ../engines/samples.cpp
-  USES vkmr_dispatch vkmr_proof vkmr_fault_layer
+  USES vkmr_job vkmr_fault_layer
   FILTER */cpu:Limit.*:Saving.*:ChangedText.*)
 target_compile_definitions(faults_test PRIVATE
   VKMR_IO_SHIM="$<TARGET_FILE:vkmr_io_shim>" VKMR_SANITIZERS="${VKMR_SANITIZE}"

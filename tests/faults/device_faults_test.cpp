@@ -3,14 +3,14 @@
 #include <climits>
 #include <thread>
 
-#include "base/crew.hpp"
 #include "base/error.hpp"
-#include "dispatch/find_gpu.hpp"
-#include "dispatch/select_engine.hpp"
+#include "base/task_group.hpp"
+#include "engines/auto/find_gpu.hpp"
 #include "faults/harness.hpp"
 #include "faults/layer.hpp"
+#include "hash/sha256/hasher.hpp"
+#include "job/select_engine.hpp"
 #include "proof/capture.hpp"
-#include "sha256/schemes.hpp"
 
 namespace vkmr::test {
 namespace {
@@ -33,8 +33,8 @@ const Sample& small_sample() {
 std::optional<std::string> failure_of_run(const EngineChoice& choice = small_gpu()) {
   const Sample& sample = small_sample();
   try {
-    const auto engine = select_engine(choice, kScheme);
-    EXPECT_EQ(run_engine(*engine, kScheme, sample.text).root, sample.root);
+    const auto engine = select_engine(choice, scheme_of(kScheme));
+    EXPECT_EQ(run_engine(*engine, sample.text).root, sample.root);
     return std::nullopt;
   } catch (const DeviceError& error) {
     return error.what();
@@ -109,7 +109,7 @@ TEST_P(Sweep, AProcessThatWasSuspendedDuringAWait) {
 int calls_of_start_up(const std::string& device, const std::string& fault,
                       const EngineChoice& choice) {
   set_layer(device, formatted("{}:{}", fault, INT_MAX));
-  select_engine(choice, kScheme);
+  select_engine(choice, scheme_of(kScheme));
   return layer_counts().candidates;
 }
 
@@ -121,7 +121,7 @@ void strike_after_start_up(const std::string& fault, const EngineChoice& choice 
 void expect_refusal_at_start_up(const std::string& device, const std::string& fault) {
   SCOPED_TRACE(fault);
   set_layer(device, fault);
-  EXPECT_THAT([] { select_engine(small_gpu(), kScheme); },
+  EXPECT_THAT([] { select_engine(small_gpu(), scheme_of(kScheme)); },
               ::testing::ThrowsMessage<DeviceError>(HasSubstr("Pretend " + device + ": it ")));
   EXPECT_EQ(layer_counts().live_objects, 0);
 }
@@ -152,19 +152,18 @@ TEST_P(Sweep, MemoryThatIsGarbledInMidRunIsCaughtByTheCrossCheck) {
 
 TEST(GpuEngine, IsAsGoodAsNewAfterACancelledRun) {
   set_layer("discrete");
-  const auto engine = select_engine(small_gpu(), kScheme);
-  const auto input = input_of(small_sample().text);
-  CompactRange tree(sha256::scheme(kScheme));
-  input->cancel();
-  EXPECT_THROW(engine->run(*input, tree, nullptr), Cancelled);
-  EXPECT_EQ(run_engine(*engine, kScheme, small_sample().text).root, small_sample().root);
+  const auto engine = select_engine(small_gpu(), scheme_of(kScheme));
+  const auto source = source_of(small_sample().text);
+  source->cancel();
+  EXPECT_THROW(engine->run(*source, CompactRange(engine->scheme())), Cancelled);
+  EXPECT_EQ(run_engine(*engine, small_sample().text).root, small_sample().root);
 }
 
 TEST(GpuEngine, IsNotUsedAgainAfterItHasFailed) {
   strike_after_start_up("submit", small_gpu());
-  const auto engine = select_engine(small_gpu(), kScheme);
+  const auto engine = select_engine(small_gpu(), scheme_of(kScheme));
   for (const char* cause : {"submit", "it has failed before"}) {
-    EXPECT_THAT([&] { run_engine(*engine, kScheme, small_sample().text); },
+    EXPECT_THAT([&] { run_engine(*engine, small_sample().text); },
                 ::testing::ThrowsMessage<DeviceError>(HasSubstr(cause)));
   }
 }
@@ -182,7 +181,7 @@ TEST(Layer, SendsUploadsThroughTheCopyQueue) {
 
 TEST(Layer, MakesACrowdedDeviceShrinkItsBuffers) {
   set_layer("crowded");
-  const auto engine = select_engine({.device = "vulkan"}, kScheme);
+  const auto engine = select_engine({.device = "vulkan"}, scheme_of(kScheme));
   EXPECT_GT(layer_counts().refusals, 0);
   EXPECT_GT(layer_counts().live_objects, 0);
 }
@@ -215,13 +214,14 @@ RunReport run_auto(const std::string& fault, int calls_after_start_up) {
   set_layer("discrete", formatted("{}:{}", fault, call));
 
   choice.device = "auto";
-  Input input(std::make_unique<CrawlingStorage>(sample.text), {});
-  CompactRange tree(sha256::scheme(kScheme));
-  PathCapture prover(tree, std::vector<std::uint64_t>{33999});
-  RunReport report = select_engine(choice, kScheme)->run(input, tree, &prover);
+  LineSource source(ByteInput(std::make_unique<CrawlingStorage>(sample.text)), {});
+  const CompactRange start(scheme_of(kScheme));
+  PathCapture prover(start, std::vector<std::uint64_t>{33999});
+  const auto [tree, reason, report] =
+      select_engine(choice, start.scheme())->run(source, start, {&prover});
   EXPECT_GT(layer_counts().faults, 0);
   EXPECT_EQ(format_digest(tree.root()), sample.root);
-  EXPECT_EQ(input.tally().records, 34000);
+  EXPECT_EQ(source.tally().records, 34000);
   prover.prove(tree, [](const auto& proof) { EXPECT_EQ(format_digest(proof.root), sample.root); });
   return report;
 }
@@ -234,17 +234,19 @@ TEST(Auto, ReadsAFileAgainIfTheGpuFailsLater) {
   for (const char* fault : {"lose", "submit", "timeout"}) {
     const RunReport report = run_auto(fault, 3);
     EXPECT_EQ(report.device, "cpu");
-    EXPECT_THAT(report.warnings, ::testing::ElementsAre(HasSubstr("Pretend discrete: ")));
+    ASSERT_TRUE(report.gpu_failure);
+    EXPECT_THAT([&] { std::rethrow_exception(report.gpu_failure); },
+                ::testing::ThrowsMessage<DeviceError>(HasSubstr("Pretend discrete: ")));
   }
 }
 
 TEST(Auto, LeavesSmallAndSoftwareDevicesAlone) {
   for (const char* device : {"pi4", "pi5", "minimum", ""}) {
     set_layer(device);
-    EXPECT_EQ(find_gpu(small_gpu(), kScheme), nullptr) << device;
+    EXPECT_EQ(find_gpu(scheme_of(kScheme), small_gpu().tuning, false, false), nullptr) << device;
   }
   set_layer("portability");
-  EXPECT_NE(find_gpu(small_gpu(), kScheme), nullptr);
+  EXPECT_NE(find_gpu(scheme_of(kScheme), small_gpu().tuning, false, false), nullptr);
 }
 
 using DeviceFault = Program;

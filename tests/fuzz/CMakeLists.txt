@@ -6,12 +6,12 @@ endif()
 add_library(vkmr_fuzz_targets OBJECT EXCLUDE_FROM_ALL
   engines.cpp formats.cpp main.cpp records.cpp ../engines/samples.cpp)
 target_include_directories(vkmr_fuzz_targets PRIVATE ..)
-target_link_libraries(vkmr_fuzz_targets PUBLIC vkmr_dispatch vkmr_formats)
+target_link_libraries(vkmr_fuzz_targets PUBLIC vkmr_job)
 vkmr_compile_as_one(vkmr_fuzz_targets)
 
 if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang" AND VKMR_SANITIZE MATCHES address)
   # The tests share these libraries. Tracing the hash functions too would only slow both down.
-  foreach(library base merkle proof formats input cpu)
+  foreach(library base tree store proof formats input engine job)
     target_compile_options(vkmr_${library} PRIVATE -fsanitize=fuzzer-no-link)
   endforeach()
   target_compile_options(vkmr_fuzz_targets PRIVATE -O0)

@@ -6,13 +6,16 @@
 
 #include "base/base64.hpp"
 #include "base/hex.hpp"
-#include "dispatch/select_engine.hpp"
 #include "engines/samples.hpp"
 #include "fuzz/target.hpp"
-#include "sha256/kernel.hpp"
+#include "hash/sha256/kernel.hpp"
+#include "job/select_engine.hpp"
 
 namespace vkmr::fuzz {
 namespace {
+
+using test::kSchemeIds;
+using test::SchemeId;
 
 struct Choices {
   std::uint8_t encoding = 0;
@@ -46,7 +49,7 @@ void compare_with_reference(std::string_view input, const Open& open) {
   const std::string bytes(input.substr(sizeof choices));
   const test::Job job{choices.format(), static_cast<test::Arrival>(choices.arrival % 3),
                       choices.first_index * std::uint64_t{0x1010101}};
-  const test::Result found = test::run_engine(*open(choices), choices.scheme_id(), bytes, job);
+  const test::Result found = test::run_engine(*open(choices), bytes, job);
   const test::Result expected = test::run_reference(choices.scheme_id(), bytes, job);
   std::ostringstream finding;
   finding << "found " << found << "; expected " << expected;
@@ -75,7 +78,8 @@ void fuzz_vulkan(std::string_view input) {
   compare_with_reference(input, [](const Choices& choices) {
     const unsigned tuning = choices.batch_size % tunings.size();
     auto& engine = engines[{choices.scheme_id(), tuning}];
-    if (!engine) engine = select_engine({"vulkan", false, tunings[tuning]}, choices.scheme_id());
+    if (!engine)
+      engine = select_engine({"vulkan", false, tunings[tuning]}, scheme_of(choices.scheme_id()));
     return engine.get();
   });
 }

@@ -10,12 +10,16 @@
 #include "formats/tlog_proof.hpp"
 #include "formats/txoutproof.hpp"
 #include "fuzz/target.hpp"
+#include "hash/sha256/hasher.hpp"
 #include "proof/capture.hpp"
 #include "proof/verifier.hpp"
-#include "sha256/schemes.hpp"
+#include "support/oracle.hpp"
 
 namespace vkmr::fuzz {
 namespace {
+
+using test::kSchemeIds;
+using test::SchemeId;
 
 constexpr std::uint64_t kTreeSize = 11;
 constexpr std::uint64_t kOldSize = 6;
@@ -23,10 +27,10 @@ constexpr std::uint64_t kProvedIndex = 9;
 
 /// The leaves from `begin` on of the one tree that all seeds speak of. Leaf i has the record i.
 CompactRange known_tree(SchemeId id, std::uint64_t begin, std::uint64_t end,
-                        TreeObserver* observer = nullptr) {
-  CompactRange tree(sha256::scheme(id), begin);
+                        LevelSink* sink = nullptr) {
+  CompactRange tree(scheme_of(id), begin);
   while (tree.end() < end) {
-    tree.append(0, tree.scheme().leaf(bytes_of(std::to_string(tree.end()))), observer);
+    tree.append(0, tree.scheme().leaf(bytes_of(std::to_string(tree.end()))), sink);
   }
   return tree;
 }
@@ -73,7 +77,7 @@ Texts proof_seeds() {
   BlockHeader header{};
   std::copy(bitcoin.root.begin(), bitcoin.root.end(), &header[kRootInHeader]);
   ConsistencyCapture growth(known_tree(SchemeId::rfc6962, 0, 0), kOldSize);
-  const CompactRange grown = known_tree(SchemeId::rfc6962, 0, kTreeSize, &growth.observer());
+  const CompactRange grown = known_tree(SchemeId::rfc6962, 0, kTreeSize, &growth.sink());
   const std::string tlog = text_from(TlogProofWriter(parse_checkpoint(known_checkpoint())), log);
 
   Texts seeds = sigstore_seeds(log);
@@ -91,8 +95,8 @@ bool judge(const Claim& claim) {
   static const InclusionProof bitcoin = known_proof(SchemeId::bitcoin);
   static const InclusionProof log = known_proof(SchemeId::rfc6962);
   static const Digest old_root = known_tree(SchemeId::rfc6962, 0, kOldSize).root();
-  const SchemeId id = std::visit([](const auto& proof) { return proof.scheme->id(); }, claim.proof);
-  const InclusionProof& truth = id == SchemeId::bitcoin ? bitcoin : log;
+  const Scheme* scheme = std::visit([](const auto& proof) { return proof.scheme; }, claim.proof);
+  const InclusionProof& truth = scheme == bitcoin.scheme ? bitcoin : log;
   const auto accepts = [&](const Trusted& trusted) {
     return unless_refused([&] { return Verifier(trusted).check(claim), true; }).has_value();
   };
@@ -132,7 +136,9 @@ void fuzz_proof(std::string_view text) {
 Texts checked_proof_seeds() {
   Texts seeds = proof_seeds();
   for (const std::string& seed : seeds) {
-    read_proofs(seed, [&](const Claim& claim) { require(judge(claim), "bad seed: " + seed); });
+    ProofReader reader([&](const Claim& claim) { require(judge(claim), "bad seed: " + seed); });
+    reader.feed(seed);
+    reader.finish();
   }
   return seeds;
 }

@@ -9,9 +9,10 @@
 #include "base/text.hpp"
 #include "engines/samples.hpp"
 #include "fuzz/target.hpp"
+#include "input/bytes/byte_stream.hpp"
+#include "input/bytes/utf16.hpp"
 #include "input/lines.hpp"
 #include "input/transaction.hpp"
-#include "input/utf16.hpp"
 
 namespace vkmr::fuzz {
 namespace {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "merkle/scheme.hpp"
+#include "support/oracle.hpp"
 
 /// Proofs as their specifications define them, with every leaf in memory.
 namespace vkmr::test::defined {

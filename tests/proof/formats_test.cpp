@@ -8,6 +8,7 @@
 #include "formats/tlog_proof.hpp"
 #include "formats/txoutproof.hpp"
 #include "golden.hpp"
+#include "proof/verifier.hpp"
 #include "proof/whole_tree.hpp"
 #include "trees.hpp"
 
@@ -188,7 +189,7 @@ TEST_F(Formats, AnyChangedDigitOfAProofIsRefused) {
 TEST_F(Formats, AFormatWithoutALeafNeedsOne) {
   for (const std::string& text : {electrum_, tlog_, bare_}) {
     EXPECT_THAT(verdict_on_text(text, {}),
-                AllOf(StartsWith("2 "), HasSubstr("--record or --leaf")));
+                AllOf(StartsWith("2 "), HasSubstr("a record or a leaf")));
   }
   for (const std::string& text : {entry_, bundle_, rest_}) {
     EXPECT_EQ(verdict_on_text(text, {.root = log_[0].root}), "ok");

@@ -2,10 +2,10 @@
 #include <thread>
 
 #include "definitions.hpp"
+#include "hash/sha256/hasher.hpp"
 #include "proof/capture.hpp"
 #include "proof/record_search.hpp"
 #include "proof/whole_tree.hpp"
-#include "sha256/schemes.hpp"
 #include "support/oracle.hpp"
 #include "trees.hpp"
 
@@ -52,7 +52,7 @@ bool same_proofs(const std::vector<InclusionProof>& these,
 
 class Provers : public ::testing::TestWithParam<SchemeId> {
  protected:
-  static CompactRange empty() { return CompactRange(sha256::scheme(GetParam())); }
+  static CompactRange empty() { return CompactRange(scheme_of(GetParam())); }
 };
 
 INSTANTIATE_TEST_SUITE_P(Schemes, Provers, ::testing::ValuesIn(kSchemeIds),
@@ -126,7 +126,7 @@ TEST_P(Provers, HandOutNothingThatMissesTheRoot) {
   EXPECT_THAT(outcome([&] { proofs_from(shown_nothing, tree); }), StartsWith("3 "));
 
   RecordSearch shown_wrong_leaf(empty(), leaves[0]);
-  shown_wrong_leaf.on_leaves(0, lettered_leaves(GetParam(), "xa"));
+  shown_wrong_leaf.on_level({0, 0}, lettered_leaves(GetParam(), "xa"));
   Digests nodes = leaves;
   empty().append_all(0, nodes, &shown_wrong_leaf);
   EXPECT_THAT(outcome([&] { proofs_from(shown_wrong_leaf, tree); }), StartsWith("3 the leaf"));
@@ -140,7 +140,7 @@ TEST_P(Provers, TakePairsFromSeveralThreads) {
   Digests nodes = expected.leaves;
   std::vector<CompactRange> pieces;
   for (std::size_t first = 0; first < nodes.size(); first += kPiece) {
-    pieces.emplace_back(sha256::scheme(GetParam()), first);
+    pieces.emplace_back(scheme_of(GetParam()), first);
   }
   std::vector<std::thread> threads;
   threads.reserve(pieces.size());
@@ -158,10 +158,21 @@ TEST_P(Provers, AWholeTreeIsTheSameWhereverItSpills) {
   const Digests leaves = numbered_leaves(GetParam(), 7001);
   const CompactRange start = range_of(GetParam(), leaves, 1235);
   const auto expected = prove(GetParam(), leaves, indexes_between(start.end(), leaves.size()));
-  for (const std::size_t limit : {std::size_t{0}, 64 * kKiB, 256 * kKiB, kWholeTreeMemory}) {
+  for (const std::size_t limit : {std::size_t{0}, 64 * kKiB, 256 * kKiB, kTiledTreeMemory}) {
     WholeTree all(start, limit);
     const auto proofs = proofs_from(all, build(start, leaves, all, 999));
     EXPECT_TRUE(same_proofs(proofs, expected)) << limit;
+  }
+}
+
+TEST_P(Provers, AWholeTreeGoesOnFromAnyPlaceInATile) {
+  const Digests leaves = numbered_leaves(GetParam(), 1100);
+  for (const std::size_t resumed : {255U, 256U, 257U, 384U, 512U, 1023U, 1024U}) {
+    const CompactRange start = range_of(GetParam(), leaves, resumed);
+    WholeTree all(start);
+    EXPECT_TRUE(same_proofs(proofs_from(all, build(start, leaves, all, 100)),
+                            prove(GetParam(), leaves, indexes_between(resumed, leaves.size()))))
+        << resumed;
   }
 }
 
@@ -186,12 +197,11 @@ TEST_P(Provers, ASearchIsTheSameWhereverItSpills) {
 
 TEST_P(Provers, ProveLeavesOfATreeOfTheLargestSize) {
   constexpr std::uint64_t kResumed = kMaxLeaves - 3;
-  CompactRange tree(sha256::scheme(GetParam()), 0, kResumed, numbered_leaves(GetParam(), 61),
-                    false);
+  CompactRange tree(scheme_of(GetParam()), 0, kResumed, numbered_leaves(GetParam(), 61), false);
   PathCapture capture(tree, Indexes{kResumed, kMaxLeaves - 1});
   WholeTree all(tree);
   Digests leaves = lettered_leaves(GetParam(), "abc");
-  all.on_leaves(kResumed, leaves);
+  all.on_level({0, kResumed}, leaves);
   tree.append_all(0, leaves, &capture);
   for (const auto& proofs : {proofs_from(capture, tree), proofs_from(all, tree)}) {
     EXPECT_EQ(verdict({claim_of(proofs.front())}, {.root = tree.root(), .record = "a"}), "ok");
@@ -230,7 +240,7 @@ TEST(Consistency, EveryProofOfEverySmallTreeIsAsDefinedAndVerifies) {
       for (const std::size_t resumed : {std::size_t{0}, old_size / 2, old_size}) {
         const CompactRange start = range_of(SchemeId::rfc6962, leaves, resumed);
         ConsistencyCapture capture(start, old_size);
-        const auto proof = capture.prove(build(start, leaves, capture.observer(), 12, true));
+        const auto proof = capture.prove(build(start, leaves, capture.sink(), 12, true));
         ASSERT_TRUE(proof.path == path && proof.old_size == old_size && proof.size == leaves.size())
             << old_size << " to " << leaves.size() << " from " << resumed;
         ASSERT_EQ(verdict({proof}, {.root = roots.back(), .old_root = roots[old_size]}), "ok");

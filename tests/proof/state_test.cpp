@@ -1,10 +1,12 @@
-#include "formats/state.hpp"
-
 #include <random>
 
+#include "base/format.hpp"
+#include "formats/state.hpp"
 #include "formats/state_file.hpp"
 #include "golden.hpp"
-#include "sha256/schemes.hpp"
+#include "hash/sha256/hasher.hpp"
+#include "job/states.hpp"
+#include "schemes/table.hpp"
 #include "support/oracle.hpp"
 #include "support/shell.hpp"
 #include "trees.hpp"
@@ -14,7 +16,7 @@ namespace {
 
 NamedState shard(const Digests& leaves, std::size_t begin, std::size_t end,
                  SchemeId scheme = SchemeId::bitcoin, ByteOrder order = ByteOrder::digest) {
-  CompactRange range(sha256::scheme(scheme), begin);
+  CompactRange range(scheme_of(scheme), begin);
   for (std::size_t i = begin; i < end; ++i) range.append(0, leaves.at(i));
   return {formatted("{}-{}", begin, end), {range, order}};
 }
@@ -54,8 +56,8 @@ TEST(State, KeepsEverythingOfEveryRange) {
 }
 
 TEST(State, TheLargestFitsTheLimit) {
-  const CompactRange range(sha256::scheme(SchemeId::rfc6962), 1, kMaxLeaves,
-                           numbered_leaves(SchemeId::rfc6962, 124), false);
+  const CompactRange range(rfc6962_scheme(), 1, kMaxLeaves, numbered_leaves(SchemeId::rfc6962, 124),
+                           false);
   EXPECT_TRUE(parse_state(format_state({range, ByteOrder::display})).range == range);
 }
 

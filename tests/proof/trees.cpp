@@ -1,34 +1,37 @@
-#include "trees.hpp"
-
 #include <algorithm>
 
+#include "cli/exit_code.hpp"
 #include "formats/proof_reader.hpp"
+#include "formats/proof_writer.hpp"
+#include "hash/sha256/hasher.hpp"
+#include "job/verify_proofs.hpp"
 #include "proof/capture.hpp"
-#include "sha256/schemes.hpp"
+#include "proof/verifier.hpp"
 #include "support/oracle.hpp"
+#include "trees.hpp"
 
 namespace vkmr::test {
 namespace {
 
 /// Passes on only the pairs that the contract promises.
-class WatchedOnly final : public TreeObserver {
+class WatchedOnly final : public LevelSink {
  public:
-  explicit WatchedOnly(TreeObserver& observer) : observer_(observer) {}
+  explicit WatchedOnly(LevelSink& sink) : LevelSink(~LevelSet()), sink_(sink) {}
 
-  [[nodiscard]] bool wants_leaves() const override { return false; }
-  void on_leaves(std::uint64_t, std::span<const Digest>) override {}
-  [[nodiscard]] Indexes watched(std::uint64_t, std::uint64_t) const override { return {}; }
+  void on_level(NodeId first, std::span<const Digest> nodes) override {
+    offer_level(&sink_, first, nodes);
+  }
 
-  void on_pairs(unsigned level, std::uint64_t first, std::span<const Digest> nodes) override {
-    for (std::size_t i = 0; i < nodes.size(); i += 2) {
-      if (!observer_.watched((first + i) << level, (first + i + 2) << level).empty()) {
-        observer_.on_pairs(level, first + i, nodes.subspan(i, 2));
+  void on_pairs(NodeId first, std::span<const Digest> nodes) override {
+    for (std::size_t i = 0; i < nodes.size(); i += 2, first.index += 2) {
+      if (!sink_.watched(first.index << first.level, (first.index + 2) << first.level).empty()) {
+        sink_.on_pairs(first, nodes.subspan(i, 2));
       }
     }
   }
 
  private:
-  TreeObserver& observer_;
+  LevelSink& sink_;
 };
 
 }  // namespace
@@ -46,22 +49,22 @@ Digests lettered_leaves(SchemeId scheme, std::string_view letters) {
 }
 
 CompactRange range_of(SchemeId scheme, const Digests& leaves, std::size_t count) {
-  CompactRange range(sha256::scheme(scheme));
+  CompactRange range(scheme_of(scheme));
   for (std::size_t i = 0; i < count; ++i) range.append(0, leaves.at(i));
   return range;
 }
 
-CompactRange build(CompactRange start, const Digests& leaves, TreeObserver& observer,
-                   std::size_t piece, bool sparse) {
-  WatchedOnly filter(observer);
-  TreeObserver* shown = sparse ? &filter : &observer;
+CompactRange build(CompactRange start, const Digests& leaves, LevelSink& sink, std::size_t piece,
+                   bool sparse) {
+  WatchedOnly filter(sink);
+  LevelSink* shown = sparse ? &filter : &sink;
   Digests nodes = leaves;
   const auto piece_at = [&](std::size_t first) {
     return std::span(nodes).subspan(first, std::min(piece, nodes.size() - first));
   };
   std::vector<CompactRange> pieces;
   for (std::size_t first = start.end(); first < leaves.size(); first += piece) {
-    if (observer.wants_leaves()) observer.on_leaves(first, piece_at(first));
+    offer_level(&sink, {0, first}, piece_at(first));
     pieces.emplace_back(start.scheme(), first);
   }
   std::for_each(pieces.rbegin(), pieces.rend(),
@@ -85,7 +88,7 @@ std::vector<InclusionProof> prove(SchemeId scheme, const Digests& leaves, const 
 ConsistencyProof prove_consistency(const Digests& leaves, std::uint64_t old_size) {
   const CompactRange start = range_of(SchemeId::rfc6962, leaves);
   ConsistencyCapture capture(start, old_size);
-  return capture.prove(build(start, leaves, capture.observer()));
+  return capture.prove(build(start, leaves, capture.sink()));
 }
 
 std::string written(ProofWriter&& writer, const std::vector<InclusionProof>& proofs) {
@@ -104,7 +107,7 @@ std::string outcome(const std::function<void()>& action) {
     action();
     return "ok";
   } catch (const Error& error) {
-    return formatted("{} {}", static_cast<int>(error.exit_code()), error.what());
+    return formatted("{} {}", static_cast<int>(cli::exit_code(error)), error.what());
   }
 }
 
@@ -114,9 +117,7 @@ std::string verdict(const Claim& claim, const Trusted& trusted) {
 
 std::string verdict_on_text(std::string_view text, const Trusted& trusted) {
   return outcome([&] {
-    Verifier verifier(trusted);
-    read_proofs(text, [&](const Claim& claim) { verifier.check(claim); });
-    EXPECT_GT(verifier.finish(), 0U);
+    EXPECT_GT(verify_proofs(ByteInput(memory_storage(bytes_of(text))), trusted, {}).count, 0U);
   });
 }
 

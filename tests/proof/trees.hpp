@@ -26,9 +26,9 @@ Digests lettered_leaves(SchemeId scheme, std::string_view letters);
 CompactRange range_of(SchemeId scheme, const Digests& leaves, std::size_t count = 0);
 
 /// Extends `start` to all the leaves as an engine would: in pieces of `piece` leaves that are
-/// hashed apart, last first, and merged. With `sparse` the observer sees, as from a GPU, only those
+/// hashed apart, last first, and merged. With `sparse` the sink sees, as from a GPU, only those
 /// pairs of a piece that it watches.
-CompactRange build(CompactRange start, const Digests& leaves, TreeObserver& observer,
+CompactRange build(CompactRange start, const Digests& leaves, LevelSink& sink,
                    std::size_t piece = 5, bool sparse = false);
 
 std::vector<InclusionProof> proofs_from(Prover& prover, const CompactRange& tree);

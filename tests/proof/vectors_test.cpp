@@ -1,13 +1,15 @@
-#include "support/vectors.hpp"
-
 #include <sstream>
 
 #include "base/hex.hpp"
 #include "formats/checkpoint.hpp"
 #include "formats/json.hpp"
-#include "sha256/schemes.hpp"
+#include "hash/sha256/hasher.hpp"
+#include "proof/prover.hpp"
+#include "proof/verifier.hpp"
+#include "schemes/table.hpp"
 #include "support/oracle.hpp"
 #include "support/shell.hpp"
+#include "support/vectors.hpp"
 #include "trees.hpp"
 
 // The rows in formats that vkmr reads and writes go through the executable, in tests/cli.
@@ -46,8 +48,7 @@ TEST(PublicVectors, InclusionProofsAreVerifiedOrRefusedAndReproduced) {
   VKMR_SKIP_WITHOUT_VECTORS();
   check_lines("rfc6962-inclusion", [](const Json& line) {
     const std::uint64_t size = line.read("treeSize", &Json::number);
-    const InclusionClaim claim{&sha256::scheme(SchemeId::rfc6962), size,
-                               line.read("leafIdx", &Json::number),
+    const InclusionClaim claim{&rfc6962_scheme(), size, line.read("leafIdx", &Json::number),
                                line.read("leafHash", base64_digest), published_path(line)};
     Verifier({.root = line.read("root", base64_digest)}).check({claim});
     EXPECT_EQ(prove(SchemeId::rfc6962, reference_leaves(size), {claim.index})[0].path, claim.path);
@@ -57,10 +58,12 @@ TEST(PublicVectors, InclusionProofsAreVerifiedOrRefusedAndReproduced) {
 TEST(PublicVectors, ConsistencyProofsAreVerifiedOrRefusedAndReproduced) {
   VKMR_SKIP_WITHOUT_VECTORS();
   check_lines("rfc6962-consistency", [](const Json& line) {
-    const ConsistencyProof proof{
-        &sha256::scheme(SchemeId::rfc6962), line.read("size1", &Json::number),
-        line.read("size2", &Json::number),  line.read("root1", base64_digest),
-        line.read("root2", base64_digest),  published_path(line)};
+    const ConsistencyProof proof{&rfc6962_scheme(),
+                                 line.read("size1", &Json::number),
+                                 line.read("size2", &Json::number),
+                                 line.read("root1", base64_digest),
+                                 line.read("root2", base64_digest),
+                                 published_path(line)};
     Verifier({.root = proof.root, .old_root = proof.old_root}).check({proof});
     EXPECT_EQ(prove_consistency(reference_leaves(proof.size), proof.old_size).path, proof.path);
   });

@@ -2,8 +2,9 @@
 #include <random>
 
 #include "definitions.hpp"
+#include "hash/sha256/hasher.hpp"
+#include "proof/verifier.hpp"
 #include "proof/whole_tree.hpp"
-#include "sha256/schemes.hpp"
 #include "support/oracle.hpp"
 #include "trees.hpp"
 
@@ -143,7 +144,7 @@ TEST(Verifier, HoldsAPathToTheSizeThatItsProofStates) {
   expect_refused(good, trusted, "size", [](auto& p) { p.size = ~std::uint64_t{0}; });
   expect_refused(good, trusted, "index", [](auto& p) { p.size.reset(), p.index += 4; });
   expect_refused(good, trusted, "length", [](auto& p) { p.size.reset(), p.path.resize(64); });
-  EXPECT_THAT(verdict({good}, {.root = proof.root, .scheme = SchemeId::rfc6962}),
+  EXPECT_THAT(verdict({good}, {.root = proof.root, .scheme = &rfc6962_scheme()}),
               StartsWith("1 wrong scheme"));
 }
 
@@ -171,10 +172,10 @@ TEST(Verifier, NeedsEverythingTrustedToBeUsed) {
   };
   EXPECT_EQ(outcome_of({inclusion, {consistency}}), "ok");
   EXPECT_EQ(outcome_of({}), "2 no proofs");
-  EXPECT_THAT(outcome_of({inclusion}), StartsWith("2 --old-root was given"));
-  EXPECT_THAT(outcome_of({{consistency}}), StartsWith("2 --record was given"));
+  EXPECT_THAT(outcome_of({inclusion}), StartsWith("2 an old root was given"));
+  EXPECT_THAT(outcome_of({{consistency}}), StartsWith("2 a record or a leaf was given"));
   EXPECT_EQ(verdict({consistency}, {.root = trusted.root}),
-            "2 a consistency proof needs --old-root");
+            "2 a consistency proof needs an old root");
 }
 
 TEST(PartialTrees, AreAsDefinedAndRefusedWhenDamaged) {

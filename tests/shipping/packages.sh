@@ -16,7 +16,8 @@ cmake --install "$build" --prefix installed >/dev/null
 files=$(files_in installed)
 expect "installed files" "$(printf './%s\n' bin/{rndm,strm,vkmr} share/man/man1/{rndm,strm,vkmr}.1 \
   share/{bash-completion/completions/vkmr,fish/vendor_completions.d/vkmr.fish} \
-  share/zsh/site-functions/_vkmr | sort)" "$(grep -v /doc/ <<<"$files")"
+  share/zsh/site-functions/_vkmr include/vkmr.h | sort)" "$(grep -Ev '/doc/|^./lib' <<<"$files")"
+expect "libraries" 4 "$(grep -Ec '/(libvkmr\.(a|.*[0-9].*)|vkmr.pc|vkmrConfig.cmake)$' <<<"$files")"
 
 cpack --config "$build/CPackConfig.cmake" -G "$kind" >/dev/null
 mkdir usr

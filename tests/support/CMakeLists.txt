@@ -7,7 +7,7 @@ endif()
 
 add_library(vkmr_test_support STATIC oracle.cpp shell.cpp vectors.cpp)
 target_include_directories(vkmr_test_support PUBLIC "${PROJECT_SOURCE_DIR}/tests")
-target_link_libraries(vkmr_test_support PUBLIC vkmr_merkle vkmr_os PRIVATE ${oracle_library})
+target_link_libraries(vkmr_test_support PUBLIC vkmr_schemes PRIVATE ${oracle_library})
 target_compile_definitions(vkmr_test_support PRIVATE
   VKMR_BIN_DIR="${PROJECT_BINARY_DIR}/bin" VKMR_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 

@@ -4,7 +4,20 @@
 #include <string_view>
 #include <vector>
 
-#include "merkle/scheme.hpp"
+#include "schemes/table.hpp"
+
+namespace vkmr::test {
+
+/// The schemes that the oracle knows. A test holds this list to the table of schemes.
+enum class SchemeId { bitcoin, rfc6962 };
+inline constexpr std::array kSchemeIds{SchemeId::bitcoin, SchemeId::rfc6962};
+
+inline std::string_view scheme_name(SchemeId id) {
+  return id == SchemeId::bitcoin ? "bitcoin" : "rfc6962";
+}
+inline const Scheme& scheme_of(SchemeId id) { return scheme_named(scheme_name(id)); }
+
+}  // namespace vkmr::test
 
 /// The trees as their specifications define them, with every level in memory, on the SHA-256 of
 /// OpenSSL or of Windows.

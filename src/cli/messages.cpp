@@ -1,0 +1,128 @@
+#include "cli/messages.hpp"
+
+#include <stdexcept>
+
+#include "base/text.hpp"
+#include "engines/vulkan/platform.hpp"
+#include "job/states.hpp"
+#include "proof/verifier.hpp"
+
+namespace vkmr::cli {
+namespace {
+
+template <class Subclass>
+const Subclass* as(const Error& error) {
+  return dynamic_cast<const Subclass*>(&error);
+}
+
+/// What to add to the error's own message.
+std::string_view advice_on(const Error& error) {
+  if (as<Utf32Error>(error)) {
+    return "; pipe it through `iconv -f UTF-32 -t UTF-8`, or use --exact to hash its bytes as they "
+           "are";
+  }
+  if (as<vulkan::NoShufflesError>(error)) return "; use --reduction plain";
+  if (as<vulkan::SuspectShufflesError>(error)) return " (--reduction plain may avoid that)";
+  if (as<vulkan::UnknownDeviceError>(error)) return "; `vkmr devices` lists them";
+  const auto* const merge = as<MergeError>(error);
+  return merge && merge->leaves == LeafKind::of_block ? ", so their --input differed" : "";
+}
+
+std::string cause_with_flags(TrustError::Problem problem) {
+  using enum TrustError::Problem;
+  if (problem == no_leaf) return "this kind of proof holds no leaf: give --record or --leaf";
+  if (problem == no_old_root) return "a consistency proof needs --old-root";
+  if (problem == unused_old_root) return "--old-root was given, but there is no consistency proof";
+  return formatted("{} was given, but there is no inclusion proof",
+                   problem == unused_leaf ? "--leaf" : "--record");
+}
+
+/// What to say in place of the error's own cause.
+std::optional<std::string> cause_with_flags(const Error& error) {
+  if (const auto* trust = as<TrustError>(error)) return cause_with_flags(trust->problem);
+  if (const auto* format = as<FormatError>(error)) {
+    return format->problem == FormatError::Problem::lines_in_chunks
+               ? "--chunk-size makes no lines, so it cannot go with --input, --header or -z"
+               : "--input txid, tx and wtx describe a Bitcoin block, so they need --scheme bitcoin";
+  }
+  if (const auto* resume = as<ResumeError>(error)) {
+    return formatted("it was saved {} --input {}, and must be resumed so",
+                     resume->state_has_them ? "with" : "without",
+                     resume->leaves == LeafKind::of_block ? "txid, tx or wtx" : "wtx");
+  }
+  if (const auto* merge = as<MergeError>(error);
+      merge && merge->leaves == LeafKind::of_witness_tree) {
+    return formatted("mixed trees: only one of {} was saved with --input wtx", merge->names);
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::string describe(const Error& error) {
+  if (const auto cause = cause_with_flags(error)) return formatted("{}{}", error.places(), *cause);
+  return formatted("{}{}", error.what(), advice_on(error));
+}
+
+std::string describe(const std::exception_ptr& error) {
+  try {
+    std::rethrow_exception(error);
+  } catch (const Error& ours) {
+    return describe(ours);
+  } catch (const std::exception& other) {
+    return other.what();
+  }
+}
+
+std::string describe(Suspicion suspicion) {
+  const auto compressed = [](std::string_view program) {
+    return formatted("this is {0} data; to hash the records inside, pipe it through `{0} -dc`",
+                     program);
+  };
+  switch (suspicion) {
+    case Suspicion::gzip:
+      return compressed("gzip");
+    case Suspicion::zstd:
+      return compressed("zstd");
+    case Suspicion::xz:
+      return compressed("xz");
+    case Suspicion::lines_without_nuls:
+      return "it has line ends and no NUL; leave out -z to hash its lines";
+    case Suspicion::nuls_without_lines:
+      return "it has NULs and no line end; if they separate the records, use -z";
+    case Suspicion::unmarked_utf16:
+      return "this looks like UTF-16 without a byte order mark; pipe it through `iconv -f "
+             "UTF-16LE` or `UTF-16BE`";
+    case Suspicion::cr_line_ends:
+      return "its lines end in CR alone, which does not end a record; pipe it through `tr '\\r' "
+             "'\\n'`";
+  }
+  throw std::logic_error("unknown suspicion");
+}
+
+std::optional<std::string> describe(const InputChanges& changes, const InputFormat& format) {
+  std::vector<std::string> dropped;
+  if (changes.mark.size > 0 && !changes.mark.utf16) dropped.emplace_back("a UTF-8 byte order mark");
+  if (changes.dropped_crs > 0)
+    dropped.push_back("the CR of " + counted(changes.dropped_crs, "CRLF line end"));
+  if (changes.blank_lines > 0) {
+    dropped.push_back(
+        counted(changes.blank_lines, format.nul_separated ? "empty record" : "blank line"));
+  }
+
+  std::vector<std::string> parts;
+  if (changes.mark.utf16) parts.emplace_back("converted UTF-16 to UTF-8");
+  if (!dropped.empty()) parts.push_back(formatted("dropped {}", joined(dropped, ", ")));
+  if (parts.empty()) return std::nullopt;
+  return joined(parts, "; ");
+}
+
+std::optional<std::string> describe(RepeatedTail tail) {
+  if (tail == RepeatedTail::no) return std::nullopt;
+  return formatted("warning: {} the same root (CVE-2012-2459); --scheme rfc6962 has no such lists",
+                   tail == RepeatedTail::yes
+                       ? "the last records repeat those before them, so a shorter list has"
+                       : "some records repeat, and if they are the last, a shorter list has");
+}
+
+}  // namespace vkmr::cli

@@ -1,0 +1,161 @@
+#include "cli/parser.hpp"
+
+#include <CLI/CLI.hpp>
+
+#include <algorithm>
+#include <utility>
+
+#include "base/text.hpp"
+#include "cli/console.hpp"
+#include "cli/option_kinds.hpp"
+#include "job/states.hpp"
+
+namespace vkmr::cli {
+namespace {
+
+/// Reads the options of one command into `options`.
+class Parser {
+ public:
+  Parser(const CommandSpec& command, Options& options) : command_(command), options_(options) {
+    app_.name(command.full_name());
+    app_.allow_windows_style_options(false);
+    if (command.files) {
+      // Files never reach CLI11, so this gets only what looks like a negative number.
+      app_.add_option_function<std::string>(
+          std::string(command.files->name), [](const std::string& given) {
+            throw InputError("'{}' was not expected", printable(given));
+          });
+    }
+    for (const OptionGroup& group : command.groups) {
+      for (const OptionSpec& option : group.options) add(option);
+    }
+  }
+
+  /// Whether the argument is an option whose value is the next one.
+  [[nodiscard]] bool awaits_value(const std::string& argument) const {
+    const CLI::Option* option = app_.get_option_no_throw(argument);
+    return option != nullptr && option->get_items_expected_min() > 0;
+  }
+
+  struct SortedArguments {
+    std::vector<std::string> options;
+    std::vector<std::string> files;
+  };
+
+  /// CLI11 would read a file named `[a,b]` as a list, and give `--record=` the next argument.
+  [[nodiscard]] SortedArguments sort(const std::vector<std::string>& arguments) const {
+    SortedArguments sorted;
+    for (auto next = arguments.begin(); next != arguments.end();) {
+      const std::string& argument = *next++;
+      if (argument == "--") {
+        sorted.files.insert(sorted.files.end(), next, arguments.end());
+        break;
+      }
+      const std::string but_last = argument.substr(0, argument.size() - 1);
+      if (!but_last.starts_with('-')) {
+        sorted.files.push_back(argument);
+      } else if (argument.ends_with('=') && awaits_value(but_last)) {
+        sorted.options.insert(sorted.options.end(), {but_last, ""});
+      } else {
+        sorted.options.push_back(argument);
+        if (awaits_value(argument) && next != arguments.end()) sorted.options.push_back(*next++);
+      }
+    }
+    return sorted;
+  }
+
+  /// Returns whether there is work to do.
+  bool parse(const std::vector<std::string>& arguments) {
+    SortedArguments sorted = sort(arguments);
+    options_.files = std::move(sorted.files);
+    std::reverse(sorted.options.begin(), sorted.options.end());
+    try {
+      app_.parse(sorted.options);
+    } catch (const CLI::CallForHelp&) {
+      print(command_.help());
+      return false;
+    } catch (const CLI::CallForVersion&) {
+      print("vkmr " VKMR_VERSION "\n");
+      return false;
+    } catch (const CLI::ParseError& error) {
+      // Some versions of CLI11 start with the program's name, as every message of ours does.
+      std::string_view cause = error.what();
+      const std::string prefix = app_.get_name() + ": ";
+      if (cause.starts_with(prefix)) cause.remove_prefix(prefix.size());
+      throw InputError("{}; see `{} --help`", printable(cause), app_.get_name());
+    }
+    return true;
+  }
+
+ private:
+  void add(const OptionSpec& option) {
+    const std::string flags(option.flags);
+    if (option.role == OptionSpec::Role::help) {
+      app_.set_help_flag(flags);
+    } else if (option.role == OptionSpec::Role::version) {
+      app_.set_version_flag(flags, VKMR_VERSION);
+    } else if (option.placeholder.empty()) {
+      app_.add_flag_callback(flags, [&] { option.accept(options_, ""); });
+    } else {
+      add_with_value(option);
+    }
+  }
+
+  void add_with_value(const OptionSpec& option) {
+    const auto accept = [&](const std::string& given) {
+      try {
+        option.accept(options_, given);
+      } catch (const InputError& error) {
+        throw InputError("bad {} '{}': {}", option.flags, printable(given), error.what());
+      }
+    };
+    CLI::Option* const added =
+        app_.add_option_function<std::string>(std::string(option.flags), accept);
+    added->type_name(std::string(option.placeholder));
+    if (option.role == OptionSpec::Role::repeatable)
+      added->multi_option_policy(CLI::MultiOptionPolicy::Join);
+  }
+
+  CLI::App app_;
+  const CommandSpec& command_;
+  Options& options_;
+};
+
+/// Removes and returns the command, which only the first argument that is no option can be.
+const CommandSpec& take_command(std::vector<std::string>& arguments) {
+  const std::vector<CommandSpec>& commands = all_commands();
+  Options unused;
+  for (auto argument = arguments.begin(); argument < arguments.end() && *argument != "--";
+       ++argument) {
+    const auto command =
+        std::find_if(commands.begin() + 1, commands.end(),
+                     [&](const CommandSpec& one) { return one.name == *argument; });
+    if (command == commands.end()) continue;
+    const std::vector<std::string> so_far(arguments.begin(), argument + 1);
+    if (so_far.size() == 1 ||
+        (!Parser(commands.front(), unused).awaits_value(argument[-1]) &&
+         Parser(*command, unused).sort(so_far).files == std::vector{*argument})) {
+      arguments.erase(argument);
+      return *command;
+    }
+  }
+  return commands.front();
+}
+
+}  // namespace
+
+std::optional<Invocation> parse_arguments(std::vector<std::string> arguments) {
+  // CLI11 takes longer to set up than a short input takes to hash.
+  if (arguments.empty()) return Invocation{run_root};
+
+  const CommandSpec& command = take_command(arguments);
+  Options options;
+  if (!Parser(command, options).parse(arguments)) return std::nullopt;
+  refuse_if(!command.files && !options.files.empty(), "this command takes no FILE");
+  check_format(options.format, options.scheme);
+  if (command.check != nullptr) command.check(options);
+  options.engine.tuning.times_stages = options.json || options.stats;
+  return Invocation{command.run, std::move(options)};
+}
+
+}  // namespace vkmr::cli

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "cli/commands.hpp"
+
+namespace vkmr::cli {
+
+// The rows of the option table that several commands have.
+
+OptionSpec help_option();
+OptionSpec json_option();
+OptionSpec expect_option();
+OptionSpec save_state_option();
+OptionSpec threads_option();
+OptionSpec scheme_option(std::string_view subject = "The kind of tree", bool has_default = true);
+OptionSpec input_option(std::string_view subject);
+OptionSpec device_option(std::string help, std::vector<std::string_view> choices);
+
+/// How bytes become records.
+OptionGroup record_options();
+
+/// For the commands that build a tree.
+struct TreeOptions {
+  OptionGroup records;
+  OptionGroup speed;
+  OptionGroup states;
+  OptionGroup checks;
+};
+TreeOptions tree_options();
+
+}  // namespace vkmr::cli

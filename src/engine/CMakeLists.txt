@@ -1,2 +1,0 @@
-add_library(vkmr_engine INTERFACE)
-target_link_libraries(vkmr_engine INTERFACE vkmr_input vkmr_merkle)

@@ -1,0 +1,173 @@
+#include "engines/auto/auto_engine.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <exception>
+#include <functional>
+#include <utility>
+
+#include "base/error.hpp"
+#include "base/ticker.hpp"
+#include "engines/auto/pace.hpp"
+
+namespace vkmr {
+namespace {
+
+/// A pipe is expected to go on for this many times as long as it has.
+constexpr double kPipeOutlook = 2;
+
+/// Decides whose turn it is, and remembers the GPU from one run to the next.
+class HandOver {
+ public:
+  HandOver(Engine& cpu, GpuOpener open_gpu, const HandOverPolicy& policy)
+      : cpu_(cpu), open_gpu_(std::move(open_gpu)), policy_(policy) {}
+
+  RunResult run(BatchSource& source, const CompactRange& tree, const RunRequest& request) {
+    if (gpu_ruled_out_) return cpu_.run(source, tree, request);
+
+    RunResult result = run_on_cpu(source, tree, request);
+    RunReport report = result.report;
+    const auto goes_on = [&] {
+      if (source.remaining() == 0) result.reason = StopReason::end_of_source;
+      return result.reason == StopReason::asked && !request.asks_to_stop();
+    };
+    while (goes_on()) {
+      result = run_on_gpu(source, result.tree, request, report);
+      if (goes_on()) result = run_on_cpu(source, result.tree, request);
+    }
+    report.gpu_failure = std::exchange(failure_, nullptr);
+    result.report = std::move(report);
+    return result;
+  }
+
+ private:
+  /// Runs the engine until `is_over`, which another thread asks at intervals, says so.
+  RunResult take_turn(Engine& engine, BatchSource& source, const CompactRange& tree,
+                      const RunRequest& request, const std::function<bool()>& is_over) const {
+    std::atomic<bool> over = false;
+    const Ticker watcher(policy_.interval, [&] { over = over || is_over(); });
+    RunRequest turn = request;
+    turn.should_stop = [&] { return over || request.asks_to_stop(); };
+    return engine.run(source, tree, turn);
+  }
+
+  RunResult run_on_cpu(BatchSource& source, const CompactRange& tree, const RunRequest& request) {
+    rate_before_opening_ = 0;
+    std::optional<CpuPace> pace;
+    return take_turn(cpu_, source, tree, request, [&] {
+      if (pace) return !gpu_ruled_out_ && gpu_should_take_over(source, *pace);
+      // The first interval goes on starting threads, which says nothing about their speed.
+      pace.emplace(source);
+      return false;
+    });
+  }
+
+  bool gpu_should_take_over(const BatchSource& source, CpuPace& pace) {
+    // A driver that opens and compiles slows the CPU down, which must not flatter the GPU.
+    cpu_rate_ = std::max(pace.measure_bytes_per_second(), rate_before_opening_);
+    if (cpu_rate_ == 0) return false;
+
+    // All that is known of a pipe is that one which has run long will probably run longer.
+    double seconds_left = pace.limited_by_hashing() ? kPipeOutlook * pace.seconds() : 0;
+    if (source.has_random_access()) {
+      seconds_left = static_cast<double>(source.remaining().value_or(0)) / cpu_rate_;
+    } else if (seconds_left == 0 && pace.seconds() > policy_.seconds_to_open) {
+      pace = CpuPace(source);
+    }
+
+    try {
+      if (!gpu_ && !opening_ && seconds_left > policy_.seconds_to_open) {
+        rate_before_opening_ = cpu_rate_;
+        opening_.emplace(open_gpu_);
+      }
+      if (!gpu_ && opening_ && opening_->is_done()) {
+        gpu_ = opening_->take();
+        gpu_ruled_out_ = gpu_ == nullptr;
+      }
+    } catch (const std::exception&) {
+      rule_out_gpu();
+    }
+    return gpu_ && seconds_left > policy_.seconds_to_hand_over &&
+           since_gpu_lost_.seconds() >= seconds_to_retry_;
+  }
+
+  /// If the GPU fails, the source and the tree are back where they were.
+  RunResult run_on_gpu(BatchSource& source, const CompactRange& tree, const RunRequest& request,
+                       RunReport& report) {
+    const std::function<void()> rewind = source.bookmark();
+    try {
+      GpuJudge judge(source, cpu_rate_, policy_);
+      RunResult result =
+          take_turn(*gpu_, source, tree, request, [&] { return judge.has_fallen_behind(); });
+      if (!report.stages) {
+        report.device += " + " + result.report.device;
+        report.stages.emplace();
+      }
+      report.stages->add(result.report.stages.value_or(StageTimes{}));
+      if (result.reason == StopReason::asked) {
+        since_gpu_lost_ = {};
+        seconds_to_retry_ = std::max(2 * seconds_to_retry_, policy_.seconds_to_retry);
+      }
+      return result;
+    } catch (const DeviceError&) {
+      gpu_ruled_out_ = true;
+      if (!rewind) throw;
+      failure_ = std::current_exception();
+      rewind();
+      return {tree, StopReason::asked};
+    }
+  }
+
+  void rule_out_gpu() {
+    gpu_ruled_out_ = true;
+    failure_ = std::current_exception();
+  }
+
+  Engine& cpu_;
+  GpuOpener open_gpu_;
+  HandOverPolicy policy_;
+
+  std::optional<GpuOpening> opening_;
+  std::unique_ptr<Engine> gpu_;
+  bool gpu_ruled_out_ = false;
+  std::exception_ptr failure_;
+
+  double cpu_rate_ = 0;
+  double rate_before_opening_ = 0;
+  Stopwatch since_gpu_lost_;
+  double seconds_to_retry_ = 0;
+};
+
+class AutoEngine : public Engine {
+ public:
+  AutoEngine(std::unique_ptr<Engine> cpu, GpuOpener open_gpu, const HandOverPolicy& policy)
+      : Engine(cpu->scheme()),
+        cpu_(std::move(cpu)),
+        least_bytes_(policy.least_bytes),
+        hand_over_(*cpu_, std::move(open_gpu), policy) {}
+
+ private:
+  RunResult build(BatchSource& source, CompactRange tree, const RunRequest& request) override {
+    // One run at a time may have the GPU. The others stay on the CPU.
+    if (source.remaining().value_or(UINT64_MAX) < least_bytes_ || handing_over_.exchange(true)) {
+      return cpu_->run(source, tree, request);
+    }
+    const auto release = [](std::atomic<bool>* flag) { *flag = false; };
+    const std::unique_ptr<std::atomic<bool>, decltype(release)> held(&handing_over_, release);
+    return hand_over_.run(source, tree, request);
+  }
+
+  std::unique_ptr<Engine> cpu_;
+  std::uint64_t least_bytes_;
+  std::atomic<bool> handing_over_ = false;
+  HandOver hand_over_;
+};
+
+}  // namespace
+
+std::unique_ptr<Engine> make_auto_engine(std::unique_ptr<Engine> cpu, GpuOpener open_gpu,
+                                         const HandOverPolicy& policy) {
+  return std::make_unique<AutoEngine>(std::move(cpu), std::move(open_gpu), policy);
+}
+
+}  // namespace vkmr

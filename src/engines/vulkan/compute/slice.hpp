@@ -1,0 +1,72 @@
+#pragma once
+
+#include <bit>
+#include <map>
+#include <optional>
+#include <vector>
+
+#include "engines/vulkan/api/pipelines.hpp"
+#include "engines/vulkan/compute/reduction_plan.hpp"
+#include "engines/vulkan/feed/ring.hpp"
+#include "tree/compact_range.hpp"
+
+namespace vkmr::vulkan {
+
+/// Device memory for the leaves whose indexes agree but for their low bits, and for the nodes above
+/// them. It is opened, filled, closed, reduced and collected, and then serves again.
+class Slice {
+ public:
+  enum class State { idle, filling, reducing, reduced };
+
+  Slice(Device& device, const Pipelines& pipelines, const Ring& ring, const ReductionShape& shape,
+        std::uint32_t width, std::endian word_order);
+
+  [[nodiscard]] State state() const { return state_; }
+  [[nodiscard]] vk::DescriptorSet bindings() const { return bindings_.set(); }
+  [[nodiscard]] std::uint32_t width() const { return width_; }
+  /// The position of the next leaf.
+  [[nodiscard]] std::uint32_t filled() const { return end_; }
+
+  /// Forgets what a failed run has left.
+  void abandon() { state_ = State::idle; }
+  /// Needs a barrier before the slice is written.
+  void open(const Commands& commands, std::uint64_t first_leaf);
+  /// Records the hashing of the next `count` records, which a scan has placed.
+  void map(const Commands& commands, std::uint32_t count, std::uint64_t bytes);
+  /// Plans the passes, and what is then copied to the host.
+  void close(const LevelSink* sink, bool stops_at_leaves);
+  /// Records one pass, or at last the copy to the host. Each needs a barrier after it.
+  void reduce_further(const Commands& commands);
+  [[nodiscard]] bool has_passes_left() const { return next_pass_ < plan_->passes.size(); }
+  /// Once that copy has run: appends the slice to the tree, and shows the sink what it wants.
+  void collect(CompactRange& tree, LevelSink* sink);
+
+ private:
+  [[nodiscard]] std::uint32_t equal_flag() const;
+  [[nodiscard]] std::vector<NodeRun> watched_groups(const LevelSink* sink) const;
+  void show_level(const Scheme& scheme, unsigned level, LevelSink& sink) const;
+  void request(std::uint32_t position, std::uint32_t count);
+  [[nodiscard]] std::vector<Digest> fetch(std::uint32_t position, std::uint32_t count) const;
+
+  Device& device_;
+  const Pipelines& pipelines_;
+  ReductionShape shape_;
+  std::uint32_t width_;
+  std::endian word_order_;
+  Buffer nodes_;
+  Bindings bindings_;
+  std::optional<Buffer> download_;
+
+  State state_ = State::idle;
+  /// The index in the tree of the leaf at position 0.
+  std::uint64_t base_ = 0;
+  std::uint32_t begin_ = 0;
+  std::uint32_t end_ = 0;
+  std::optional<ReductionPlan> plan_;
+  std::size_t next_pass_ = 0;
+  /// What is copied to download_, by its first position.
+  std::map<std::uint32_t, vk::BufferCopy> requests_;
+  std::uint64_t requested_bytes_ = 0;
+};
+
+}  // namespace vkmr::vulkan

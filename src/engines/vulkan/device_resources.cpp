@@ -1,0 +1,41 @@
+#include "engines/vulkan/device_resources.hpp"
+
+#include <array>
+#include <utility>
+
+namespace vkmr::vulkan {
+
+DeviceResources::DeviceResources(std::shared_ptr<const Instance> instance, const DeviceInfo& info,
+                                 const Scheme& scheme, const Tuning& tuning)
+    : device(std::move(instance), info),
+      reduction(choose_reduction(info, tuning)),
+      sizing(device, tuning, reduction.kind),
+      pipelines(device, scheme,
+                std::array{Shader::count, Shader::sum, Shader::place, Shader::map,
+                           reduce_shader(reduction.kind)}),
+      commands(device, device.compute_queue()) {
+  const QueueFamily family = device.compute_queue().family();
+  if (tuning.times_stages && family.timestamp_bits > 0) {
+    step_times.emplace(device, family, Step::kTimestamps);
+  }
+  while (true) {
+    try {
+      allocate(scheme.shader_word_order, tuning.times_stages);
+      return;
+    } catch (const AllocationRefused&) {
+      if (!slices.empty()) return;
+      if (!sizing.shrink()) throw;
+    }
+  }
+}
+
+void DeviceResources::allocate(std::endian word_order, bool times_stages) {
+  uploader.reset();
+  ring.emplace(device, sizing.batch_size, sizing.slots, times_stages);
+  if (!device.has_unified_memory()) uploader.emplace(device, *ring, sizing.staging_buffers);
+  while (slices.size() < 2) {
+    slices.emplace_back(device, pipelines, *ring, reduction, sizing.slice_width, word_order);
+  }
+}
+
+}  // namespace vkmr::vulkan

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/error.hpp"
+#include "engines/engine.hpp"
+#include "engines/tuning.hpp"
+#include "engines/vulkan/api/device_info.hpp"
+
+/// What the rest of the program sees of Vulkan. All failures are DeviceError.
+namespace vkmr::vulkan {
+
+/// The subgroup reduction was asked for, and the device cannot run it.
+class NoShufflesError : public DeviceError {
+ public:
+  NoShufflesError() : DeviceError("it has no subgroup shuffles") {}
+};
+
+/// The device failed its self-test, perhaps only because of the subgroup reduction.
+class SuspectShufflesError : public DeviceError {
+ public:
+  using DeviceError::DeviceError;
+};
+
+class UnknownDeviceError : public DeviceError {
+ public:
+  using DeviceError::DeviceError;
+};
+
+/// The best of all devices for `vulkan`; else the one with that index, or the best one whose name
+/// holds that text in any case. Throws DeviceError if there is none.
+const DeviceInfo& select_device(std::span<const DeviceInfo> devices, std::string_view wanted);
+
+/// The loader and its drivers. Opening them takes a good part of a second on some machines.
+class Platform {
+ public:
+  static std::unique_ptr<Platform> open(Notify notify = {});
+
+  virtual ~Platform() = default;
+
+  [[nodiscard]] virtual const std::vector<DeviceInfo>& devices() const = 0;
+  /// The engine has reproduced known answers, and may outlive the platform.
+  [[nodiscard]] virtual std::unique_ptr<Engine> make_engine(const DeviceInfo& device,
+                                                            const Scheme& scheme,
+                                                            const Tuning& tuning) const = 0;
+  [[nodiscard]] virtual Ceilings measure_ceilings(const DeviceInfo& device,
+                                                  const Scheme& scheme) const = 0;
+};
+
+}  // namespace vkmr::vulkan

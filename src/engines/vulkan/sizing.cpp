@@ -1,0 +1,84 @@
+#include "engines/vulkan/sizing.hpp"
+
+#include <algorithm>
+
+#include "engines/vulkan/api/shader_layout.hpp"
+#include "engines/vulkan/feed/slot.hpp"
+#include "engines/vulkan/platform.hpp"
+#include "os/process.hpp"
+
+namespace vkmr::vulkan {
+namespace {
+
+constexpr std::size_t kDefaultBatchSize = 2 * kMiB;
+constexpr std::uint64_t kDefaultSliceWidth = 1 << 20;
+/// A submit holds at most two slices, and must stay far below a watchdog's half second.
+constexpr std::uint64_t kWeakSliceWidth = 1 << 17;
+constexpr std::size_t kMaxWeakBatchSize = 4 * kMiB;
+
+/// Enough to fill PCIe 5. More would only compete with the uploading threads.
+constexpr unsigned kMaxStagedReaders = 13;
+constexpr unsigned kMaxUnifiedReaders = 8;
+
+constexpr std::size_t kLeastShrunkBatch = 4 * kKiB;
+constexpr std::uint32_t kLeastShrunkSlice = 256;
+
+/// Wider folds gain nothing, and some drivers report more lanes than they run.
+constexpr std::uint32_t kMaxCluster = 16;
+
+bool is_weak(const Device& device) {
+  return device.info().type == DeviceType::software || device.info().is_small;
+}
+
+}  // namespace
+
+Sizing::Sizing(const Device& device, const Tuning& tuning, Reduction reduction)
+    : batch_size(
+          tuning.batch_size.value_or(is_weak(device) ? kDefaultBatchSize / 4 : kDefaultBatchSize)) {
+  if (is_weak(device)) batch_size = std::min(batch_size, kMaxWeakBatchSize);
+  // The ring and the two slices each leave most of the memory to others.
+  const std::uint64_t room = std::min(device.largest_buffer(), device.info().memory / 4);
+
+  const bool unified = device.has_unified_memory();
+  readers = tuning.threads.value_or(
+      std::min(os::usable_processors(), unified ? kMaxUnifiedReaders : kMaxStagedReaders));
+  while (2 * std::uint64_t{SlotLayout(batch_size).size} > room && batch_size > kLeastShrunkBatch) {
+    batch_size /= 2;
+  }
+  // A slot for each reader, and more for the batches that are being uploaded, counted and hashed.
+  slots = static_cast<std::uint32_t>(
+      std::clamp<std::uint64_t>(room / SlotLayout(batch_size).size, 1,
+                                readers + (unified ? 8 : 3 * shader::kMaxScanBatches)));
+  readers = std::min(readers, slots);
+  staging_buffers = readers + readers / 2 + 3;
+
+  // The widest dispatch has an invocation for every two leaves.
+  const std::uint64_t dispatchable =
+      std::uint64_t{device.properties().limits.maxComputeWorkGroupCount[0]} * 2 *
+      shader::kGroupSize;
+  std::uint64_t width =
+      tuning.slice_leaves.value_or(is_weak(device) ? kWeakSliceWidth : kDefaultSliceWidth);
+  while ((slice_positions(reduction, width) * sizeof(Digest) > room || width > dispatchable) &&
+         width > kLeastShrunkSlice) {
+    width /= 2;
+  }
+  slice_width = static_cast<std::uint32_t>(width);
+}
+
+bool Sizing::shrink() {
+  const bool can_shrink = batch_size > kLeastShrunkBatch || slice_width > kLeastShrunkSlice;
+  if (batch_size > kLeastShrunkBatch) batch_size /= 2;
+  if (slice_width > kLeastShrunkSlice) slice_width /= 2;
+  return can_shrink;
+}
+
+ReductionShape choose_reduction(const DeviceInfo& device, const Tuning& tuning) {
+  if (tuning.reduction == Reduction::subgroup && !device.has_shuffles) throw NoShufflesError();
+  // Vulkan does not tell how many lanes a device has in all, so that is guessed from its type.
+  return {.kind = tuning.reduction.value_or(device.has_shuffles ? Reduction::subgroup
+                                                                : Reduction::plain),
+          .cluster = std::min(device.min_subgroup_size, kMaxCluster),
+          .narrow_level = device.type == DeviceType::discrete ? 1U << 15 : 1U << 11};
+}
+
+}  // namespace vkmr::vulkan

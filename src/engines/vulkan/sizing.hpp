@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstdint>
+
+#include "engines/vulkan/api/device.hpp"
+#include "engines/vulkan/compute/reduction_plan.hpp"
+
+namespace vkmr::vulkan {
+
+/// The sizes of an engine's buffers, within the limits of its device.
+struct Sizing {
+  Sizing(const Device& device, const Tuning& tuning, Reduction reduction);
+
+  /// After a refused allocation. Returns false if nothing can get smaller.
+  bool shrink();
+
+  /// The most threads that read input.
+  unsigned readers;
+  std::uint32_t slots;
+  /// The most that are allocated, where memory is not unified.
+  std::size_t staging_buffers;
+  std::size_t batch_size;
+  std::uint32_t slice_width;
+};
+
+/// Throws DeviceError if the device cannot run the reduction that is asked for.
+ReductionShape choose_reduction(const DeviceInfo& device, const Tuning& tuning);
+
+}  // namespace vkmr::vulkan

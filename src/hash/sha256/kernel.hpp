@@ -1,0 +1,63 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "hash/digest.hpp"
+#include "hash/hasher.hpp"
+#include "hash/sha256/construction.hpp"
+
+namespace vkmr::sha256 {
+
+inline constexpr std::size_t kBlockSize = 64;
+
+/// Batch functions take records up to this size, whose length in bits fits one word.
+inline constexpr std::size_t kLongestBatchRecord = 256 * kMiB;
+
+using State = std::array<std::uint32_t, 8>;
+
+/// One construction's batch functions on one instruction set.
+struct BatchFunctions {
+  /// For each i in `order`, leaves[i] becomes the leaf of records[i]. Neighbours in `order` are
+  /// hashed side by side, so they should have about the same length. See also kRecordMargin
+  /// and kLongestBatchRecord.
+  void (*leaves)(const std::uint8_t* buffer, const Extent* records, const std::uint32_t* order,
+                 std::size_t count, Digest* leaves);
+  /// `parents` may be `children`.
+  void (*pairs)(const Digest* children, std::size_t pair_count, Digest* parents);
+};
+
+/// SHA-256 on one instruction set.
+struct Kernel {
+  std::string_view name;
+  /// How many messages it hashes side by side.
+  std::size_t lanes;
+  BatchFunctions doubled;
+  BatchFunctions prefixed;
+  /// Compresses whole blocks of a single message. Null where that would idle most lanes.
+  void (*stream)(State& state, const std::uint8_t* blocks, std::size_t count);
+
+  [[nodiscard]] const BatchFunctions& functions(Construction construction) const {
+    return construction == Construction::doubled ? doubled : prefixed;
+  }
+};
+
+/// The kernels that this processor runs, the portable one first.
+const std::vector<const Kernel*>& supported_kernels();
+
+/// Where the processor's features leave a doubt, the first call times the candidates.
+const Kernel& fastest_batch_kernel();
+/// Also the fastest for a few messages.
+const Kernel& fastest_stream_kernel();
+
+// Each is defined by the file of its name, which is built only for its processor family.
+extern const Kernel kPortable;
+extern const Kernel kAvx2;
+extern const Kernel kAvx512;
+extern const Kernel kShaNi;
+extern const Kernel kArmV8;
+
+}  // namespace vkmr::sha256

@@ -1,0 +1,39 @@
+#include "hash/sha256/stream.hpp"
+
+#include <algorithm>
+
+namespace vkmr::sha256 {
+
+void Stream::update(Bytes piece) {
+  const std::size_t held = size_ % kBlockSize;
+  size_ += piece.size();
+  if (held > 0) {
+    const std::size_t taken = std::min(piece.size(), kBlockSize - held);
+    std::copy_n(piece.data(), taken, pending_.data() + held);
+    if (held + taken < kBlockSize) return;
+    kernel_->stream(state_, pending_.data(), 1);
+    piece = piece.subspan(taken);
+  }
+  if (piece.size() >= kBlockSize) kernel_->stream(state_, piece.data(), piece.size() / kBlockSize);
+  const Bytes rest = piece.last(piece.size() % kBlockSize);
+  std::copy(rest.begin(), rest.end(), pending_.begin());
+}
+
+Digest Stream::finish() {
+  const std::size_t held = size_ % kBlockSize;
+  const std::size_t blocks = padded_blocks(held);
+  std::uint8_t* const length = pending_.data() + blocks * kBlockSize - 8;
+  pending_[held] = kEndMark;
+  std::fill(pending_.data() + held + 1, length, std::uint8_t{0});
+  store_big_endian(static_cast<std::uint32_t>(size_ >> 29), length);
+  store_big_endian(static_cast<std::uint32_t>(size_ << 3), length + 4);
+  kernel_->stream(state_, pending_.data(), blocks);
+
+  Digest digest;
+  for (std::size_t i = 0; i < state_.size(); ++i) store_big_endian(state_[i], &digest[4 * i]);
+  state_ = kInitialState;
+  size_ = 0;
+  return digest;
+}
+
+}  // namespace vkmr::sha256

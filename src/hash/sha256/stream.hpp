@@ -1,0 +1,29 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "hash/sha256/constants.hpp"
+#include "hash/sha256/kernel.hpp"
+
+namespace vkmr::sha256 {
+
+/// SHA-256 of one message that arrives in pieces. It reads nothing outside them.
+class Stream {
+ public:
+  /// The kernel must have a stream function.
+  explicit Stream(const Kernel& kernel) : kernel_(&kernel) {}
+
+  void update(Bytes piece);
+  /// Also starts a new message.
+  Digest finish();
+
+ private:
+  const Kernel* kernel_;
+  State state_ = kInitialState;
+  std::uint64_t size_ = 0;
+  /// The last size_ % kBlockSize bytes, with room for their padding.
+  std::array<std::uint8_t, 2 * kBlockSize> pending_{};
+};
+
+}  // namespace vkmr::sha256

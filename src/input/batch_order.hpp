@@ -1,0 +1,103 @@
+#pragma once
+
+#include <atomic>
+#include <deque>
+#include <exception>
+#include <optional>
+#include <utility>
+
+#include "base/mutex.hpp"
+#include "input/format.hpp"
+
+namespace vkmr {
+
+class BatchOrder;
+
+/// A batch's place among those of its source. Destroying it says that the batch is finished. If
+/// that happens before it was counted, later batches stop waiting for it and throw Cancelled.
+class Ticket {
+ public:
+  Ticket() = default;
+  Ticket(Ticket&& other) noexcept { *this = std::move(other); }
+  Ticket& operator=(Ticket&& other) noexcept;
+  ~Ticket();
+
+  /// Batches are numbered in the order of their records, from 0.
+  [[nodiscard]] std::uint64_t sequence() const { return sequence_; }
+  /// What the source had before this batch. Waits until all earlier batches are counted.
+  [[nodiscard]] Tally before() const;
+
+  /// Of these two, only the first call counts.
+  void count(const Tally& found) const;
+  void fail(std::exception_ptr error) const;
+
+  /// How many bytes of input are finished when this is.
+  std::uint64_t input_size = 0;
+
+ private:
+  friend class BatchOrder;
+  Ticket(BatchOrder& order, std::uint64_t sequence) : order_(&order), sequence_(sequence) {}
+
+  BatchOrder* order_ = nullptr;
+  std::uint64_t sequence_ = 0;
+};
+
+/// Gives out tickets, and adds up their counts, which arrive in any order. It must outlive them.
+class BatchOrder {
+ public:
+  Ticket issue();
+  [[nodiscard]] std::uint64_t next_sequence() const;
+
+  /// The sum up to the first batch that is not yet counted.
+  [[nodiscard]] Tally total() const;
+  /// Adds what belongs to no batch.
+  void add(const Tally& more);
+  [[nodiscard]] std::uint64_t finished_bytes() const { return finished_bytes_; }
+
+  [[nodiscard]] bool has_failure() const;
+  /// Throws the error of the earliest batch that failed, if any. A LineError gets its true number.
+  void throw_failure() const;
+
+  /// Makes Ticket::before() throw Cancelled instead of waiting.
+  void cancel();
+  /// Goes on from an earlier total, without any failure or cancellation. No ticket may be out.
+  void reset(const Tally& total);
+
+ private:
+  friend class Ticket;
+
+  struct Entry {
+    std::optional<Tally> own;
+    /// Valid once all earlier entries are counted.
+    Tally before;
+    bool is_finished = false;
+  };
+
+  void count(std::uint64_t sequence, const Tally& found, std::exception_ptr error);
+  Tally before(std::uint64_t sequence);
+  void finish(const Ticket& ticket) noexcept;
+  Entry& entry(std::uint64_t sequence) VKMR_REQUIRES(mutex_) {
+    return entries_[static_cast<std::size_t>(sequence - oldest_)];
+  }
+
+  mutable Mutex mutex_;
+  Condition advanced_;
+  /// Of the batches from `oldest_` on.
+  std::deque<Entry> entries_ VKMR_GUARDED_BY(mutex_);
+  std::uint64_t oldest_ VKMR_GUARDED_BY(mutex_) = 0;
+  /// The first batch that is not part of the total.
+  std::uint64_t unsummed_ VKMR_GUARDED_BY(mutex_) = 0;
+  Tally total_ VKMR_GUARDED_BY(mutex_);
+  bool cancelled_ VKMR_GUARDED_BY(mutex_) = false;
+
+  struct Failure {
+    std::uint64_t sequence;
+    std::exception_ptr error;
+    std::optional<std::uint64_t> lines_before;
+  };
+  std::optional<Failure> failure_ VKMR_GUARDED_BY(mutex_);
+
+  std::atomic<std::uint64_t> finished_bytes_ = 0;
+};
+
+}  // namespace vkmr

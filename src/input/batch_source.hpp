@@ -1,0 +1,89 @@
+#pragma once
+
+#include <atomic>
+#include <functional>
+#include <memory>
+#include <optional>
+
+#include "input/batch.hpp"
+
+namespace vkmr {
+
+/// Records for engines. One engine can stop between two batches, and another go on from there.
+///
+/// This class keeps the order and deals with failures. A new kind of source supplies the five
+/// functions that are pure here; RecordSource is a short example.
+class BatchSource {
+ public:
+  explicit BatchSource(Content content, Framing framing = {})
+      : content_(content), framing_(framing) {}
+  BatchSource(const BatchSource&) = delete;
+  BatchSource& operator=(const BatchSource&) = delete;
+  virtual ~BatchSource() = default;
+
+  /// Nothing at the end. Safe from several threads. Bad input is not thrown here: it empties its
+  /// batch and ends the source, so that every thread leaves in the usual way. See throw_failure().
+  std::optional<Batch> next(BatchRoom& room);
+
+  /// The next record's leaf, or nothing at the end. It finds the record in the plainest way, and
+  /// not as next() does, for the reference engine. One thread, while no batch is out.
+  virtual std::optional<Digest> next_leaf(const Hasher& hasher) = 0;
+
+  /// The remaining records once more, for another thread at the same time. This source must
+  /// outlive the result.
+  virtual std::unique_ptr<BatchSource> twin() = 0;
+
+  /// What takes the source back to where it is now, even after cancel(). Empty for a pipe.
+  std::function<void()> bookmark();
+
+  /// Makes all further reading, and a read that waits for a pipe, throw Cancelled. Any thread.
+  void cancel();
+  /// Throws the error of the earliest batch that failed, if any.
+  void throw_failure() const { order_.throw_failure(); }
+
+  [[nodiscard]] Content content() const { return content_; }
+  /// Whether threads read at several places at once, and not in turn.
+  [[nodiscard]] virtual bool has_random_access() const = 0;
+  /// The bytes of input that no batch has yet, if that is known. With random access it is known,
+  /// and safe to ask from any thread.
+  [[nodiscard]] virtual std::optional<std::uint64_t> remaining() const = 0;
+
+  // Safe from any thread:
+  [[nodiscard]] Tally tally() const { return order_.total(); }
+  [[nodiscard]] std::uint64_t next_sequence() const { return order_.next_sequence(); }
+  /// The input of the batches that engines have finished with.
+  [[nodiscard]] std::uint64_t finished_bytes() const { return order_.finished_bytes(); }
+  /// The time spent in claim().
+  [[nodiscard]] double claiming_seconds() const { return claiming_seconds_; }
+
+  /// Adds lines or records that are in no batch, so that later ones get their true numbers.
+  void count_outside_batches(const Tally& found) { order_.add(found); }
+
+ protected:
+  /// Puts the records in the room, and sets the batch's bytes, records, last_leaf, tally and
+  /// ticket.input_size. Several run at once. A LineError counts from the batch's first line.
+  using Filler = std::function<void(Batch&)>;
+
+  /// Sets the next records aside, or returns nothing at the end. One thread calls it at a time.
+  virtual Filler claim(BatchRoom& room) = 0;
+  /// What takes claim() back to where it is now, if anything can.
+  virtual std::function<void()> bookmark_claims() { return nullptr; }
+  /// Makes a claim() that waits for input, now or later, throw Cancelled. Any thread.
+  virtual void interrupt() {}
+
+  /// Work on one long record should look at this.
+  [[nodiscard]] const std::atomic<bool>& cancelled() const { return cancelled_; }
+
+ private:
+  Batch start_batch(Ticket ticket) const;
+  Batch fail(Ticket ticket);
+
+  Content content_;
+  Framing framing_;
+  BatchOrder order_;
+  Mutex claiming_;
+  std::atomic<double> claiming_seconds_ = 0;
+  std::atomic<bool> cancelled_ = false;
+};
+
+}  // namespace vkmr

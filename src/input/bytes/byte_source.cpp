@@ -1,0 +1,134 @@
+#include "input/bytes/byte_source.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <utility>
+
+#include "base/error.hpp"
+#include "base/task_group.hpp"
+
+namespace vkmr {
+namespace {
+
+void check_version(const os::File& file, const os::FileVersion& opened) {
+  const os::FileVersion now = file.version().value();
+  if (now.size < opened.size) throw InputError("the file shrank while it was read");
+  if (now.size != opened.size || now.modified != opened.modified) {
+    throw InputError("the file changed while it was read");
+  }
+  // Removing a file, or renaming another over it, is the safe way to update it under a reader.
+  // Anything else could hide an overwrite that has set the modification time back.
+  const bool was_removed = opened.has_name && !now.has_name;
+  if (now.changed != opened.changed && !was_removed) {
+    throw InputError("the file changed while it was read, or its names or permissions did");
+  }
+}
+
+class FileSource : public ByteSource {
+ public:
+  FileSource(os::File file, std::optional<os::FileVersion> version)
+      : file_(std::move(file)), version_(version) {
+    file_.widen_pipe();
+  }
+
+  std::size_t read(MutableBytes into) override {
+    const std::size_t count = file_.read(into, &cancelled_);
+    if (cancelled_) throw Cancelled();
+    return count;
+  }
+  void cancel() override { cancelled_ = true; }
+  void check_unchanged() const override {
+    if (version_) check_version(file_, *version_);
+  }
+
+ private:
+  os::File file_;
+  std::optional<os::FileVersion> version_;
+  std::atomic<bool> cancelled_ = false;
+};
+
+class FileStorage : public Storage {
+ public:
+  FileStorage(os::File file, os::FileVersion version)
+      : file_(std::move(file)),
+        version_(version),
+        start_(std::min(file_.position(), version.size)) {
+    // Whoever shares the descriptor finds it consumed, as after any other filter.
+    file_.seek(version.size);
+  }
+
+  [[nodiscard]] std::uint64_t size() const override { return version_.size - start_; }
+  void read_at(std::uint64_t offset, MutableBytes into) const override {
+    if (file_.read_at(start_ + offset, into) != into.size()) {
+      throw InputError("the file shrank while it was read");
+    }
+  }
+  void check_unchanged() const override { check_version(file_, version_); }
+
+ private:
+  os::File file_;
+  os::FileVersion version_;
+  std::uint64_t start_;
+};
+
+class MemoryStorage : public Storage {
+ public:
+  MemoryStorage(Bytes first, Bytes second) : first_(first), second_(second) {}
+
+  [[nodiscard]] std::uint64_t size() const override { return first_.size() + second_.size(); }
+
+  void read_at(std::uint64_t offset, MutableBytes into) const override {
+    for (const Bytes part : {first_, second_}) {
+      const std::uint64_t skipped = std::min<std::uint64_t>(offset, part.size());
+      const std::size_t count = std::min<std::size_t>(into.size(), part.size() - skipped);
+      std::copy_n(part.data() + skipped, count, into.data());
+      into = into.subspan(count);
+      offset -= skipped;
+    }
+  }
+
+ private:
+  Bytes first_;
+  Bytes second_;
+};
+
+class StorageSource : public ByteSource {
+ public:
+  StorageSource(const Storage& storage, std::uint64_t offset)
+      : storage_(storage), offset_(offset) {}
+
+  std::size_t read(MutableBytes into) override {
+    if (cancelled_) throw Cancelled();
+    into = into.first(std::min<std::uint64_t>(into.size(), storage_.size() - offset_));
+    storage_.read_at(offset_, into);
+    offset_ += into.size();
+    return into.size();
+  }
+  void cancel() override { cancelled_ = true; }
+  void check_unchanged() const override { storage_.check_unchanged(); }
+
+ private:
+  const Storage& storage_;
+  std::uint64_t offset_;
+  std::atomic<bool> cancelled_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<ByteSource> file_source(os::File file, std::optional<os::FileVersion> version) {
+  return std::make_unique<FileSource>(std::move(file), version);
+}
+
+std::unique_ptr<Storage> file_storage(os::File file, os::FileVersion version) {
+  return std::make_unique<FileStorage>(std::move(file), version);
+}
+
+std::unique_ptr<Storage> memory_storage(Bytes bytes, Bytes more) {
+  return std::make_unique<MemoryStorage>(bytes, more);
+}
+
+std::unique_ptr<ByteSource> storage_source(const Storage& storage, std::uint64_t offset) {
+  return std::make_unique<StorageSource>(storage, offset);
+}
+
+}  // namespace vkmr

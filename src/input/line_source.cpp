@@ -1,0 +1,222 @@
+#include "input/line_source.hpp"
+
+#include <utility>
+
+#include "input/decode.hpp"
+#include "input/line_error.hpp"
+#include "input/lines.hpp"
+#include "input/plain_lines.hpp"
+#include "input/streamed_record.hpp"
+
+namespace vkmr {
+namespace {
+
+/// Keeps the list of tiny chunks from outgrowing their buffer.
+constexpr std::uint64_t kMaxChunksPerBatch = 1 << 17;
+
+Content content_of(const InputFormat& format) {
+  if (format.chunk_size) return Content::chunks;
+  if (format.encoding == Encoding::text) return Content::lines;
+  return holds_leaves(format.encoding) ? Content::leaves : Content::decoded;
+}
+
+/// Of bytes that end with a whole chunk, or with the input.
+std::size_t whole_records_in(Bytes bytes, const InputFormat& format) {
+  return format.chunk_size ? bytes.size() : whole_lines_in(bytes, format.framing());
+}
+
+void decode_lines(BatchRoom& room, Batch& batch, const InputFormat& format) {
+  std::uint8_t* const buffer = room.buffer.data();
+  Framing every_line = format.framing();
+  every_line.keeps_empty = true;
+  const std::span<Extent> lines =
+      split_lines(buffer, batch.bytes, every_line, room.extents, batch.tally);
+
+  const std::uint32_t gap = batch.content == Content::decoded ? 1 : 0;
+  std::uint32_t end = 0;
+  std::size_t count = 0;
+  for (std::size_t i = 0; i < lines.size(); ++i) {
+    const Bytes line{buffer + lines[i].begin, lines[i].size()};
+    const auto size = at_line(i, [&] { return decode_line(line, format, buffer + end); });
+    if (!size) continue;
+    lines[count] = {end, end + static_cast<std::uint32_t>(*size)};
+    end = lines[count++].end + gap;
+  }
+  batch.bytes = {0, end};
+  batch.records = lines.first(count);
+  batch.tally.records = count;
+}
+
+void list_chunks(BatchRoom& room, Batch& batch, std::uint64_t chunk_size) {
+  std::vector<Extent>& chunks = room.extents;
+  chunks.clear();
+  for (std::uint32_t at = 0; at < batch.bytes.end; at = chunks.back().end) {
+    const std::uint64_t end = std::min<std::uint64_t>(at + chunk_size, batch.bytes.end);
+    chunks.push_back({at, static_cast<std::uint32_t>(end)});
+  }
+  batch.records = chunks;
+  batch.tally = {.records = chunks.size(), .lines = chunks.size()};
+}
+
+}  // namespace
+
+LineSource::LineSource(ByteInput input, const InputFormat& format)
+    : BatchSource(content_of(format), format.framing()),
+      input_(std::move(input)),
+      format_(format) {}
+
+std::uint64_t LineSource::skip_lines(std::uint64_t count) {
+  std::uint64_t skipped = 0;
+  for (; skipped < count && !input_.stream().peek().empty(); ++skipped) {
+    input_.stream().read_line(format_.framing().separator, [](Bytes) {});
+  }
+  count_outside_batches({.lines = skipped});
+  return skipped;
+}
+
+std::optional<Digest> LineSource::next_leaf(const Hasher& hasher) {
+  catch_up_with_claims();
+  while (!input_.stream().peek().empty()) {
+    Tally found;
+    const auto leaf =
+        read_line_plainly(input_.stream(), format_, hasher, tally().lines, found, cancelled());
+    count_outside_batches(found);
+    if (leaf) return leaf;
+  }
+  return std::nullopt;
+}
+
+std::unique_ptr<BatchSource> LineSource::twin() {
+  catch_up_with_claims();
+  auto second = std::make_unique<LineSource>(input_.twin(), format_);
+  second->count_outside_batches(tally());
+  return second;
+}
+
+void LineSource::catch_up_with_claims() {
+  if (claimed_ == 0) return;
+  const auto ignore = [](Bytes) {};
+  input_.stream().read_count(claimed_.exchange(0) - (format_.chunk_size ? 0 : 1), ignore);
+  if (!format_.chunk_size) input_.stream().read_line(format_.framing().separator, ignore);
+}
+
+std::optional<std::uint64_t> LineSource::remaining() const {
+  const ByteStream& stream = input_.stream();
+  if (has_random_access()) return input_.storage()->size() - stream.position() - claimed_;
+  if (stream.source_ended()) return stream.buffered().size();
+  return std::nullopt;
+}
+
+std::function<void()> LineSource::bookmark_claims() {
+  if (!has_random_access()) return nullptr;
+  return [this, claimed = claimed_.load()] { claimed_ = claimed; };
+}
+
+void LineSource::interrupt() {
+  if (!has_random_access()) input_.stream().cancel();
+}
+
+std::uint64_t LineSource::stride(const BatchRoom& room) const {
+  const std::uint64_t size = room.buffer.size();
+  if (format_.encoding != Encoding::text) return std::min<std::uint64_t>(size, kMaxListedBytes);
+  if (!format_.chunk_size) return size;
+  return *format_.chunk_size *
+         std::clamp<std::uint64_t>(size / *format_.chunk_size, 1, kMaxChunksPerBatch);
+}
+
+BatchSource::Filler LineSource::claim(BatchRoom& room) {
+  return has_random_access() ? claim_stored(room) : claim_streamed(room);
+}
+
+BatchSource::Filler LineSource::claim_stored(BatchRoom& room) {
+  const std::uint64_t offset = input_.stream().position() + claimed_;
+  const std::uint64_t size = std::min(stride(room), input_.storage()->size() - offset);
+  if (size == 0) return nullptr;
+  // The byte before the batch tells whether a line starts at its first byte.
+  const bool looks_back = !format_.chunk_size && claimed_ > 0;
+  claimed_ += size;
+  return [this, &room, offset, size, looks_back](Batch& batch) {
+    batch.ticket.input_size = size;
+    read_stored(room, batch, offset, looks_back);
+  };
+}
+
+void LineSource::read_stored(BatchRoom& room, Batch& batch, std::uint64_t offset, bool looks_back) {
+  const std::uint64_t size = batch.ticket.input_size;
+  std::uint8_t* const buffer = room.buffer.data();
+  Extent& bytes = batch.bytes;
+  if (!chunks_outgrow(room)) {
+    const std::size_t before = looks_back ? 1 : 0;
+    const MutableBytes read{buffer - before, size + before};
+    input_.storage()->read_at(offset - before, read);
+    if (looks_back) {
+      const std::size_t first = text_of(read).find(static_cast<char>(format_.framing().separator));
+      if (first == std::string_view::npos) return;
+      bytes.begin = static_cast<std::uint32_t>(first);
+    }
+    const Bytes rest{buffer + bytes.begin, size - bytes.begin};
+    bytes.end = bytes.begin + static_cast<std::uint32_t>(whole_records_in(rest, format_));
+  }
+  const std::uint64_t last_record = offset + bytes.end;
+  const std::uint64_t left_over = size - bytes.end;
+  list_records(room, batch);
+
+  // A line of text that has more than a CR is a record, however it goes on.
+  if (format_.encoding == Encoding::text && left_over > 1) {
+    batch.tally += {.records = 1, .lines = 1};
+    batch.last_leaf = [this, hasher = room.hasher, last_record] {
+      return hash_counted_record(hasher, last_record);
+    };
+  } else if (left_over > 0) {
+    ByteStream rest(storage_source(*input_.storage(), last_record));
+    read_last_record(room, batch, rest);
+  }
+}
+
+Digest LineSource::hash_counted_record(const Hasher* hasher, std::uint64_t offset) {
+  ByteStream rest(storage_source(*input_.storage(), offset));
+  Tally found;
+  const auto leaf = hash_next_record(rest, format_, hasher, found, cancelled());
+  if (!leaf) throw InputError("the file changed while it was read");
+  if (found.dropped_crs > 0) count_outside_batches({.dropped_crs = found.dropped_crs});
+  return *leaf;
+}
+
+BatchSource::Filler LineSource::claim_streamed(BatchRoom& room) {
+  ByteStream& stream = input_.stream();
+  const std::uint64_t start = stream.position();
+  const Bytes read =
+      room.buffer.first(chunks_outgrow(room) ? 0 : stream.fill(room.buffer.first(stride(room))));
+  const auto whole = static_cast<std::uint32_t>(whole_records_in(read, format_));
+  stream.unread(read.subspan(whole));
+  if (whole > 0) {
+    return [this, &room, whole](Batch& batch) {
+      batch.ticket.input_size = whole;
+      batch.bytes = {0, whole};
+      list_records(room, batch);
+    };
+  }
+
+  if (stream.peek().empty()) return nullptr;
+  Batch alone;
+  read_last_record(room, alone, stream);
+  return [leaf = alone.last_leaf, found = alone.tally,
+          size = stream.position() - start](Batch& batch) {
+    batch.ticket.input_size = size;
+    batch.last_leaf = leaf;
+    batch.tally = found;
+  };
+}
+
+void LineSource::read_last_record(const BatchRoom& room, Batch& batch, ByteStream& stream) const {
+  if (const auto leaf = hash_next_record(stream, format_, room.hasher, batch.tally, cancelled())) {
+    batch.last_leaf = [ready = *leaf] { return ready; };
+  }
+}
+
+void LineSource::list_records(BatchRoom& room, Batch& batch) const {
+  if (format_.chunk_size) list_chunks(room, batch, *format_.chunk_size);
+  if (format_.encoding != Encoding::text) decode_lines(room, batch, format_);
+}
+
+}  // namespace vkmr

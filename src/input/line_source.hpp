@@ -1,0 +1,61 @@
+#pragma once
+
+#include <algorithm>
+#include <atomic>
+#include <functional>
+#include <memory>
+#include <optional>
+
+#include "input/batch.hpp"
+#include "input/batch_source.hpp"
+#include "input/bytes/byte_input.hpp"
+
+namespace vkmr {
+
+/// The lines or chunks of some bytes, which have been through sniff(). A file is read at several
+/// places at once; a pipe by one thread at a time.
+class LineSource final : public BatchSource {
+ public:
+  LineSource(ByteInput input, const InputFormat& format);
+
+  /// Passes over up to `count` lines before any record is taken. Returns how many there were.
+  std::uint64_t skip_lines(std::uint64_t count);
+
+  std::optional<Digest> next_leaf(const Hasher& hasher) override;
+  std::unique_ptr<BatchSource> twin() override;
+  [[nodiscard]] bool has_random_access() const override { return input_.storage() != nullptr; }
+  [[nodiscard]] std::optional<std::uint64_t> remaining() const override;
+
+  [[nodiscard]] const ByteInput& input() const { return input_; }
+  /// Safe from any thread.
+  [[nodiscard]] std::uint64_t bytes_read() const {
+    return std::min(input_.streamed_bytes() + claimed_, input_.size().value_or(UINT64_MAX));
+  }
+
+ private:
+  Filler claim(BatchRoom& room) override;
+  std::function<void()> bookmark_claims() override;
+  void interrupt() override;
+
+  Filler claim_stored(BatchRoom& room);
+  Filler claim_streamed(BatchRoom& room);
+  void read_stored(BatchRoom& room, Batch& batch, std::uint64_t offset, bool looks_back);
+  Digest hash_counted_record(const Hasher* hasher, std::uint64_t offset);
+  void read_last_record(const BatchRoom& room, Batch& batch, ByteStream& stream) const;
+  void list_records(BatchRoom& room, Batch& batch) const;
+  void catch_up_with_claims();
+
+  /// The input bytes from one batch to the next.
+  [[nodiscard]] std::uint64_t stride(const BatchRoom& room) const;
+  [[nodiscard]] bool chunks_outgrow(const BatchRoom& room) const {
+    return format_.chunk_size > room.buffer.size();
+  }
+
+  ByteInput input_;
+  InputFormat format_;
+  /// The bytes of storage, after the stream's position, that batches have taken. A batch has the
+  /// lines that start in its bytes, so the last of them may go on beyond.
+  std::atomic<std::uint64_t> claimed_ = 0;
+};
+
+}  // namespace vkmr

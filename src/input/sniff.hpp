@@ -1,0 +1,50 @@
+#pragma once
+
+#include <bit>
+#include <optional>
+#include <string_view>
+
+#include "base/error.hpp"
+#include "input/bytes/byte_input.hpp"
+#include "input/format.hpp"
+
+namespace vkmr {
+
+class Utf32Error : public InputError {
+ public:
+  Utf32Error() : InputError("this is UTF-32 text") {}
+};
+
+struct ByteOrderMark {
+  /// This many bytes are enough to tell.
+  static constexpr std::size_t kLongest = 4;
+
+  /// The one that `head` starts with. Throws Utf32Error.
+  static ByteOrderMark of(std::string_view head);
+
+  /// 0 if there is none.
+  std::size_t size = 0;
+  std::optional<std::endian> utf16;
+};
+
+/// Why an input is probably not what the user thinks it is.
+enum class Suspicion {
+  gzip,
+  zstd,
+  xz,
+  lines_without_nuls,
+  nuls_without_lines,
+  unmarked_utf16,
+  cr_line_ends
+};
+
+struct Sniffed {
+  ByteOrderMark mark;
+  std::optional<Suspicion> suspicion;
+};
+
+/// Looks at the first bytes. If the format forgives it, `input` then goes on after its byte order
+/// mark, and in UTF-8.
+Sniffed sniff(ByteInput& input, const InputFormat& format);
+
+}  // namespace vkmr

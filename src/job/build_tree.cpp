@@ -1,0 +1,53 @@
+#include "job/build_tree.hpp"
+
+#include <utility>
+
+#include "base/error.hpp"
+
+namespace vkmr {
+
+RunReport append_records(Engine& engine, BatchSource& source, SavedState& state, LevelSink* sink) {
+  CompactRange& tree = state.range;
+  // The coinbase holds the root of the witness tree, so zeros stand for it there (BIP 141).
+  if (state.witness && tree.end() == 0 && source.next_leaf(tree.scheme().hasher())) {
+    const Digest zeros{};
+    offer_level(sink, {0, 0}, {&zeros, 1});
+    tree.append(0, zeros, sink);
+  }
+  RunResult result = engine.run(source, tree, {sink});
+  tree = std::move(result.tree);
+  return std::move(result.report);
+}
+
+void refuse_repeated_transactions(const SavedState& state) {
+  // Only the trees of blocks are in display order.
+  if (state.order == ByteOrder::display && state.range.mutated()) {
+    throw InputError(
+        "two neighbouring transactions, or runs of them, are equal; no valid block has that, "
+        "and another list has the same root (CVE-2012-2459)");
+  }
+}
+
+void refuse_shard(const SavedState& state) {
+  if (state.range.begin() > 0) {
+    throw InputError("it is a shard from record {}, which has no root until it is merged",
+                     state.range.begin());
+  }
+}
+
+Digest checked_root(const SavedState& state, const Engine* engine) {
+  refuse_shard(state);
+  refuse_repeated_transactions(state);
+  return engine != nullptr ? engine->root(state.range) : state.range.root();
+}
+
+void expect_root(const Digest& root, std::string_view expected, ByteOrder order) {
+  const Digest wanted = parse_digest(expected, order);
+  if (wanted == root) return;
+  const bool reversed = in_order(wanted, ByteOrder::display) == root;
+  throw MismatchError("the root is {}, not {}{}", format_digest(root, order),
+                      format_digest(wanted, order),
+                      reversed ? ", which is the same in the other byte order" : "");
+}
+
+}  // namespace vkmr

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string_view>
+
+#include "engines/engine.hpp"
+#include "formats/state.hpp"
+
+namespace vkmr {
+
+/// Appends all of the source's records. After a throw, `state` is of no use. `sink` may be null.
+RunReport append_records(Engine& engine, BatchSource& source, SavedState& state, LevelSink* sink);
+
+/// Throws InputError if the state is of a block, or part of one, that repeats transactions.
+void refuse_repeated_transactions(const SavedState& state);
+
+/// Throws InputError unless the state begins at record 0.
+void refuse_shard(const SavedState& state);
+
+/// The root, after both refusals. `engine`, unless it is null, folds the subtrees into it.
+Digest checked_root(const SavedState& state, const Engine* engine);
+
+/// Throws MismatchError unless `root` is what `expected` says in that byte order.
+void expect_root(const Digest& root, std::string_view expected, ByteOrder order);
+
+}  // namespace vkmr

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <exception>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "job/build_tree.hpp"
+#include "job/pushed_bytes.hpp"
+#include "proof/proof.hpp"
+#include "store/tiled_tree.hpp"
+
+namespace vkmr {
+
+/// A tree that takes records over many calls, and gives its root and proofs between them.
+///
+/// Small amounts are held back, so bad input may be thrown by a later call. Once records have been
+/// lost in any way, every call throws that error again.
+class GrowingTree {
+ public:
+  /// The engine and the format must suit `start`. Only with `keeps_leaves` are there proofs.
+  GrowingTree(std::shared_ptr<Engine> engine, const SavedState& start, const InputFormat& format,
+              bool keeps_leaves);
+
+  /// Bytes in the format. They go on from the last call's, until add() or read() ends that input.
+  void write(Bytes bytes);
+  /// Whole records, as for RecordSource.
+  void add(Bytes bytes, std::span<const std::size_t> sizes);
+  /// One whole input.
+  void read(os::File file);
+
+  // These take the written bytes as if they ended here, and yet more may follow.
+  SavedState state();
+  Digest root(const SavedState& state) const { return checked_root(state, engine_.get()); }
+  InclusionProof prove(std::uint64_t index);
+  ConsistencyProof prove_consistency(std::uint64_t old_size);
+
+  /// Runs `action`. If that throws, records are taken to be lost.
+  void take_records(const std::function<void()>& action);
+
+  [[nodiscard]] ByteOrder order() const { return state_.order; }
+
+ private:
+  PushedBytes::Consumer appending_to(SavedState& state);
+  void end_written_input();
+  void append_whole(Bytes bytes, std::span<const std::size_t> sizes);
+  void append_held();
+  /// The tree so far, if there can be proofs of it.
+  CompactRange provable_tree();
+
+  std::shared_ptr<Engine> engine_;
+  InputFormat format_;
+  CompactRange start_;
+  SavedState state_;
+  std::unique_ptr<TiledTree> store_;
+
+  // At most one kind of input is held back at a time.
+  std::optional<PushedBytes> written_;
+  std::vector<std::uint8_t> held_bytes_;
+  std::vector<std::size_t> held_sizes_;
+
+  std::exception_ptr failure_;
+};
+
+}  // namespace vkmr

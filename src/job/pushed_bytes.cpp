@@ -1,0 +1,79 @@
+#include "job/pushed_bytes.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "input/lines.hpp"
+#include "job/read_input.hpp"
+
+namespace vkmr {
+
+void PushedBytes::push(Bytes piece, const Consumer& consume) {
+  for (; awaits_mark() && !piece.empty(); piece = piece.subspan(1)) {
+    held_.push_back(piece.front());
+    if (held_.size() == ByteOrderMark::kLongest) undo_byte_order_mark();
+  }
+  if (!utf16_) return gather(piece, consume);
+
+  std::vector<std::uint8_t> converted;
+  while (!piece.empty()) {
+    const Bytes units = piece.first(std::min(piece.size(), kGatheredBytes));
+    piece = piece.subspan(units.size());
+    converted.clear();
+    utf16_->feed(units, converted);
+    gather(converted, consume);
+  }
+}
+
+void PushedBytes::flush(const Consumer& consume) {
+  if (awaits_mark()) return;
+  const std::size_t whole =
+      format_.chunk_size ? whole_records_with({}) : whole_lines_in(held_, format_.framing());
+  pass_on(whole, {}, consume);
+}
+
+void PushedBytes::finish(const Consumer& consume) {
+  if (awaits_mark()) undo_byte_order_mark();
+  if (utf16_) utf16_->finish();
+  pass_on(held_.size(), {}, consume);
+  check_header(lines_, format_);
+}
+
+void PushedBytes::undo_byte_order_mark() {
+  mark_ = ByteOrderMark::of(text_of(held_));
+  held_.erase(held_.begin(), held_.begin() + static_cast<std::ptrdiff_t>(mark_->size));
+  if (mark_->utf16) utf16_.emplace(*mark_->utf16).feed(std::exchange(held_, {}), held_);
+}
+
+std::size_t PushedBytes::whole_records_with(Bytes piece) const {
+  if (format_.chunk_size) {
+    const std::size_t size = held_.size() + piece.size();
+    return size - static_cast<std::size_t>(size % *format_.chunk_size);
+  }
+  // Searching what is held again for each piece of a long line would take quadratic time.
+  const std::size_t whole = whole_lines_in(piece, format_.framing());
+  return whole > 0 ? held_.size() + whole : 0;
+}
+
+void PushedBytes::gather(Bytes piece, const Consumer& consume) {
+  const bool is_enough = held_.size() + piece.size() >= kGatheredBytes;
+  pass_on(is_enough ? whole_records_with(piece) : 0, piece, consume);
+}
+
+void PushedBytes::pass_on(std::size_t size, Bytes piece, const Consumer& consume) {
+  const std::size_t from_held = std::min(size, held_.size());
+  if (size > 0) {
+    LineSource source(
+        ByteInput(memory_storage(Bytes(held_).first(from_held), piece.first(size - from_held))),
+        format_);
+    source.count_outside_batches({.lines = lines_});
+    source.skip_lines(format_.header_lines - std::min(lines_, format_.header_lines));
+    consume(source);
+    lines_ = source.tally().lines;
+  }
+  held_.erase(held_.begin(), held_.begin() + static_cast<std::ptrdiff_t>(from_held));
+  piece = piece.subspan(size - from_held);
+  held_.insert(held_.end(), piece.begin(), piece.end());
+}
+
+}  // namespace vkmr

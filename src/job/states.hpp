@@ -1,0 +1,68 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "base/error.hpp"
+#include "formats/state.hpp"
+#include "input/format.hpp"
+
+namespace vkmr {
+
+// Which records may go into which tree.
+
+/// An InputFormat contradicts itself or the scheme.
+class FormatError : public InputError {
+ public:
+  enum class Problem { lines_in_chunks, block_outside_bitcoin };
+
+  FormatError(Problem found, std::string_view cause) : InputError("{}", cause), problem(found) {}
+
+  Problem problem;
+};
+
+/// What a state says of its leaves, besides their scheme.
+enum class LeafKind { of_block, of_witness_tree };
+
+/// A state's leaves are of that kind and the new records' are not, or the other way round.
+class ResumeError : public InputError {
+ public:
+  ResumeError(LeafKind differing, bool of_state);
+
+  LeafKind leaves;
+  bool state_has_them;
+};
+
+/// Of two states, only one has leaves of that kind.
+class MergeError : public InputError {
+ public:
+  MergeError(LeafKind differing, std::string both_names, std::string_view cause)
+      : InputError("{}", cause), leaves(differing), names(std::move(both_names)) {}
+
+  LeafKind leaves;
+  /// "a and b".
+  std::string names;
+};
+
+/// `scheme` is null if none was chosen.
+void check_format(const InputFormat& format, const Scheme* scheme);
+
+/// An empty tree, or an empty shard. A null scheme stands for the default.
+SavedState new_state(const Scheme* scheme, const InputFormat& format,
+                     std::uint64_t first_index = 0);
+
+/// Throws unless such records may be appended to the state. A null scheme stands for the state's.
+void check_resumable(const SavedState& state, const Scheme* scheme, const InputFormat& format);
+
+struct NamedState {
+  std::string name;
+  SavedState state;
+};
+
+/// Joins one or more states, given in any order. Throws InputError, naming the two at fault, for a
+/// gap, an overlap, or a difference in kind of tree. The result need not begin at 0.
+SavedState merge_states(std::vector<NamedState> states);
+
+}  // namespace vkmr

@@ -1,0 +1,1 @@
+vkmr_library(schemes SOURCES bitcoin.cpp rfc6962.cpp table.cpp USES vkmr_tree)

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "tree/scheme.hpp"
+
+namespace vkmr {
+
+// Each is defined by the file of its name. Use these only for what belongs to that scheme alone,
+// such as another program's format of proofs.
+const Scheme& bitcoin_scheme();
+const Scheme& rfc6962_scheme();
+
+/// The default comes first.
+std::span<const Scheme* const> all_schemes();
+inline const Scheme& default_scheme() { return *all_schemes().front(); }
+
+/// Throws InputError for an unknown name.
+const Scheme& scheme_named(std::string_view name);
+
+}  // namespace vkmr

@@ -1,0 +1,351 @@
+#include <gmock/gmock.h>
+
+#include <future>
+
+#include "base/hex.hpp"
+#include "engines/cpu/cpu_engine.hpp"
+#include "engines/samples.hpp"
+#include "job/pushed_bytes.hpp"
+#include "support/shell.hpp"
+#include "vkmr.h"
+
+namespace vkmr::test {
+namespace {
+
+using namespace std::string_literals;
+using ::testing::HasSubstr;
+using ::testing::StartsWith;
+using Records = std::vector<std::string>;
+using Context = std::shared_ptr<vkmr_context>;
+
+/// "ok", or the status and the message.
+std::string told(vkmr_status status) {
+  return status == VKMR_OK ? "ok" : formatted("{} {}", static_cast<int>(status), vkmr_message());
+}
+
+Context context_on(const char* device) {
+  const vkmr_context_options options{.struct_size = sizeof options, .device = device};
+  vkmr_context* context = nullptr;
+  EXPECT_EQ(told(vkmr_context_new(&options, &context)), "ok");
+  return {context, vkmr_context_free};
+}
+
+/// Results come as text, or else as what told() gives.
+class Tree {
+ public:
+  /// A context that is made here is freed before the tree is used.
+  explicit Tree(vkmr_tree_options options = {}, const Context& context = context_on(nullptr)) {
+    options.struct_size = sizeof options;
+    creation = told(vkmr_tree_new(context.get(), &options, &tree));
+  }
+  Tree(const Tree&) = delete;
+  Tree& operator=(const Tree&) = delete;
+  ~Tree() { vkmr_tree_free(tree); }
+
+  std::string write(std::string_view bytes) const {
+    return told(vkmr_tree_write(tree, bytes.data(), bytes.size()));
+  }
+
+  std::string add(const Records& records) const {
+    std::vector<std::size_t> sizes(records.size());
+    std::transform(records.begin(), records.end(), sizes.begin(),
+                   [](auto& one) { return one.size(); });
+    return told(vkmr_tree_add(tree, lines_of(records, "").data(), sizes.data(), sizes.size()));
+  }
+
+  std::string root() {
+    Digest digest{};
+    const vkmr_status status = vkmr_tree_root(tree, digest.data(), &size);
+    return status == VKMR_OK ? to_hex(digest) : told(status);
+  }
+
+  template <class Function, class... Number>
+  std::string text(Function function, Number... number) const {
+    const char* given = "";
+    const vkmr_status status = function(tree, number..., &given);
+    EXPECT_EQ(given == nullptr, status != VKMR_OK);
+    return given != nullptr ? given : told(status);
+  }
+  [[nodiscard]] std::string state() const { return text(vkmr_tree_state); }
+  [[nodiscard]] std::string proof(std::uint64_t index) const {
+    return text(vkmr_tree_prove, index);
+  }
+
+  vkmr_tree* tree = nullptr;
+  std::string creation;
+  std::uint64_t size = 0;
+};
+
+std::string root_of(const Records& records, SchemeId scheme = SchemeId::bitcoin) {
+  return to_hex(oracle::root(scheme, records));
+}
+
+std::string verdict(const std::string& proofs, vkmr_trusted trusted) {
+  trusted.struct_size = sizeof trusted;
+  return told(vkmr_verify(proofs.data(), proofs.size(), &trusted));
+}
+
+std::string as_utf16(std::string_view ascii) {
+  std::string units = "\xff\xfe";
+  for (const char byte : ascii) units += {byte, '\0'};
+  return units;
+}
+
+struct Format {
+  vkmr_tree_options options;
+  InputFormat format;
+};
+
+const std::vector<Format> kFormats{
+    {{}, {}},
+    {{.flags = VKMR_EXACT}, {.exact = true}},
+    {{.flags = VKMR_NUL_SEPARATED}, {.nul_separated = true}},
+    {{.header_lines = 2}, {.header_lines = 2}},
+    {{.chunk_size = 5}, {.chunk_size = 5}},
+    {{.input = "hex"}, {.encoding = Encoding::hex}},
+};
+
+/// What Tree::root() must give for an input that ends after `bytes`.
+std::string expected_of(const std::string& bytes, const InputFormat& format) {
+  const Result result = run_reference(SchemeId::bitcoin, bytes, {format});
+  return result.error.empty() ? result.root : "2 " + result.error;
+}
+
+TEST(Library, TheRootSoFarIsThatOfTheBytesSoFar) {
+  for (const std::string& text :
+       {"61\r\n\r\n6263\n\n64\r\n65"s, "\xef\xbb\xbf"s + "61\n62\n63\n", "\xef\xbb\r\n\0b\0\0c\r"s,
+        as_utf16("61\r\n62\n63") + "\x3d\xd8\0\xde"s}) {
+    for (const auto& [options, format] : kFormats) {
+      Tree tree(options);
+      for (std::size_t size = 1; size <= text.size(); ++size) {
+        tree.write(text.substr(size - 1, 1));
+        const std::string found = tree.root();
+        const std::string expected = expected_of(text.substr(0, size), format);
+        ASSERT_EQ(found, expected) << size << " bytes of " << to_hex(bytes_of(text));
+      }
+    }
+  }
+}
+
+TEST(Library, TakesPiecesOfAnySize) {
+  std::string text;
+  for (const std::string& record : random_records(5000, 1800))
+    text += to_hex(bytes_of(record)) + "\r\n";
+  text += std::string(kGatheredBytes + 2, 'a') + "\nbb";
+  for (const Format& chosen : {kFormats[0],
+                               kFormats[3],
+                               kFormats[5],
+                               {{.chunk_size = 3'000'000}, {.chunk_size = 3'000'000}}}) {
+    const auto engine = make_cpu_engine(bitcoin_scheme());
+    const std::string expected = run_engine(*engine, text, {chosen.format}).root;
+    for (const std::size_t piece :
+         {std::size_t{999}, kGatheredBytes - 1, kGatheredBytes + 1, text.size()}) {
+      Tree tree(chosen.options);
+      for (std::size_t at = 0; at < text.size(); at += piece) {
+        ASSERT_EQ(tree.write(std::string_view(text).substr(at, piece)), "ok");
+      }
+      EXPECT_EQ(tree.root(), expected) << piece;
+    }
+  }
+}
+
+TEST(Library, TakesWholeRecordsOfAnyBytes) {
+  Records all{"", "a\nb", "\r", "\0"s, "", "\xef\xbb\xbf"};
+  Tree tree({.scheme = "rfc6962"});
+  EXPECT_EQ(tree.add({}), "ok");
+  EXPECT_EQ(tree.root(), root_of({}, SchemeId::rfc6962));
+  tree.add(all);
+  for (const Records& more :
+       {random_records(3), {random_record(kGatheredBytes, 1)}, random_records(300)}) {
+    tree.add(more);
+    all.insert(all.end(), more.begin(), more.end());
+  }
+  EXPECT_EQ(tree.root(), root_of(all, SchemeId::rfc6962));
+  EXPECT_EQ(tree.size, all.size());
+}
+
+TEST(Library, KeepsTheOrderOfAllThreeWaysToAppend) {
+  const Shell folder;
+  folder.write("file", "\xef\xbb\xbfhead\r\ne\r\nf");
+  const std::unique_ptr<FILE, int (*)(FILE*)> file(
+      std::fopen(folder.path("file").string().c_str(), "rb"), std::fclose);
+  Tree tree({.header_lines = 1});
+  tree.add({"a"});
+  tree.write("head\nb\nc");
+  tree.add({"d"});
+  EXPECT_EQ(told(vkmr_tree_read(tree.tree, fileno(file.get()))), "ok");
+  tree.write("head\ng");
+  EXPECT_EQ(tree.root(), root_of({"a", "b", "c", "d", "e", "f", "g"}));
+  EXPECT_EQ(std::fseek(file.get(), 0, SEEK_SET), 0) << "the descriptor was closed";
+}
+
+TEST(Library, FollowsTheRulesOfABlock) {
+  const std::vector<Transaction> block{transaction(1, true), transaction(2, true),
+                                       transaction(3, false)};
+  const auto shown = [](const std::vector<Digest>& leaves) {
+    return format_digest(oracle::root(SchemeId::bitcoin, leaves), ByteOrder::display);
+  };
+  Tree plain({.input = "tx"});
+  Tree witness({.input = "wtx"});
+  for (const Transaction& one : block) {
+    plain.add({one.wire});
+    witness.add({one.wire});
+  }
+  EXPECT_EQ(plain.root(),
+            shown(oracle::leaves(SchemeId::bitcoin,
+                                 {block[0].stripped, block[1].stripped, block[2].stripped})));
+  std::vector<Digest> leaves =
+      oracle::leaves(SchemeId::bitcoin, {"", block[1].wire, block[2].wire});
+  leaves[0] = {};
+  EXPECT_EQ(witness.root(), shown(leaves));
+
+  plain.add({block[2].wire});
+  EXPECT_THAT(plain.root(), HasSubstr("CVE-2012-2459"));
+  EXPECT_THAT(plain.state(), HasSubstr("CVE-2012-2459"));
+  EXPECT_THAT(Tree({.state = witness.state().c_str()}).creation,
+              StartsWith("2 state: the state is of a Bitcoin block"));
+  EXPECT_THAT(Tree({.input = "tx", .state = witness.state().c_str()}).creation,
+              HasSubstr("witness tree"));
+  EXPECT_THAT(Tree({.scheme = "rfc6962", .input = "txid"}).creation, HasSubstr("bitcoin scheme"));
+}
+
+TEST(Library, GoesOnFromAState) {
+  Tree first({.scheme = "rfc6962"});
+  first.write("a\nb\nc");
+  const std::string state = first.state();
+  Tree second({.flags = VKMR_KEEP_LEAVES, .state = state.c_str()});
+  second.add({"d", "e"});
+  const Digest root = oracle::root(SchemeId::rfc6962, Records{"a", "b", "c", "d", "e"});
+  EXPECT_EQ(second.root(), to_hex(root));
+  EXPECT_EQ(verdict(second.proof(3), {.scheme = "rfc6962", .root = root.data()}), "ok");
+  EXPECT_THAT(second.proof(2), StartsWith("2 index 2 lies inside the resumed state"));
+
+  EXPECT_EQ(Tree({.scheme = "bitcoin", .state = state.c_str()}).creation,
+            "2 state: its scheme is rfc6962, not bitcoin");
+  EXPECT_THAT(Tree({.state = state.substr(0, 90).c_str()}).creation, HasSubstr("damaged state"));
+}
+
+TEST(Library, ProvesWhileTheTreeGrows) {
+  Tree tree({.flags = VKMR_KEEP_LEAVES, .scheme = "rfc6962"});
+  const Records all = random_records(520);
+  std::vector<Digest> roots{oracle::sha256("")};
+  for (std::size_t size = 1; size <= all.size(); ++size) {
+    // The leaf of the unfinished line must not stay.
+    tree.write(all[size - 1].substr(0, 1));
+    ASSERT_THAT(tree.proof(size - 1), StartsWith("{"));
+    tree.write(all[size - 1].substr(1) + "\n");
+    roots.push_back(parse_digest(tree.root()));
+
+    const std::size_t index = size * 7919 % 13 * size / 13;
+    ASSERT_EQ(verdict(tree.proof(index), {size, size, all[index].size(), "rfc6962",
+                                          roots[size].data(), nullptr, all[index].data()}),
+              "ok");
+    ASSERT_EQ(
+        verdict(tree.text(vkmr_tree_prove_consistency, index),
+                {.scheme = "rfc6962", .root = roots[size].data(), .old_root = roots[index].data()}),
+        "ok");
+  }
+  EXPECT_EQ(to_hex(roots.back()), root_of(all, SchemeId::rfc6962));
+  EXPECT_THAT(tree.proof(all.size()), HasSubstr("past the end"));
+  EXPECT_EQ(tree.root(), to_hex(roots.back()));
+  EXPECT_THAT(Tree().proof(0), HasSubstr("without keeping its leaves"));
+  EXPECT_THAT(Tree({.flags = VKMR_KEEP_LEAVES}).text(vkmr_tree_prove_consistency, 0U),
+              HasSubstr("no consistency proofs"));
+}
+
+TEST(Library, VerifiesOnlyWhatIsTrusted) {
+  Tree tree({.flags = VKMR_KEEP_LEAVES});
+  tree.add({"", "b", "c"});
+  const std::string proof = tree.proof(0);
+  const Digest root = parse_digest(tree.root());
+  const Digest leaf = oracle::leaf(SchemeId::bitcoin, "");
+  EXPECT_EQ(verdict(proof, {.root = root.data(), .record = ""}), "ok");
+  EXPECT_EQ(verdict(proof, {.root = root.data(), .leaf = leaf.data()}), "ok");
+  EXPECT_THAT(verdict(proof, {.record_size = 1, .root = root.data(), .record = "b"}),
+              HasSubstr("wrong leaf"));
+  EXPECT_THAT(verdict(proof, {.root = leaf.data()}), StartsWith("1 line 1: wrong root"));
+  EXPECT_THAT(verdict(proof, {.records = 4, .root = root.data()}), HasSubstr("wrong size"));
+  EXPECT_THAT(verdict(proof, {.scheme = "rfc6962", .root = root.data()}),
+              HasSubstr("wrong scheme"));
+  EXPECT_EQ(verdict("", {.root = root.data()}), "2 no proofs");
+  EXPECT_EQ(verdict(proof, {}), "2 `root` is NULL");
+  EXPECT_EQ(verdict(proof, {.record_size = 1, .root = root.data()}), "2 `record` is NULL");
+}
+
+TEST(Library, GivesNoRootOnceRecordsAreLost) {
+  const std::vector<std::pair<std::function<void(Tree&)>, std::string>> losses{
+      {[](Tree& tree) { tree.write("\n\nzz\n"); }, "2 line 3: 'z' is not a hex digit"},
+      {[](Tree& tree) { tree.add({"short"}); },
+       "2 record 2: a hash has 32 bytes (64 hex digits), not 5"},
+      {[](Tree& tree) { vkmr_tree_write(tree.tree, nullptr, 1); }, "2 `bytes` is NULL"},
+      {[](Tree& tree) { vkmr_tree_add(tree.tree, "", nullptr, 1); }, "2 `sizes` is NULL"},
+      {[](Tree& tree) { vkmr_tree_read(tree.tree, -1); }, "2 cannot read: Bad file descriptor"},
+  };
+  for (const auto& [lose, message] : losses) {
+    Tree tree({.flags = VKMR_KEEP_LEAVES, .input = "hash"});
+    tree.add({std::string(32, 'a')});
+    lose(tree);
+    EXPECT_EQ(tree.root(), message);
+    EXPECT_EQ(tree.add({std::string(32, 'b')}), message);
+    EXPECT_EQ(tree.state(), message);
+    EXPECT_EQ(tree.proof(0), message);
+  }
+}
+
+TEST(Library, RefusesBadOptions) {
+  EXPECT_EQ(Tree({.scheme = "md5"}).creation, "2 unknown scheme 'md5'");
+  EXPECT_EQ(Tree({.input = "a\nb"}).creation, "2 unknown input 'a\\x0ab'");
+  EXPECT_THAT(Tree({.flags = 8}).creation, HasSubstr("a flag is set"));
+  EXPECT_THAT(Tree({.header_lines = 1, .chunk_size = 1}).creation,
+              StartsWith("2 chunks are not lines"));
+  EXPECT_THAT(Tree({}, context_on("cpu:abacus")).creation,
+              StartsWith("3 this processor has no kernel"));
+  EXPECT_EQ(Tree({}, nullptr).creation, "2 `context` is NULL");
+  EXPECT_EQ(told(vkmr_context_new(nullptr, nullptr)), "2 `context` is NULL");
+  EXPECT_EQ(Tree({.scheme = "md5"}).root(), "2 `tree` is NULL");
+}
+
+TEST(Library, TakesTheStructsOfALaterHeader) {
+  struct {
+    vkmr_tree_options known{.scheme = "rfc6962"};
+    std::uint64_t later = 0;
+  } options;
+  const auto create = [&](std::uint64_t size) {
+    options.known.struct_size = size;
+    vkmr_tree* tree = nullptr;
+    const vkmr_status status = vkmr_tree_new(context_on(nullptr).get(), &options.known, &tree);
+    vkmr_tree_free(tree);
+    return told(status);
+  };
+  EXPECT_EQ(create(sizeof options), "ok");
+  options.later = 1;
+  EXPECT_EQ(create(sizeof options.known), "ok");
+  EXPECT_THAT(create(sizeof options), HasSubstr("a field is set"));
+  EXPECT_THAT(create(0), HasSubstr("struct_size is 0"));
+}
+
+class Shared : public ::testing::TestWithParam<const char*> {};
+INSTANTIATE_TEST_SUITE_P(Devices, Shared, ::testing::Values("auto", "vulkan"),
+                         [](const auto& device) { return std::string(device.param); });
+
+TEST_P(Shared, AContextServesSeveralThreads) {
+  const Context context = context_on(GetParam());
+  const auto work = [&](std::size_t thread) {
+    for (std::size_t turn = 1; turn <= 5; ++turn) {
+      const Records records = random_records(100 * turn + thread, 2000);
+      Tree tree({}, context);
+      tree.add(records);
+      EXPECT_EQ(tree.root(), root_of(records));
+      // Each thread has its own message.
+      const std::string name = std::to_string(thread);
+      EXPECT_THAT(Tree({.scheme = name.c_str()}, context).creation, HasSubstr("'" + name));
+    }
+  };
+  std::vector<std::future<void>> threads(3);
+  for (std::size_t i = 0; i < threads.size(); ++i)
+    threads[i] = std::async(std::launch::async, work, i);
+  for (auto& thread : threads) thread.get();
+}
+
+}  // namespace
+}  // namespace vkmr::test

@@ -1,0 +1,46 @@
+// The layers below name no flags. The command line puts them into its messages.
+
+#include "cli/commands_fixture.hpp"
+
+namespace vkmr::test {
+namespace {
+
+using Messages = Commands;
+
+TEST_F(Messages, NameTheFlagThatWouldHelp) {
+  fails(R"(printf '\377\376\0\0' | vkmr)", 2,
+        "standard input: this is UTF-32 text; pipe it through `iconv -f UTF-32 -t UTF-8`, or use "
+        "--exact");
+  fails("vkmr --chunk-size 1 -z abc", 2, "cannot go with --input, --header or -z");
+  fails("vkmr --input tx --scheme rfc6962 abc", 2, "so they need --scheme bitcoin");
+
+  const std::string inclusion = "vkmr prove --index 0 abc | vkmr verify --root $ROOT ";
+  const std::string growth =
+      "vkmr prove --scheme rfc6962 --consistency 3 abc | vkmr verify --root $LOG_ROOT ";
+  fails(inclusion + "--old-root $ROOT", 2, "--old-root was given, but");
+  fails(growth, 2, "standard input: line 1: a consistency proof needs --old-root");
+  fails(growth + "--old-root $LOG_ROOT --record a", 2, "--record was given, but");
+  fails(growth + "--old-root $LOG_ROOT --leaf $ROOT", 2, "--leaf was given, but");
+  fails("vkmr prove --index 0 --format electrum abc | vkmr verify --root $ROOT", 2,
+        "give --record or --leaf");
+}
+
+TEST_F(Messages, SayWhatAnInputSeemsToBeAndWhatWasDropped) {
+  const std::vector<std::pair<std::string, std::string>> cases{
+      {R"('a\rb\r' | vkmr)", R"(tr '\r' '\n')"},
+      {R"('\37\213\10' | vkmr)", "gzip -dc"},
+      {R"('\50\265\57\375' | vkmr)", "zstd -dc"},
+      {R"('\3757zXZ' | vkmr)", "xz -dc"},
+      {R"('a\0b\0' | vkmr)", "use -z"},
+      {R"('a\nb\n' | vkmr -z)", "leave out -z"},
+      {R"('a\0\n\0b\0\n\0' | vkmr)", "UTF-16 without"},
+      {R"('\357\273\277a\r\n\r\n' | vkmr)",
+       "dropped a UTF-8 byte order mark, the CR of 2 CRLF line ends, 1 blank line"},
+      {R"('\377\376\n\0a\0' | vkmr)", "converted UTF-16 to UTF-8; dropped 1 blank line"},
+  };
+  for (const auto& [command, words] : cases)
+    EXPECT_THAT(run("printf " + command).err, ::testing::HasSubstr(words));
+}
+
+}  // namespace
+}  // namespace vkmr::test

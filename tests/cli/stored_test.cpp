@@ -1,0 +1,63 @@
+// What earlier releases wrote opens in this one. Each folder of stored/ holds the files of one
+// release's own program, and never changes. Unless a test says otherwise, they are of `seq 11`.
+
+#include "cli/commands_fixture.hpp"
+
+namespace vkmr::test {
+namespace {
+
+class Stored : public Commands, public ::testing::WithParamInterface<const char*> {
+ protected:
+  Stored() {
+    std::filesystem::copy(source_folder() / "tests/cli/stored" / GetParam(), shell_.path(""));
+  }
+
+  /// Of the txids 1 to `count`.
+  static std::string block_root(int count) {
+    std::vector<Digest> txids;
+    for (int i = 1; i <= count; ++i)
+      txids.push_back(parse_digest(formatted("{:064}", i), ByteOrder::display));
+    return format_digest(oracle::root(SchemeId::bitcoin, txids), ByteOrder::display);
+  }
+};
+INSTANTIATE_TEST_SUITE_P(Releases, Stored, ::testing::Values("1.0.0"));
+
+TEST_P(Stored, StatesGoOn) {
+  for (const SchemeId scheme : kSchemeIds) {
+    EXPECT_EQ(ok(formatted("seq 12 40 | vkmr --resume {}.state", scheme_name(scheme))),
+              counting_root(scheme, 40) + "\n");
+  }
+  // The shard has 12 to 20.
+  EXPECT_EQ(ok("vkmr merge shard.state bitcoin.state"),
+            counting_root(SchemeId::bitcoin, 20) + "\n");
+  EXPECT_EQ(ok("seq 3 | vkmr --resume empty.state"), counting_root(SchemeId::rfc6962, 3) + "\n");
+  EXPECT_EQ(ok("strm c | vkmr --resume mutated.state --json | jq -r '.root, .mutated'"),
+            hex_root(SchemeId::bitcoin, {"a", "a", "b", "c"}) + "\ntrue\n");
+}
+
+TEST_P(Stored, StatesOfBlocksKeepTheirKind) {
+  EXPECT_EQ(ok("printf %064d 4 | vkmr --input txid --resume txid.state"), block_root(4) + "\n");
+  // Only a coinbase.
+  EXPECT_EQ(ok("vkmr --input wtx --resume wtx.state </dev/null"), std::string(64, '0') + "\n");
+  fails("vkmr --resume txid.state abc", 2,
+        "txid.state: it was saved with --input txid, tx or wtx, and");
+  fails("vkmr --input tx --resume wtx.state abc", 2,
+        "wtx.state: it was saved with --input wtx, and");
+  fails("vkmr merge txid.state bitcoin.state", 2, "order, so their --input differed");
+  fails("vkmr merge txid.state wtx.state", 2,
+        "only one of wtx.state and txid.state was saved with --input wtx");
+}
+
+TEST_P(Stored, ProofsVerify) {
+  for (const SchemeId scheme : kSchemeIds) {
+    EXPECT_EQ(ok(formatted("vkmr verify --scheme {0} --size 11 --root {1} {0}.proofs",
+                           scheme_name(scheme), counting_root(scheme, 11))),
+              "OK: 2 proofs\n");
+  }
+  ok(formatted("vkmr verify --old-root {} --root {} consistency.proofs",
+               counting_root(SchemeId::rfc6962, 6), counting_root(SchemeId::rfc6962, 11)));
+  ok("vkmr verify --leaf $(printf %064d 3) txid.proofs --root " + block_root(3));
+}
+
+}  // namespace
+}  // namespace vkmr::test

@@ -1,0 +1,81 @@
+#!/usr/bin/env bash
+# Usage: library.sh installed BUILD_FOLDER
+#        library.sh fetched GIT_URL
+# Builds and runs the examples as a user would: against an installed copy, or through FetchContent.
+
+# shellcheck source=tests/shipping/checks.sh
+source "$(dirname "$0")/checks.sh"
+
+examples=$here/../../docs/examples
+cd "$scratch"
+
+# These roots were computed with Python's hashlib.
+abc=74449b8328cb6e97d305adb2fca5e90993fdf9c667fa40cb625f40508da40cbf
+numbers=4606d0db333c3dd2720aebdfe4dbe738d83cafac8598c92ffe962557438aa315
+
+expect_roots() {
+  expect "$*: a pipe" $abc "$(printf '\357\273\277a\r\n\r\nb\r\nc' | "$@")"
+  seq 3000000 >lines
+  expect "$*: a file" $numbers "$("$@" <lines)"
+  expect_refusal "no records" "$@" </dev/null
+}
+
+# build_with_cmake COMMANDS [CMAKE_OPTION...] builds root.c in a project that knows only C.
+build_with_cmake() {
+  cat >CMakeLists.txt <<END
+cmake_minimum_required(VERSION 3.21)
+project(example C)
+$1
+foreach(library vkmr static)
+  add_executable(root_\${library} "$examples/root.c")
+  target_link_libraries(root_\${library} PRIVATE vkmr::\${library})
+endforeach()
+END
+  cmake -G Ninja -B build "${@:2}" >/dev/null
+  cmake --build build >log || fail "$(cat log)"
+  expect_roots build/root_vkmr
+  expect_roots build/root_static
+}
+
+if [[ $1 == fetched ]]; then
+  build_with_cmake "include(FetchContent)
+FetchContent_Declare(vkmr GIT_REPOSITORY \"$2\" GIT_TAG $(git ls-remote "$2" HEAD | cut -f 1))
+FetchContent_MakeAvailable(vkmr)"
+  expect "the project's own build type" CMAKE_BUILD_TYPE:STRING= "$(grep ^CMAKE_BUILD_TYPE: build/CMakeCache.txt)"
+  exit
+fi
+
+# An installed copy works wherever it is moved.
+cmake --install "$2" --prefix installed >/dev/null
+mv installed prefix
+examples=$PWD/prefix/share/doc/vkmr/docs/examples
+libraries=$(dirname "$(find "$PWD/prefix" -name libvkmr.a)")
+export PKG_CONFIG_PATH=$libraries/pkgconfig
+
+build_with_cmake "find_package(vkmr 1.1 REQUIRED)" "-DCMAKE_PREFIX_PATH=$PWD/prefix"
+
+read -ra flags <<<"$(pkg-config --cflags --libs vkmr)"
+cc -std=c99 -Wall -Wextra -Wpedantic -Werror "$examples/root.c" "${flags[@]}" -o shared
+with_libraries=(env "LD_LIBRARY_PATH=$libraries" "DYLD_LIBRARY_PATH=$libraries")
+expect_roots "${with_libraries[@]}" ./shared
+expect_roots "${with_libraries[@]}" python3 "$examples/root.py"
+
+if [[ $(uname) == Linux ]]; then
+  expect "exports" "$(grep -Eo 'vkmr_[a-z_]+\(' prefix/include/vkmr.h | tr -d '(' | sort)" \
+    "$(nm --dynamic --defined-only "$libraries/libvkmr.so" | cut -d ' ' -f 3 | sort)"
+
+  # A small tree starts no thread or process, and sets no signal handler.
+  cat >spy.c <<END
+#include <stdlib.h>
+$(printf 'int %s() { _Exit(99); }\n' pthread_create fork signal sigaction)
+END
+  cc -w -shared -fPIC spy.c -o spy.so
+  spied=("${with_libraries[@]}" "LD_PRELOAD=$PWD/spy.so" ./shared)
+  expect "a small tree" $abc "$(printf 'a\nb\nc\n' | "${spied[@]}")"
+  if (($(nproc) > 1)) && "${spied[@]}" <lines >/dev/null; then fail "the spy misses threads"; fi
+
+  rm "$libraries"/libvkmr.so*
+  read -ra flags <<<"$(pkg-config --static --cflags --libs vkmr)"
+  cc "$examples/root.c" "${flags[@]}" -o static
+  expect_roots ./static
+fi
