@@ -76,6 +76,9 @@ function(vkmr_link_only_glibc target)
     target_link_options(${target} PRIVATE -static-libstdc++ -static-libgcc -Wl,--exclude-libs,ALL)
     # Unused parts of that runtime would ask for a newer glibc.
     target_link_options(${target} PRIVATE -Wl,--gc-sections)
+    # libc has ldexp too. Taking it from there spares each run the loading of libm. The compiler
+    # would move a plain -lc behind -lm.
+    target_link_libraries(${target} PRIVATE -Wl,-lc)
   endif()
 endfunction()
 

@@ -107,7 +107,6 @@ CommandSpec bench_command() {
   const OptionSpec device = device_option(
       "Measure only this one: cpu, vulkan, or an index or part of a name", {"cpu", "vulkan"});
   return {
-      .name = "bench",
       .summary = "Measure each device against its own limits",
       .groups = {{"Options", {help_option(), device, scheme_option(), json_option()}}},
       .run = run_bench,

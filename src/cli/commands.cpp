@@ -1,7 +1,21 @@
 #include "cli/commands.hpp"
 
+#include <utility>
+
+#include "cli/messages.hpp"
+
 namespace vkmr::cli {
 namespace {
+
+/// Each takes its name away from files, so there are to be no more.
+constexpr std::array<std::pair<std::string_view, CommandSpec (*)()>, 6> kCommands{{
+    {"prove", prove_command},
+    {"verify", verify_command},
+    {"count", count_command},
+    {"merge", merge_command},
+    {"devices", devices_command},
+    {"bench", bench_command},
+}};
 
 std::string help_row(std::string_view subject, std::string_view text) {
   return formatted("  {:<24}  {}\n", subject, text);
@@ -10,10 +24,22 @@ std::string help_row(std::string_view subject, std::string_view text) {
 }  // namespace
 
 const std::vector<CommandSpec>& all_commands() {
-  static const std::vector<CommandSpec> commands{
-      root_command(),  prove_command(),   verify_command(), count_command(),
-      merge_command(), devices_command(), bench_command()};
+  static const std::vector<CommandSpec> commands = [] {
+    std::vector all{root_command()};
+    for (const auto& [name, describe] : kCommands) all.push_back(find_command(name).value());
+    return all;
+  }();
   return commands;
+}
+
+std::optional<CommandSpec> find_command(std::string_view name) {
+  for (const auto& [known, describe] : kCommands) {
+    if (known != name) continue;
+    CommandSpec command = describe();
+    command.name = known;
+    return command;
+  }
+  return std::nullopt;
 }
 
 std::string CommandSpec::full_name() const {

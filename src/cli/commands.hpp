@@ -44,7 +44,7 @@ struct FilesSpec {
 };
 
 struct CommandSpec {
-  /// Empty for the main command.
+  /// Set by the table. Empty for the main command.
   std::string_view name;
   std::string_view summary;
   std::optional<FilesSpec> files;
@@ -64,6 +64,8 @@ struct CommandSpec {
 
 /// The main command comes first.
 const std::vector<CommandSpec>& all_commands();
+/// Describes only that one, which saves a short run some of its time.
+std::optional<CommandSpec> find_command(std::string_view name);
 
 // Each is defined by the file of its name.
 CommandSpec root_command();
@@ -74,7 +76,7 @@ CommandSpec merge_command();
 CommandSpec devices_command();
 CommandSpec bench_command();
 
-/// root_command().run, without the time that it takes to make the table.
+/// root_command().run, for a run with no options to parse.
 ExitCode run_root(const Options& options);
 
 }  // namespace vkmr::cli

@@ -25,7 +25,6 @@ ExitCode run_count(const Options& options) {
 
 CommandSpec count_command() {
   return {
-      .name = "count",
       .summary = "Count the records without hashing them",
       .files = {{"FILE", "[FILE...]", "Files to count; - or none for standard input"}},
       .groups = {{"Options", {help_option()}}, record_options(), {"Speed", {threads_option()}}},

@@ -95,7 +95,6 @@ ExitCode run_devices(const Options& options) {
 
 CommandSpec devices_command() {
   return {
-      .name = "devices",
       .summary = "List what --device can choose",
       .groups = {{"Options", {help_option(), json_option()}}},
       .run = run_devices,

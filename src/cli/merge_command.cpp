@@ -42,7 +42,6 @@ ExitCode run_merge(const Options& options) {
 
 CommandSpec merge_command() {
   return {
-      .name = "merge",
       .summary = "Join saved states and print their root",
       .files = {{"STATE", "STATE...", "Files from --save-state, in any order"}},
       .groups = {{"Options", {help_option(), expect_option(), json_option(), save_state_option()}}},

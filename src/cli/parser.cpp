@@ -122,33 +122,35 @@ class Parser {
 };
 
 /// Removes and returns the command, which only the first argument that is no option can be.
-const CommandSpec& take_command(std::vector<std::string>& arguments) {
-  const std::vector<CommandSpec>& commands = all_commands();
+CommandSpec take_command(std::vector<std::string>& arguments) {
   Options unused;
   for (auto argument = arguments.begin(); argument < arguments.end() && *argument != "--";
        ++argument) {
-    const auto command =
-        std::find_if(commands.begin() + 1, commands.end(),
-                     [&](const CommandSpec& one) { return one.name == *argument; });
-    if (command == commands.end()) continue;
+    std::optional<CommandSpec> command = find_command(*argument);
+    if (!command) continue;
     const std::vector<std::string> so_far(arguments.begin(), argument + 1);
     if (so_far.size() == 1 ||
-        (!Parser(commands.front(), unused).awaits_value(argument[-1]) &&
+        (!Parser(root_command(), unused).awaits_value(argument[-1]) &&
          Parser(*command, unused).sort(so_far).files == std::vector{*argument})) {
       arguments.erase(argument);
-      return *command;
+      return std::move(*command);
     }
   }
-  return commands.front();
+  return root_command();
 }
 
 }  // namespace
 
 std::optional<Invocation> parse_arguments(std::vector<std::string> arguments) {
-  // CLI11 takes longer to set up than a short input takes to hash.
-  if (arguments.empty()) return Invocation{run_root};
+  // The table and CLI11 take longer to set up than a short input takes to hash.
+  const auto is_file = [](const std::string& word) {
+    return !word.starts_with('-') && !find_command(word);
+  };
+  if (std::all_of(arguments.begin(), arguments.end(), is_file)) {
+    return Invocation{run_root, {.files = std::move(arguments)}};
+  }
 
-  const CommandSpec& command = take_command(arguments);
+  const CommandSpec command = take_command(arguments);
   Options options;
   if (!Parser(command, options).parse(arguments)) return std::nullopt;
   refuse_if(!command.files && !options.files.empty(), "this command takes no FILE");

@@ -187,7 +187,6 @@ CommandSpec prove_command() {
       }};
   const TreeOptions tree = tree_options();
   return {
-      .name = "prove",
       .summary = "Print proofs that records are in the tree, or that it only grew",
       .files = {{"FILE", "[FILE]", "The file to hash; - or none for standard input"}},
       .groups = {{"Options", {help_option()}},

@@ -99,7 +99,6 @@ CommandSpec verify_command() {
   const OptionGroup output{"Output",
                            {flag_option("-q,--quiet", "Print only failures", &Options::quiet)}};
   return {
-      .name = "verify",
       .summary = "Check proofs against a root that you trust",
       .files = {{"FILE", "[FILE]", "The proofs; - or none for standard input"}},
       .groups = {{"Options", {help_option()}}, trusted, proved, output},

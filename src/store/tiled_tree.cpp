@@ -20,9 +20,10 @@ void TiledTree::on_level(NodeId first, std::span<const Digest> nodes) {
 Digest TiledTree::node(NodeId id) {
   const unsigned above = id.level % kTileHeight;
   const std::size_t width = kTileWidth >> above;
+  const std::uint64_t tile = id.index >> (kTileHeight - above);
   KeptLevel& kept = kept_[id.level / kTileHeight];
-  if (kept.cached_tile != id.index / width) load_tile(id.level - above, id.index / width);
-  return kept.cache[2 * (kTileWidth - width) + static_cast<std::size_t>(id.index % width)];
+  if (kept.cached_tile != tile) load_tile(id.level - above, tile);
+  return kept.cache[2 * (kTileWidth - width) + static_cast<std::size_t>(id.index - tile * width)];
 }
 
 void TiledTree::load_tile(unsigned level, std::uint64_t tile) {

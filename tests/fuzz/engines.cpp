@@ -58,13 +58,14 @@ void compare_with_reference(std::string_view input, const Open& open) {
 
 void fuzz_cpu(std::string_view input) {
   compare_with_reference(input, [](const Choices& choices) {
-    const auto& kernels = sha256::supported_kernels();
+    const Scheme& scheme = scheme_of(choices.scheme_id());
+    const auto kernels = scheme.hashes.kernels();
     // Starting threads is slow, and makes a run hard to repeat, so most runs have one.
     return select_engine(
-        {.device = formatted("cpu:{}", kernels[choices.kernel % kernels.size()]->name),
+        {.device = formatted("cpu:{}", kernels[choices.kernel % kernels.size()].name),
          .tuning = {.batch_size = Tuning::kMinBatchSize + choices.batch_size * choices.batch_size,
                     .threads = choices.threads % 8 == 7 ? 3 : 1}},
-        choices.scheme_id());
+        scheme);
   });
 }
 

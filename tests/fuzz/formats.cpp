@@ -54,6 +54,13 @@ std::string text_from(ProofWriter&& writer, const InclusionProof& proof) {
   return text;
 }
 
+/// For a text whose only special character is LF.
+std::string quote_json(std::string_view text) {
+  std::string quoted = "\"";
+  for (const char character : text) quoted += character == '\n' ? "\\n" : std::string(1, character);
+  return quoted + '"';
+}
+
 Texts sigstore_seeds(const InclusionProof& proof) {
   Texts steps;
   for (const Digest& step : proof.path) steps.push_back(quote_json(to_base64(step)));

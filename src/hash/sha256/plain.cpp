@@ -1,7 +1,6 @@
 #include "hash/sha256/plain.hpp"
 
 #include <bit>
-#include <cmath>
 
 namespace vkmr::sha256 {
 namespace {
@@ -15,17 +14,29 @@ bool is_prime(int number) {
   return true;
 }
 
+/// By bisection. std::pow would make every run of the program load libm, which takes 0.1 ms.
+double root_of(int number, int degree) {
+  double low = 1;
+  double high = number;
+  for (int step = 0; step < 64; ++step) {
+    const double middle = (low + high) / 2;
+    double power = 1;
+    for (int i = 0; i < degree; ++i) power *= middle;
+    (power < number ? low : high) = middle;
+  }
+  return low;
+}
+
 /// The first 32 bits of the fractional parts of a root of the first primes (4.2.2 and 5.3.3).
 template <std::size_t count>
-std::array<Word, count> fractions_of_prime_roots(double degree) {
+std::array<Word, count> fractions_of_prime_roots(int degree) {
   std::array<Word, count> words{};
   int prime = 1;
   for (Word& word : words) {
     do {
       ++prime;
     } while (!is_prime(prime));
-    const double root = std::pow(prime, 1 / degree);
-    word = static_cast<Word>(std::ldexp(root - std::floor(root), 32));
+    word = static_cast<Word>(static_cast<std::uint64_t>(root_of(prime, degree) * 0x1p32));
   }
   return words;
 }
