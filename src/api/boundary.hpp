@@ -4,6 +4,7 @@
 
 #include "base/bytes.hpp"
 #include "base/error.hpp"
+#include "os/threads.hpp"
 #include "vkmr.h"
 
 namespace vkmr::api {
@@ -17,6 +18,7 @@ const char* last_message() noexcept;
 /// Runs `action`, and lets no exception out.
 template <class Action>
 vkmr_status guarded(const Action& action) noexcept {
+  const os::CancellationDelay delay;
   try {
     action();
     return VKMR_OK;

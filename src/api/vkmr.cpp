@@ -7,6 +7,7 @@
 #include "api/boundary.hpp"
 #include "base/text.hpp"
 #include "formats/json_lines.hpp"
+#include "input/decode.hpp"
 #include "job/engine_pool.hpp"
 #include "job/growing_tree.hpp"
 #include "job/states.hpp"
@@ -31,7 +32,7 @@ namespace {
 // Where each struct ended in the first release. These never change.
 constexpr std::size_t kFirstContextOptions = offsetof(vkmr_context_options, device) + sizeof(void*);
 constexpr std::size_t kFirstTreeOptions = offsetof(vkmr_tree_options, state) + sizeof(void*);
-constexpr std::size_t kFirstTrusted = offsetof(vkmr_trusted, leaf) + sizeof(void*);
+constexpr std::size_t kFirstTrusted = offsetof(vkmr_trusted, input) + sizeof(void*);
 
 EngineChoice choice_in(const vkmr_context_options& options) {
   EngineChoice choice;
@@ -43,7 +44,8 @@ EngineChoice choice_in(const vkmr_context_options& options) {
   return choice;
 }
 
-Encoding encoding_named(std::string_view name) {
+Encoding encoding_named(const char* name) {
+  if (name == nullptr) return Encoding::text;
   for (const auto& [known, encoding] : kEncodingNames) {
     if (known == name) return encoding;
   }
@@ -57,7 +59,7 @@ InputFormat format_in(const vkmr_tree_options& options) {
   }
   if (options.chunk_size > kMaxLeaves)
     throw InputError("`chunk_size` may be at most {}", kMaxLeaves);
-  return {.encoding = options.input != nullptr ? encoding_named(options.input) : Encoding::text,
+  return {.encoding = encoding_named(options.input),
           .exact = (options.flags & VKMR_EXACT) != 0,
           .nul_separated = (options.flags & VKMR_NUL_SEPARATED) != 0,
           .header_lines = options.header_lines,
@@ -90,6 +92,15 @@ Trusted trusted_in(const vkmr_trusted& given) {
     if (trusted.leaf) throw InputError("`record` cannot go with `leaf`");
     trusted.record = text_of(bytes_at(given.record, given.record_size, "record"));
   }
+  // Any record would pass. A caller may have meant an empty one, or forgotten it.
+  if (!trusted.record && !trusted.leaf && !trusted.old_root) {
+    throw InputError("`record`, `leaf` and `old_root` are all NULL");
+  }
+  trusted.leaf_of = [encoding = encoding_named(given.input)](std::string_view record,
+                                                             const Scheme& scheme) {
+    return at_place("record",
+                    [&] { return leaf_of_decoded(bytes_of(record), encoding, &scheme.hasher()); });
+  };
   return trusted;
 }
 
@@ -98,7 +109,7 @@ template <class Append>
 vkmr_status appending(vkmr_tree* tree, const Append& append) {
   return guarded([&] {
     GrowingTree& records = required(tree, "tree").records;
-    records.take_records([&] { append(records); });
+    records.fail_tree_on_error([&] { append(records); });
   });
 }
 
@@ -125,7 +136,9 @@ vkmr_status vkmr_context_new(const vkmr_context_options* options, vkmr_context**
   });
 }
 
-void vkmr_context_free(vkmr_context* context) { delete context; }
+void vkmr_context_free(vkmr_context* context) {
+  guarded([&] { delete context; });
+}
 
 vkmr_status vkmr_tree_new(vkmr_context* context, const vkmr_tree_options* options,
                           vkmr_tree** tree) {
@@ -140,7 +153,9 @@ vkmr_status vkmr_tree_new(vkmr_context* context, const vkmr_tree_options* option
   });
 }
 
-void vkmr_tree_free(vkmr_tree* tree) { delete tree; }
+void vkmr_tree_free(vkmr_tree* tree) {
+  guarded([&] { delete tree; });
+}
 
 vkmr_status vkmr_tree_write(vkmr_tree* tree, const void* bytes, size_t size) {
   return appending(tree,

@@ -7,7 +7,7 @@
 namespace vkmr::cli {
 namespace {
 
-/// Each takes its name away from files, so there are to be no more.
+/// A command's name can no longer be given as a file name, so add no more commands.
 constexpr std::array<std::pair<std::string_view, CommandSpec (*)()>, 6> kCommands{{
     {"prove", prove_command},
     {"verify", verify_command},

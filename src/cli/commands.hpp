@@ -64,7 +64,7 @@ struct CommandSpec {
 
 /// The main command comes first.
 const std::vector<CommandSpec>& all_commands();
-/// Describes only that one, which saves a short run some of its time.
+/// Builds only that command's options, which keeps start-up short.
 std::optional<CommandSpec> find_command(std::string_view name);
 
 // Each is defined by the file of its name.

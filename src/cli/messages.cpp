@@ -47,7 +47,7 @@ std::optional<std::string> cause_with_flags(const Error& error) {
   }
   if (const auto* resume = as<ResumeError>(error)) {
     return formatted("it was saved {} --input {}, and must be resumed so",
-                     resume->state_has_them ? "with" : "without",
+                     resume->is_in_state ? "with" : "without",
                      resume->leaves == LeafKind::of_block ? "txid, tx or wtx" : "wtx");
   }
   if (const auto* merge = as<MergeError>(error);

@@ -154,8 +154,8 @@ std::optional<Invocation> parse_arguments(std::vector<std::string> arguments) {
   Options options;
   if (!Parser(command, options).parse(arguments)) return std::nullopt;
   refuse_if(!command.files && !options.files.empty(), "this command takes no FILE");
-  check_format(options.format, options.scheme);
   if (command.check != nullptr) command.check(options);
+  check_format(options.format, options.scheme);
   options.engine.tuning.times_stages = options.json || options.stats;
   return Invocation{command.run, std::move(options)};
 }

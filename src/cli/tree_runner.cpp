@@ -42,7 +42,7 @@ TreeRunner::~TreeRunner() {
 Engine& TreeRunner::engine() {
   if (!engine_) {
     EngineChoice choice = options_.engine;
-    choice.tries_drivers_apart = !kIsSanitized;
+    choice.tries_drivers_in_child = !kIsSanitized;
     choice.notify = tell;
     engine_ = select_engine(choice, start_.range.scheme());
   }

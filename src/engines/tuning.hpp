@@ -9,7 +9,7 @@ namespace vkmr {
 enum class Reduction { subgroup, plain };
 
 /// How an engine divides its work. What is left unset comes from the device. No choice changes a
-/// root, and an engine goes below a size that its device cannot give.
+/// root, and if the device cannot provide a size, the engine uses a smaller one.
 struct Tuning {
   static constexpr std::uint64_t kMinSliceLeaves = 2;
   static constexpr std::uint64_t kMaxSliceLeaves = std::uint64_t{1} << 30;

@@ -48,7 +48,7 @@ struct Batch {
   /// Gives the leaf of one more record, which does not fit the buffer. It may have to read and
   /// hash for long. That record is counted already, so later batches need not wait for it.
   std::function<Digest()> last_leaf;
-  /// All but the lines in `bytes`.
+  /// The counts so far. For Content::lines, those in `bytes` are added by count_lines().
   Tally tally;
 
   /// Lines stay uncounted until an engine has found their records and passed the count on.

@@ -27,7 +27,7 @@ class Ticket {
   /// What the source had before this batch. Waits until all earlier batches are counted.
   [[nodiscard]] Tally before() const;
 
-  /// Of these two, only the first call counts.
+  /// Only the first call of count() or fail() has an effect.
   void count(const Tally& found) const;
   void fail(std::exception_ptr error) const;
 

@@ -161,7 +161,7 @@ void LineSource::read_stored(BatchRoom& room, Batch& batch, std::uint64_t offset
   const std::uint64_t left_over = size - bytes.end;
   list_records(room, batch);
 
-  // A line of text that has more than a CR is a record, however it goes on.
+  // Two or more bytes cannot be a blank line, so the record is counted now and hashed later.
   if (format_.encoding == Encoding::text && left_over > 1) {
     batch.tally += {.records = 1, .lines = 1};
     batch.last_leaf = [this, hasher = room.hasher, last_record] {

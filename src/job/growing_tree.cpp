@@ -18,7 +18,7 @@ GrowingTree::GrowingTree(std::shared_ptr<Engine> engine, const SavedState& start
       store_(keeps_leaves ? std::make_unique<TiledTree>(start_) : nullptr) {}
 
 void GrowingTree::write(Bytes bytes) {
-  take_records([&] {
+  fail_tree_on_error([&] {
     append_held();
     if (!written_) written_.emplace(format_);
     written_->push(bytes, appending_to(state_));
@@ -26,7 +26,7 @@ void GrowingTree::write(Bytes bytes) {
 }
 
 void GrowingTree::add(Bytes bytes, std::span<const std::size_t> sizes) {
-  take_records([&] {
+  fail_tree_on_error([&] {
     end_written_input();
     const std::size_t count = held_sizes_.size() + sizes.size();
     if (held_bytes_.size() + bytes.size() + count * sizeof(std::size_t) >= kGatheredBytes) {
@@ -39,7 +39,7 @@ void GrowingTree::add(Bytes bytes, std::span<const std::size_t> sizes) {
 }
 
 void GrowingTree::read(os::File file) {
-  take_records([&] {
+  fail_tree_on_error([&] {
     append_held();
     end_written_input();
     read_input(ByteInput(std::move(file)), format_, {}, appending_to(state_));
@@ -47,7 +47,7 @@ void GrowingTree::read(os::File file) {
 }
 
 SavedState GrowingTree::state() {
-  take_records([&] {
+  fail_tree_on_error([&] {
     append_held();
     if (written_) written_->flush(appending_to(state_));
   });
@@ -78,7 +78,7 @@ CompactRange GrowingTree::provable_tree() {
   return state().range;
 }
 
-void GrowingTree::take_records(const std::function<void()>& action) {
+void GrowingTree::fail_tree_on_error(const std::function<void()>& action) {
   if (failure_) std::rethrow_exception(failure_);
   try {
     action();

@@ -37,8 +37,8 @@ class GrowingTree {
   InclusionProof prove(std::uint64_t index);
   ConsistencyProof prove_consistency(std::uint64_t old_size);
 
-  /// Runs `action`. If that throws, records are taken to be lost.
-  void take_records(const std::function<void()>& action);
+  /// Runs `action`. If that throws, records may be lost, so every later call throws the same.
+  void fail_tree_on_error(const std::function<void()>& action);
 
   [[nodiscard]] ByteOrder order() const { return state_.order; }
 

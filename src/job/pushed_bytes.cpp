@@ -11,7 +11,7 @@ namespace vkmr {
 void PushedBytes::push(Bytes piece, const Consumer& consume) {
   for (; awaits_mark() && !piece.empty(); piece = piece.subspan(1)) {
     held_.push_back(piece.front());
-    if (held_.size() == ByteOrderMark::kLongest) undo_byte_order_mark();
+    if (held_.size() == ByteOrderMark::kLongest) strip_byte_order_mark();
   }
   if (!utf16_) return gather(piece, consume);
 
@@ -33,13 +33,13 @@ void PushedBytes::flush(const Consumer& consume) {
 }
 
 void PushedBytes::finish(const Consumer& consume) {
-  if (awaits_mark()) undo_byte_order_mark();
+  if (awaits_mark()) strip_byte_order_mark();
   if (utf16_) utf16_->finish();
   pass_on(held_.size(), {}, consume);
   check_header(lines_, format_);
 }
 
-void PushedBytes::undo_byte_order_mark() {
+void PushedBytes::strip_byte_order_mark() {
   mark_ = ByteOrderMark::of(text_of(held_));
   held_.erase(held_.begin(), held_.begin() + static_cast<std::ptrdiff_t>(mark_->size));
   if (mark_->utf16) utf16_.emplace(*mark_->utf16).feed(std::exchange(held_, {}), held_);

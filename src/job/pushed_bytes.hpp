@@ -14,7 +14,8 @@ namespace vkmr {
 inline constexpr std::size_t kGatheredBytes = 4 * kMiB;
 
 /// One input whose bytes the caller hands over, in pieces that may end anywhere. It gives the same
-/// records as read_input() would, as a row of sources. An unfinished record stays in memory.
+/// records as read_input() would, as a series of BatchSources. An unfinished record stays in
+/// memory.
 class PushedBytes {
  public:
   using Consumer = std::function<void(BatchSource&)>;
@@ -29,7 +30,7 @@ class PushedBytes {
   void finish(const Consumer& consume);
 
  private:
-  void undo_byte_order_mark();
+  void strip_byte_order_mark();
   [[nodiscard]] bool awaits_mark() const { return format_.forgiving() && !mark_; }
   /// How many bytes are whole records, of those held and then `piece`.
   [[nodiscard]] std::size_t whole_records_with(Bytes piece) const;

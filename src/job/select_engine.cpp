@@ -30,7 +30,7 @@ std::unique_ptr<Engine> open_engine(const EngineChoice& choice, const Scheme& sc
   if (device == "auto") {
     return make_auto_engine(
         make_cpu_engine(scheme, tuning), [&scheme, choice](const std::atomic<bool>& abandoned) {
-          return find_gpu(scheme, choice.tuning, choice.tries_drivers_apart, abandoned);
+          return find_gpu(scheme, choice.tuning, choice.tries_drivers_in_child, abandoned);
         });
   }
   return make_cpu_engine(scheme, tuning, device.substr(kKernelPrefix.size()));

@@ -16,7 +16,7 @@ struct EngineChoice {
   bool cross_check = false;
   Tuning tuning;
   /// Whether `auto` may fork, to see whether the drivers crash before it loads them.
-  bool tries_drivers_apart = false;
+  bool tries_drivers_in_child = false;
   vulkan::Notify notify;
 };
 

@@ -44,7 +44,7 @@ ResumeError::ResumeError(LeafKind differing, bool of_state)
                  differing == LeafKind::of_block ? "a Bitcoin block" : "a witness tree",
                  of_state ? "new records are" : "state is"),
       leaves(differing),
-      state_has_them(of_state) {}
+      is_in_state(of_state) {}
 
 void check_format(const InputFormat& format, const Scheme* scheme) {
   if (format.chunk_size &&

@@ -26,13 +26,13 @@ class FormatError : public InputError {
 /// What a state says of its leaves, besides their scheme.
 enum class LeafKind { of_block, of_witness_tree };
 
-/// A state's leaves are of that kind and the new records' are not, or the other way round.
+/// Of the state and the new records, only one has leaves of that kind.
 class ResumeError : public InputError {
  public:
   ResumeError(LeafKind differing, bool of_state);
 
   LeafKind leaves;
-  bool state_has_them;
+  bool is_in_state;
 };
 
 /// Of two states, only one has leaves of that kind.

@@ -20,7 +20,7 @@ std::string driver_fingerprint();
 /// What `task` returns, or nothing if it crashed. On Linux it runs in a copy of this process, which
 /// has no standard streams, and ends with the calling thread. Elsewhere it runs right here.
 /// `task` must not throw, nor need a lock that another thread may hold.
-std::optional<std::string> run_apart(const std::function<std::string()>& task);
+std::optional<std::string> run_in_child_process(const std::function<std::string()>& task);
 
 /// A crash after note_driver_loaded() then writes `message` to standard error and ends the process
 /// with `status`. It sets signal handlers, so it is for a program's main().

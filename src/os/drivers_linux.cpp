@@ -125,7 +125,7 @@ std::string driver_fingerprint() {
   return text;
 }
 
-std::optional<std::string> run_apart(const std::function<std::string()>& task) {
+std::optional<std::string> run_in_child_process(const std::function<std::string()>& task) {
   std::array<int, 2> ends{};
   if (::pipe2(ends.data(), O_CLOEXEC) != 0) fail("make a pipe");
   const File from_child = File::adopt(ends[0]);

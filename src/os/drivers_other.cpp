@@ -7,7 +7,9 @@ namespace vkmr::os {
 bool shows_gpu() { return true; }
 bool has_room_for_drivers() { return true; }
 std::string driver_fingerprint() { return ""; }
-std::optional<std::string> run_apart(const std::function<std::string()>& task) { return task(); }
+std::optional<std::string> run_in_child_process(const std::function<std::string()>& task) {
+  return task();
+}
 
 void report_driver_crashes(const char* /*message*/, int /*status*/) {}
 void note_driver_loaded() {}

@@ -35,7 +35,7 @@ File File::temporary() {
   const std::string folder =
       environment("TMPDIR").value_or(::access("/var/tmp", W_OK) == 0 ? "/var/tmp" : "/tmp");
   std::string path = folder + "/vkmr-XXXXXX";
-  const int created = ::mkstemp(path.data());
+  const int created = ::mkostemp(path.data(), O_CLOEXEC);
   if (const int error = errno; created < 0) {
     fail("create a temporary file in " + printable(folder), error);
   }
@@ -55,7 +55,11 @@ File::~File() {
 
 std::size_t File::read(MutableBytes into, const std::atomic<bool>* cancelled) const {
   while (cancelled == nullptr || !*cancelled) {
-    if (!wait_for(descriptor_of(*this), POLLIN, kCancelCheckMs)) continue;
+    if (!wait_for(descriptor_of(*this), POLLIN, kCancelCheckMs)) {
+      // The wrong end of a pipe would never be ready.
+      if ((::fcntl(descriptor_of(*this), F_GETFL) & O_ACCMODE) == O_WRONLY) fail("read", EBADF);
+      continue;
+    }
     const ssize_t count = ::read(descriptor_of(*this), into.data(), one_transfer(into.size()));
     if (count >= 0) return static_cast<std::size_t>(count);
     if (errno != EINTR && errno != EAGAIN) fail("read");

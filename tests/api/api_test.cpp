@@ -1,4 +1,5 @@
 #include <gmock/gmock.h>
+#include <unistd.h>
 
 #include <future>
 
@@ -185,7 +186,7 @@ TEST(Library, FollowsTheRulesOfABlock) {
   const auto shown = [](const std::vector<Digest>& leaves) {
     return format_digest(oracle::root(SchemeId::bitcoin, leaves), ByteOrder::display);
   };
-  Tree plain({.input = "tx"});
+  Tree plain({.flags = VKMR_KEEP_LEAVES, .input = "tx"});
   Tree witness({.input = "wtx"});
   for (const Transaction& one : block) {
     plain.add({one.wire});
@@ -198,6 +199,14 @@ TEST(Library, FollowsTheRulesOfABlock) {
       oracle::leaves(SchemeId::bitcoin, {"", block[1].wire, block[2].wire});
   leaves[0] = {};
   EXPECT_EQ(witness.root(), shown(leaves));
+
+  const Digest root = parse_digest(plain.root());
+  const std::string& wire = block[1].wire;
+  EXPECT_EQ(
+      verdict(
+          plain.proof(1),
+          {.record_size = wire.size(), .root = root.data(), .record = wire.data(), .input = "tx"}),
+      "ok");
 
   plain.add({block[2].wire});
   EXPECT_THAT(plain.root(), HasSubstr("CVE-2012-2459"));
@@ -217,7 +226,9 @@ TEST(Library, GoesOnFromAState) {
   second.add({"d", "e"});
   const Digest root = oracle::root(SchemeId::rfc6962, Records{"a", "b", "c", "d", "e"});
   EXPECT_EQ(second.root(), to_hex(root));
-  EXPECT_EQ(verdict(second.proof(3), {.scheme = "rfc6962", .root = root.data()}), "ok");
+  EXPECT_EQ(verdict(second.proof(3),
+                    {.record_size = 1, .scheme = "rfc6962", .root = root.data(), .record = "d"}),
+            "ok");
   EXPECT_THAT(second.proof(2), StartsWith("2 index 2 lies inside the resumed state"));
 
   EXPECT_EQ(Tree({.scheme = "bitcoin", .state = state.c_str()}).creation,
@@ -263,11 +274,16 @@ TEST(Library, VerifiesOnlyWhatIsTrusted) {
   EXPECT_EQ(verdict(proof, {.root = root.data(), .leaf = leaf.data()}), "ok");
   EXPECT_THAT(verdict(proof, {.record_size = 1, .root = root.data(), .record = "b"}),
               HasSubstr("wrong leaf"));
-  EXPECT_THAT(verdict(proof, {.root = leaf.data()}), StartsWith("1 line 1: wrong root"));
-  EXPECT_THAT(verdict(proof, {.records = 4, .root = root.data()}), HasSubstr("wrong size"));
-  EXPECT_THAT(verdict(proof, {.scheme = "rfc6962", .root = root.data()}),
+  EXPECT_THAT(verdict(proof, {.root = leaf.data(), .record = ""}),
+              StartsWith("1 line 1: wrong root"));
+  EXPECT_THAT(verdict(proof, {.records = 4, .root = root.data(), .record = ""}),
+              HasSubstr("wrong size"));
+  EXPECT_THAT(verdict(proof, {.scheme = "rfc6962", .root = root.data(), .record = ""}),
               HasSubstr("wrong scheme"));
-  EXPECT_EQ(verdict("", {.root = root.data()}), "2 no proofs");
+  EXPECT_EQ(verdict("", {.root = root.data(), .record = ""}), "2 no proofs");
+  EXPECT_THAT(verdict(proof, {.root = root.data()}), HasSubstr("are all NULL"));
+  EXPECT_THAT(verdict(proof, {.root = root.data(), .old_root = root.data()}),
+              HasSubstr("no consistency proof"));
   EXPECT_EQ(verdict(proof, {}), "2 `root` is NULL");
   EXPECT_EQ(verdict(proof, {.record_size = 1, .root = root.data()}), "2 `record` is NULL");
 }
@@ -323,6 +339,30 @@ TEST(Library, TakesTheStructsOfALaterHeader) {
   EXPECT_THAT(create(sizeof options), HasSubstr("a field is set"));
   EXPECT_THAT(create(0), HasSubstr("struct_size is 0"));
 }
+
+#ifdef __linux__
+TEST(Library, RefusesTheWrongEndOfAPipe) {
+  std::array<int, 2> ends{};
+  ASSERT_EQ(::pipe(ends.data()), 0);
+  EXPECT_EQ(told(vkmr_tree_read(Tree().tree, ends[1])), "2 cannot read: Bad file descriptor");
+  for (const int end : ends) ::close(end);
+}
+
+TEST(Library, FinishesACallOnAThreadThatIsCancelled) {
+  std::array<int, 2> ends{};
+  ASSERT_EQ(::pipe(ends.data()), 0);
+  ASSERT_EQ(::write(ends[1], "a", 1), 1);
+  ::close(ends[1]);
+  Tree tree;
+  std::thread([&] {
+    ::pthread_cancel(::pthread_self());
+    vkmr_tree_read(tree.tree, ends[0]);
+    ::pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, nullptr);
+  }).join();
+  EXPECT_EQ(tree.root(), root_of({"a"}));
+  ::close(ends[0]);
+}
+#endif
 
 class Shared : public ::testing::TestWithParam<const char*> {};
 INSTANTIATE_TEST_SUITE_P(Devices, Shared, ::testing::Values("auto", "vulkan"),

@@ -151,18 +151,6 @@ TEST_F(HandOver, IsNotWaitedForWhenTheEngineIsDestroyed) {
   EXPECT_EQ(driver->gpu_closed.get_future().wait_for(10s), std::future_status::ready);
 }
 
-TEST(GpuOpening, IsWaitedForWhenTheThreadThatAbandonedItEnds) {
-  std::atomic<bool> returned = false;
-  std::thread([&] {
-    const GpuOpening opening([&](const std::atomic<bool>&) {
-      std::this_thread::sleep_for(100ms);
-      returned = true;
-      return nullptr;
-    });
-  }).join();
-  EXPECT_TRUE(returned);
-}
-
 /// Empty batches that stand for as much input as a test says.
 class Work final : public BatchSource {
  public:

@@ -28,10 +28,10 @@ target_compile_options(vkmr_crashing_driver PRIVATE -fno-sanitize=all)
 target_link_options(vkmr_crashing_driver PRIVATE -fno-sanitize=all)
 
 vkmr_test(faults
-  SOURCES device_faults_test.cpp io_test.cpp limits_test.cpp other_devices_test.cpp
-          start_up_test.cpp states_test.cpp ../engines/samples.cpp
+  SOURCES device_faults_test.cpp exit_test.cpp io_test.cpp limits_test.cpp
+          other_devices_test.cpp start_up_test.cpp states_test.cpp ../engines/samples.cpp
   USES vkmr_job vkmr_fault_layer
-  FILTER */cpu:Limit.*:Saving.*:ChangedText.*)
+  FILTER */cpu:Exit.*:Limit.*:Saving.*:ChangedText.*)
 target_compile_definitions(faults_test PRIVATE
   VKMR_IO_SHIM="$<TARGET_FILE:vkmr_io_shim>" VKMR_SANITIZERS="${VKMR_SANITIZE}"
   VKMR_CRASHING_DRIVER="$<TARGET_FILE:vkmr_crashing_driver>")

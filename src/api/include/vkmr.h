@@ -19,7 +19,7 @@ extern "C" {
 typedef enum vkmr_status {
   VKMR_OK = 0,
   VKMR_MISMATCH = 1,       /* A proof does not hold. */
-  VKMR_BAD_INPUT = 2,      /* Bad arguments, bad records, or a failed read. */
+  VKMR_BAD_INPUT = 2,      /* Bad arguments or records; or no file, disk space or thread. */
   VKMR_DEVICE_FAILURE = 3, /* A device is missing, has failed or computes wrongly. */
   VKMR_OUT_OF_MEMORY = 4,
   VKMR_INTERNAL_ERROR = 5
@@ -61,18 +61,19 @@ vkmr_status vkmr_tree_new(vkmr_context* context, const vkmr_tree_options* option
                           vkmr_tree** tree);
 void vkmr_tree_free(vkmr_tree* tree);
 
-/* Three ways to append. Bad records may be reported by a later call. After a failure to append,
- * every call on that tree fails. */
+/* Three ways to append. Bad records may be reported by a later call. After a failed append, every
+ * call on that tree fails. */
 
-/* The next piece of an input. It may end anywhere. */
+/* The next piece of an input. It may end anywhere, even inside a record. Any call of the two
+ * functions below ends that input, and with it its last record. */
 vkmr_status vkmr_tree_write(vkmr_tree* tree, const void* bytes, size_t size);
-/* `count` whole records of any bytes, which lie one after another. */
+/* `count` whole records of any bytes, concatenated. Record i has sizes[i] bytes. */
 vkmr_status vkmr_tree_add(vkmr_tree* tree, const void* records, const size_t* sizes, size_t count);
 /* One whole input, from where the file descriptor stands. That stays open. */
 vkmr_status vkmr_tree_read(vkmr_tree* tree, int descriptor);
 
-/* Results so far, as if the input ended here. More may be appended afterwards.
- * A text belongs to the tree, and is valid until the next call on it. */
+/* Results so far, as if a written input ended here. This tree can go on with an unfinished record;
+ * one made from its state cannot. A text belongs to the tree, until the next call on it. */
 
 /* `records` may be NULL. */
 vkmr_status vkmr_tree_root(vkmr_tree* tree, uint8_t root[32], uint64_t* records);
@@ -80,16 +81,17 @@ vkmr_status vkmr_tree_state(vkmr_tree* tree, const char** text);
 vkmr_status vkmr_tree_prove(vkmr_tree* tree, uint64_t index, const char** json);
 vkmr_status vkmr_tree_prove_consistency(vkmr_tree* tree, uint64_t old_size, const char** json);
 
-/* What the caller knows without the proofs. Hashes have 32 bytes. Only the root is required. */
+/* What the caller knows without the proofs. Hashes have 32 bytes. */
 typedef struct vkmr_trusted {
   uint64_t struct_size;
   uint64_t records;     /* The size of the tree; 0 if it is not known. */
   uint64_t record_size; /* Of `record`. */
   const char* scheme;   /* NULL for "bitcoin". */
   const uint8_t* root;
-  const uint8_t* old_root; /* For a consistency proof. */
-  const void* record;      /* What an inclusion proof must be about: this, */
-  const uint8_t* leaf;     /* or the record with this leaf. */
+  const uint8_t* old_root; /* A consistency proof needs it. */
+  const void* record;      /* An inclusion proof needs this, as vkmr_tree_add takes it, */
+  const uint8_t* leaf;     /* or its leaf. NULL means not given, even with a size of 0. */
+  const char* input;       /* As for the tree that took `record`. */
 } vkmr_trusted;
 
 /* VKMR_OK if the text has proofs, in any format that `vkmr verify` reads, and they all hold. */

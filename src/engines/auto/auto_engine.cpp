@@ -63,7 +63,7 @@ class HandOver {
   }
 
   bool gpu_should_take_over(const BatchSource& source, CpuPace& pace) {
-    // A driver that opens and compiles slows the CPU down, which must not flatter the GPU.
+    // Opening a GPU slows the CPU, so keep the rate from before; the GPU would look too good.
     cpu_rate_ = std::max(pace.measure_bytes_per_second(), rate_before_opening_);
     if (cpu_rate_ == 0) return false;
 

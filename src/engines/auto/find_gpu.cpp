@@ -37,7 +37,7 @@ bool passes_trial(const Scheme& scheme, const Tuning& tuning, const std::atomic<
   const std::vector<std::uint8_t> expected(drivers.begin(), drivers.end());
   if (passed.load() == expected) return true;
 
-  const auto outcome = os::run_apart([&]() -> std::string {
+  const auto outcome = os::run_in_child_process([&]() -> std::string {
     try {
       return std::string(open_best_gpu(scheme, tuning, abandoned) ? kGpuWorks : kNoGpu);
     } catch (const vulkan::SuspectShufflesError& error) {
@@ -58,12 +58,12 @@ bool passes_trial(const Scheme& scheme, const Tuning& tuning, const std::atomic<
 
 }  // namespace
 
-std::unique_ptr<Engine> find_gpu(const Scheme& scheme, const Tuning& tuning, bool tries_apart,
-                                 const std::atomic<bool>& abandoned) {
+std::unique_ptr<Engine> find_gpu(const Scheme& scheme, const Tuning& tuning,
+                                 bool tries_drivers_in_child, const std::atomic<bool>& abandoned) {
   // A layer can present a GPU that the system does not have.
   const bool may_have_gpu = os::shows_gpu() || os::environment("VK_INSTANCE_LAYERS");
   if (!may_have_gpu || !os::has_room_for_drivers()) return nullptr;
-  if (tries_apart && !passes_trial(scheme, tuning, abandoned)) return nullptr;
+  if (tries_drivers_in_child && !passes_trial(scheme, tuning, abandoned)) return nullptr;
   return open_best_gpu(scheme, tuning, abandoned);
 }
 

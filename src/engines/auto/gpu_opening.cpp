@@ -1,91 +1,40 @@
 #include "engines/auto/gpu_opening.hpp"
 
-#include <chrono>
 #include <exception>
-#include <thread>
 #include <utility>
-#include <vector>
+
+#include "os/threads.hpp"
 
 namespace vkmr {
 
 struct GpuOpening::Shared {
   std::atomic<bool> abandoned = false;
   Mutex mutex;
-  Condition finished;
   bool done VKMR_GUARDED_BY(mutex) = false;
   std::unique_ptr<Engine> engine VKMR_GUARDED_BY(mutex);
   std::exception_ptr failure VKMR_GUARDED_BY(mutex);
-
-  /// Gives up on a driver that hangs.
-  void wait() {
-    const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(20);
-    const MutexLock lock(mutex);
-    while (!done && finished.wait_until(lock, deadline)) {
-    }
-  }
 };
-
-namespace {
-
-/// Unlike the list below, this can still be read while the thread is ending.
-thread_local bool thread_is_ending = false;
-
-/// A thread's own objects are destroyed before any handler that a driver has given to atexit().
-struct AbandonedOpenings {
-  ~AbandonedOpenings() {
-    thread_is_ending = true;
-    for (const auto& opening : openings) {
-      if (const auto shared = opening.lock()) shared->wait();
-    }
-  }
-
-  std::vector<std::weak_ptr<GpuOpening::Shared>> openings;
-};
-
-void wait_when_thread_ends(const std::shared_ptr<GpuOpening::Shared>& shared) {
-  if (thread_is_ending) return shared->wait();
-  thread_local AbandonedOpenings abandoned;
-  std::erase_if(abandoned.openings, [](const auto& opening) { return opening.expired(); });
-  abandoned.openings.emplace_back(shared);
-}
-
-}  // namespace
 
 GpuOpening::GpuOpening(GpuOpener open) : shared_(std::make_shared<Shared>()) {
-  std::thread([shared = shared_, open = std::move(open)] {
-    std::unique_ptr<Engine> engine;
-    std::exception_ptr failure;
+  auto work = [shared = shared_, open = std::move(open)] {
     try {
-      engine = open(shared->abandoned);
+      std::unique_ptr<Engine> engine = open(shared->abandoned);
+      const MutexLock lock(shared->mutex);
+      if (!shared->abandoned) shared->engine = std::move(engine);
+      shared->done = true;
     } catch (...) {
-      failure = std::current_exception();
+      const MutexLock lock(shared->mutex);
+      shared->failure = std::current_exception();
+      shared->done = true;
     }
-    MutexLock lock(shared->mutex);
-    if (shared->abandoned) {
-      lock.unlock();
-      engine.reset();
-      lock.lock();
-    }
-    shared->engine = std::move(engine);
-    shared->failure = std::move(failure);
-    shared->done = true;
-    shared->finished.notify_all();
-  }).detach();
+  };
+  os::start_thread_that_exit_waits_for(std::move(work));
 }
 
 GpuOpening::~GpuOpening() {
-  std::unique_ptr<Engine> unused;
-  {
-    const MutexLock lock(shared_->mutex);
-    shared_->abandoned = true;
-    unused = std::move(shared_->engine);
-    if (shared_->done) return;
-  }
-  try {
-    wait_when_thread_ends(shared_);
-  } catch (const std::bad_alloc&) {
-    shared_->wait();
-  }
+  const MutexLock lock(shared_->mutex);
+  shared_->abandoned = true;
+  shared_->engine.reset();
 }
 
 bool GpuOpening::is_done() const {

@@ -15,8 +15,8 @@ using GpuOpener = std::function<std::unique_ptr<Engine>(const std::atomic<bool>&
 /// Runs a GpuOpener on a thread of its own.
 ///
 /// A call into a driver cannot be interrupted, so the destructor does not wait for it: the opening
-/// thread goes on, and closes what it has opened. A driver must not be at work while the process
-/// tears it down, so the destructor's thread waits for that one before it ends or calls exit().
+/// thread goes on, and closes what it has opened. But exit() waits, since it tears the drivers
+/// down.
 class GpuOpening {
  public:
   /// Throws std::system_error if no thread can be had.
@@ -29,9 +29,8 @@ class GpuOpening {
   /// Once it is done: returns or throws what the opener did.
   std::unique_ptr<Engine> take();
 
-  struct Shared;
-
  private:
+  struct Shared;
   std::shared_ptr<Shared> shared_;
 };
 

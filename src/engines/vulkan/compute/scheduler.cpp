@@ -91,7 +91,8 @@ void Scheduler::accept_counts(std::vector<LoadedBatch> fresh) {
     std::memcpy(&sums, ring_.sums.data() + i * sizeof sums, sizeof sums);
     CountedBatch counted{std::move(fresh[i])};
     Batch& batch = counted.batch;
-    // The host knows where the last line ends, and how many records it has decoded.
+    // Holds the GPU's counts to what the host knows: where the last line ends, and how many
+    // records were decoded.
     bool plausible = batch.bytes.size() == 0 || sums.next_line == batch.bytes.end;
     if (batch.content == Content::lines) {
       plausible = plausible && sums.records <= sums.lines && sums.lines <= batch.bytes.size();

@@ -1,0 +1,85 @@
+#include "os/threads.hpp"
+
+#ifdef _WIN32
+#include <process.h>
+#else
+#include <pthread.h>
+#include <unistd.h>
+#endif
+
+#include <atomic>
+#include <chrono>
+#include <cstdlib>
+#include <thread>
+
+namespace vkmr::os {
+namespace {
+
+// No lock guards these, since a forked child could find it held.
+std::atomic<int> awaited_threads = 0;
+/// A forked child inherits the count, but not the threads.
+std::atomic<int> counting_process = 0;
+
+int process_id() {
+#ifdef _WIN32
+  return ::_getpid();
+#else
+  return ::getpid();
+#endif
+}
+
+void wait_for_awaited_threads() {
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(20);
+  while (awaited_threads > 0 && counting_process == process_id() &&
+         std::chrono::steady_clock::now() < deadline) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  }
+}
+
+/// exit() runs its handlers newest first, so those of a driver that the task has loaded would run
+/// before ours. But before any of them it destroys the thread_local objects of its own thread. That
+/// is nearly always the main thread, which also runs this initialiser.
+[[maybe_unused]] const bool main_thread_waits = [] {
+  struct Waiter {
+    ~Waiter() { wait_for_awaited_threads(); }
+  };
+  thread_local const Waiter waiter;
+  return true;
+}();
+
+}  // namespace
+
+void start_thread_that_exit_waits_for(std::function<void()> task) {
+  // For an exit() on another thread.
+  [[maybe_unused]] static const int registered = std::atexit(wait_for_awaited_threads);
+
+  if (const int earlier = counting_process.exchange(process_id());
+      earlier != 0 && earlier != process_id()) {
+    awaited_threads = 0;
+  }
+  ++awaited_threads;
+  try {
+    std::thread([task = std::move(task)]() mutable {
+      task();
+      task = nullptr;
+      --awaited_threads;
+    }).detach();
+  } catch (...) {
+    --awaited_threads;
+    throw;
+  }
+}
+
+#ifdef _WIN32
+CancellationDelay::CancellationDelay() = default;
+CancellationDelay::~CancellationDelay() { static_cast<void>(earlier_state_); }
+#else
+CancellationDelay::CancellationDelay() {
+  ::pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &earlier_state_);
+}
+CancellationDelay::~CancellationDelay() {
+  ::pthread_setcancelstate(earlier_state_, &earlier_state_);
+}
+#endif
+
+}  // namespace vkmr::os

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <functional>
+
+namespace vkmr::os {
+
+/// Runs `task`, which must not throw, on a thread that nobody joins. A process that exits first
+/// waits for it, for up to 20 s. Throws std::system_error if no thread can be had.
+void start_thread_that_exit_waits_for(std::function<void()> task);
+
+/// While it lives, pthread_cancel() does not act on this thread. It would unwind through code that
+/// must not throw.
+class CancellationDelay {
+ public:
+  CancellationDelay();
+  CancellationDelay(const CancellationDelay&) = delete;
+  CancellationDelay& operator=(const CancellationDelay&) = delete;
+  ~CancellationDelay();
+
+ private:
+  int earlier_state_ = 0;
+};
+
+}  // namespace vkmr::os
