@@ -20,6 +20,8 @@ std::atomic<int> awaited_threads = 0;
 /// A forked child inherits the count, but not the threads.
 std::atomic<int> counting_process = 0;
 
+std::atomic<bool> exiting = false;
+
 int process_id() {
 #ifdef _WIN32
   return ::_getpid();
@@ -69,6 +71,12 @@ void start_thread_that_exit_waits_for(std::function<void()> task) {
     throw;
   }
 }
+
+void watch_for_exit() {
+  std::atexit([] { exiting = true; });
+}
+
+bool is_exiting() { return exiting; }
 
 #ifdef _WIN32
 CancellationDelay::CancellationDelay() = default;

@@ -8,6 +8,10 @@ namespace vkmr::os {
 /// waits for it, for up to 20 s. Throws std::system_error if no thread can be had.
 void start_thread_that_exit_waits_for(std::function<void()> task);
 
+/// Makes is_exiting() true once exit() reaches the handlers that exist now, such as a driver's.
+void watch_for_exit();
+bool is_exiting();
+
 /// While it lives, pthread_cancel() does not act on this thread. It would unwind through code that
 /// must not throw.
 class CancellationDelay {

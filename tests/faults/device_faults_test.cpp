@@ -168,6 +168,22 @@ TEST(GpuEngine, IsNotUsedAgainAfterItHasFailed) {
   }
 }
 
+TEST(GpuEngine, LeavesItsDriverAloneIfExitHasTornThatDown) {
+  ::testing::GTEST_FLAG(death_test_style) = "threadsafe";
+  set_layer("discrete");
+  static std::unique_ptr<Engine> engine;
+  const auto free_at_exit = [] {
+    std::atexit([] {
+      const int objects = layer_counts().live_objects;
+      engine.reset();
+      std::_Exit(layer_counts().live_objects == objects ? 0 : 1);
+    });
+    engine = select_engine(small_gpu(), scheme_of(kScheme));
+    std::exit(2);  // NOLINT(concurrency-mt-unsafe)
+  };
+  EXPECT_EXIT(free_at_exit(), ::testing::ExitedWithCode(0), "");
+}
+
 TEST(SelfTest, NoticesMemoryThatIsNotSynchronised) {
   expect_refusal_at_start_up("non_coherent", "no_flush");
   expect_refusal_at_start_up("non_coherent", "no_invalidate");

@@ -93,7 +93,7 @@ double hash_rate(CeilingResources& resources, std::uint32_t shader::CeilingParam
 Ceilings measure_ceilings(const std::shared_ptr<const Instance>& instance, const DeviceInfo& device,
                           const Scheme& scheme) {
   return with_device_name(device.name, [&] {
-    const std::unique_ptr<CeilingResources, DeleteUnlessStuck> resources(
+    const std::unique_ptr<CeilingResources, DeleteIfSafe> resources(
         new CeilingResources(instance, device, scheme));
     Ceilings ceilings;
     if (!resources->device.has_unified_memory()) {

@@ -69,7 +69,7 @@ class GpuEngine : public Engine {
   }
 
   Mutex mutex_;
-  std::unique_ptr<DeviceResources, DeleteUnlessStuck> resources_ VKMR_GUARDED_BY(mutex_);
+  std::unique_ptr<DeviceResources, DeleteIfSafe> resources_ VKMR_GUARDED_BY(mutex_);
   bool has_failed_ VKMR_GUARDED_BY(mutex_) = false;
 };
 

@@ -7,6 +7,7 @@
 #include "engines/vulkan/ceilings.hpp"
 #include "engines/vulkan/gpu_engine.hpp"
 #include "engines/vulkan/self_test.hpp"
+#include "os/threads.hpp"
 
 namespace vkmr::vulkan {
 namespace {
@@ -38,7 +39,11 @@ class LoadedPlatform : public Platform {
   [[nodiscard]] std::unique_ptr<Engine> make_engine(const DeviceInfo& device, const Scheme& scheme,
                                                     const Tuning& tuning) const override {
     auto engine = make_gpu_engine(instance_, device, scheme, tuning);
-    if (passes_self_test(*engine)) return engine;
+    if (passes_self_test(*engine)) {
+      // A program may free the engine in a handler that exit() runs after those of the driver.
+      os::watch_for_exit();
+      return engine;
+    }
     const std::string cause = printable(device.name) + ": it gave a wrong root for known input";
     if (device.has_shuffles && tuning.reduction != Reduction::plain) {
       throw SuspectShufflesError("{}", cause);

@@ -7,6 +7,7 @@
 #include "base/mutex.hpp"
 #include "engines/vulkan/api/device_info.hpp"
 #include "engines/vulkan/api/instance.hpp"
+#include "os/threads.hpp"
 
 namespace vkmr::vulkan {
 
@@ -74,12 +75,12 @@ class Device {
 /// Keeps the object alive, and reachable, until the process ends.
 void abandon(const void* object);
 
-/// Deletes an object that has a `device` and all that was made on it, unless the device is stuck:
-/// destroying what it still uses could crash or wait for ever.
-struct DeleteUnlessStuck {
+/// Deletes an object that has a `device` and all that was made on it, unless that could crash or
+/// wait for ever: if the device is stuck, or exit() may have torn its driver down.
+struct DeleteIfSafe {
   template <class Owner>
   void operator()(Owner* owner) const {
-    if (owner->device.stuck()) return abandon(owner);
+    if (owner->device.stuck() || os::is_exiting()) return abandon(owner);
     delete owner;
   }
 };
