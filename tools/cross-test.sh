@@ -41,7 +41,8 @@ configure() {
 build_and_test() {
   local folder=$cross/$1
   configure "$1" . "$folder" -DVKMR_WERROR=ON "${@:2}"
-  cmake --build "$folder" --parallel "$jobs" --target vkmr rndm strm "${cpu_tests[@]/%/_test}"
+  cmake --build "$folder" --parallel "$jobs" --target vkmr rndm strm vkmr_shared \
+    "${cpu_tests[@]/%/_test}"
   ctest --test-dir "$folder" --output-on-failure --no-tests=error --parallel "$jobs" \
     -R "^($(IFS='|' && echo "${cpu_tests[*]}")|kernel)(_|$)"
 }
@@ -75,7 +76,7 @@ test_windows() {
 test_libc++() {
   local folder=$cross/libc++
   configure libc++ . "$folder" -DVKMR_WERROR=ON -DVKMR_TESTS=OFF -DCMAKE_BUILD_TYPE=None
-  cmake --build "$folder" --parallel "$jobs" --target vkmr rndm strm
+  cmake --build "$folder" --parallel "$jobs" --target vkmr rndm strm vkmr_shared
   tests/shipping/programs.sh "$folder/bin"
 }
 
