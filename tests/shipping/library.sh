@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Usage: library.sh installed BUILD_FOLDER
-#        library.sh fetched GIT_URL
+#        library.sh fetched
 # Builds and runs the examples as a user would: against an installed copy, or through FetchContent.
 
 # shellcheck source=tests/shipping/checks.sh
@@ -38,10 +38,15 @@ END
 }
 
 if [[ $1 == fetched ]]; then
+  # A repository of its own, since the source may have no history, or changes that are not in it.
+  git init --quiet origin
+  cp -R "$here"/../../{CMakeLists.txt,cmake,shaders,src,tests,tools} origin
+  git -C origin add --all
+  git -C origin -c user.name=test -c user.email=test@example.invalid commit --quiet --message all
   build_with_cmake "include(FetchContent)
-FetchContent_Declare(vkmr GIT_REPOSITORY \"$2\" GIT_TAG $(git ls-remote "$2" HEAD | cut -f 1))
-FetchContent_MakeAvailable(vkmr)"
-  expect "the project's own build type" CMAKE_BUILD_TYPE:STRING= "$(grep ^CMAKE_BUILD_TYPE: build/CMakeCache.txt)"
+FetchContent_Declare(vkmr GIT_REPOSITORY file://$PWD/origin GIT_TAG $(git -C origin rev-parse HEAD))
+FetchContent_MakeAvailable(vkmr)" -DCMAKE_BUILD_TYPE=Unoptimised
+  expect "programs that were built" "" "$(find build/_deps -name 'vkmr' -o -name '*_test')"
   exit
 fi
 
