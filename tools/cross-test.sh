@@ -44,7 +44,7 @@ build_and_test() {
   cmake --build "$folder" --parallel "$jobs" --target vkmr rndm strm vkmr_shared \
     "${cpu_tests[@]/%/_test}"
   ctest --test-dir "$folder" --output-on-failure --no-tests=error --parallel "$jobs" \
-    -R "^($(IFS='|' && echo "${cpu_tests[*]}")|kernel)(_|$)"
+    -R "^($(IFS='|' && echo "${cpu_tests[*]}")|kernel)(_|$)" -E kernel_portable
 }
 
 test_aarch64() {

@@ -5,6 +5,10 @@ foreach(kernel ${kernels})
   vkmr_cases(kernel_${kernel} engines */cpu_${kernel}_*)
   string(APPEND elsewhere :*/cpu_${kernel}_*)
 endforeach()
+# These are slow under an emulator, where they would show nothing new.
+vkmr_cases(default_cpu engines */cpu_bitcoin:*/cpu_rfc6962)
+vkmr_cases(queues engines Queues.*)
+string(APPEND elsewhere :*/cpu_bitcoin:*/cpu_rfc6962:Queues.*)
 
 vkmr_test(engines
   SOURCES bench_test.cpp conformance_test.cpp dispatch_test.cpp driver_test.cpp queues_test.cpp
