@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "base/text.hpp"
+
 namespace vkmr::api {
 namespace {
 
@@ -10,10 +12,9 @@ namespace {
 thread_local std::array<char, 1024> message{};
 
 void set_message(std::string_view start, std::string_view rest) {
-  std::size_t size = std::min(rest.size(), message.size() - 1 - start.size());
-  // Cuts between characters, not inside one.
-  while (size > 0 && size < rest.size() && (bytes_of(rest)[size] & 0xc0) == 0x80) --size;
-  *std::copy_n(rest.data(), size, std::copy(start.begin(), start.end(), message.data())) = '\0';
+  rest = start_of(rest, message.size() - 1 - start.size());
+  *std::copy(rest.begin(), rest.end(), std::copy(start.begin(), start.end(), message.data())) =
+      '\0';
 }
 
 }  // namespace

@@ -70,12 +70,14 @@ std::string printable(std::string_view text) {
   return result;
 }
 
+std::string_view start_of(std::string_view text, std::size_t size) {
+  while (size > 0 && size < text.size() && (bytes_of(text)[size] & 0xc0) == 0x80) --size;
+  return text.substr(0, size);
+}
+
 std::string excerpt(std::string_view text) {
-  std::size_t length = 40;
-  if (text.size() <= length) return printable(text);
-  // Cuts between characters, not inside one.
-  while (length > 0 && (bytes_of(text)[length] & 0xc0) == 0x80) --length;
-  return printable(text.substr(0, length)) + "...";
+  const std::string_view start = start_of(text, 40);
+  return printable(start) + (start.size() < text.size() ? "..." : "");
 }
 
 std::string describe_byte(std::uint8_t byte) {

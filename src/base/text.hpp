@@ -18,6 +18,9 @@ constexpr bool is_space(std::uint8_t byte) {
 /// not UTF-8 become \xNN.
 std::string printable(std::string_view text);
 
+/// At most `size` bytes from the start, cut between characters and not inside one.
+std::string_view start_of(std::string_view text, std::size_t size);
+
 /// The start of a text that may be long, for a message.
 std::string excerpt(std::string_view text);
 
