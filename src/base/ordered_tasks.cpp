@@ -1,0 +1,108 @@
+#include "base/ordered_tasks.hpp"
+
+#include <exception>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "base/task_group.hpp"
+
+namespace vkmr {
+namespace {
+
+Handover current_failure() {
+  return [failure = std::current_exception()] { std::rethrow_exception(failure); };
+}
+
+class OrderedRun {
+ public:
+  OrderedRun(std::size_t slots, const std::function<OrderedTask(std::size_t)>& next_task)
+      : next_task_(next_task), slots_(slots), ready_(slots) {}
+
+  void work() {
+    while (const std::optional<Claim> claim = claim_task()) {
+      Handover handover;
+      try {
+        handover = claim->task();
+      } catch (...) {
+        handover = current_failure();
+      }
+      finish(claim->slot, std::move(handover));
+    }
+  }
+
+  void stop() {
+    const MutexLock lock(mutex_);
+    stopped_ = true;
+    slot_freed_.notify_all();
+  }
+
+ private:
+  struct Claim {
+    std::size_t slot;
+    OrderedTask task;
+  };
+
+  std::optional<Claim> claim_task() {
+    const MutexLock lock(claiming_);
+    if (ended_ || !wait_for_slot(claimed_)) return std::nullopt;
+    Claim claim{static_cast<std::size_t>(claimed_++ % slots_), {}};
+    try {
+      claim.task = next_task_(claim.slot);
+      ended_ = !claim.task;
+    } catch (...) {
+      claim.task = [failure = current_failure()] { return failure; };
+      ended_ = true;
+    }
+    return claim.task ? std::optional(std::move(claim)) : std::nullopt;
+  }
+
+  bool wait_for_slot(std::uint64_t task) {
+    const MutexLock lock(mutex_);
+    while (!stopped_ && task - handed_over_ >= slots_) slot_freed_.wait(lock);
+    return !stopped_;
+  }
+
+  /// The thread that finishes the oldest task also hands over those that wait behind it. So no
+  /// thread waits for a slower one while there is a free slot.
+  void finish(std::size_t slot, Handover handover) {
+    MutexLock lock(mutex_);
+    ready_[slot] = std::move(handover);
+    while (const Handover next = std::exchange(oldest(), nullptr)) {
+      lock.unlock();
+      next();
+      lock.lock();
+      ++handed_over_;
+      slot_freed_.notify_one();
+    }
+  }
+
+  Handover& oldest() VKMR_REQUIRES(mutex_) {
+    return ready_[static_cast<std::size_t>(handed_over_ % slots_)];
+  }
+
+  const std::function<OrderedTask(std::size_t)>& next_task_;
+  const std::size_t slots_;
+
+  Mutex claiming_;
+  std::uint64_t claimed_ VKMR_GUARDED_BY(claiming_) = 0;
+  bool ended_ VKMR_GUARDED_BY(claiming_) = false;
+
+  Mutex mutex_;
+  Condition slot_freed_;
+  std::vector<Handover> ready_ VKMR_GUARDED_BY(mutex_);
+  std::uint64_t handed_over_ VKMR_GUARDED_BY(mutex_) = 0;
+  bool stopped_ VKMR_GUARDED_BY(mutex_) = false;
+};
+
+}  // namespace
+
+void run_in_order(unsigned threads, std::size_t slots,
+                  const std::function<OrderedTask(std::size_t slot)>& next_task) {
+  OrderedRun run(slots, next_task);
+  TaskGroup tasks([&] { run.stop(); });
+  for (unsigned i = 1; i < threads; ++i) tasks.try_start([&] { run.work(); });
+  tasks.finish([&] { run.work(); });
+}
+
+}  // namespace vkmr
