@@ -35,7 +35,7 @@ foreach(file ${scheme_files})
   # GLSL cannot include a file that a macro names.
   file(CONFIGURE OUTPUT "${spirv_folder}/${scheme}/chosen_scheme.glsl"
        CONTENT "#include \"schemes/${scheme}.glsl\"\n")
-  foreach(form unrolled rolled)
+  foreach(form unrolled variable_rotates rolled)
     foreach(source map reduce_plain reduce_subgroup ceiling)
       vkmr_shader(${source} ${scheme} ${form})
     endforeach()

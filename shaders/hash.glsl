@@ -9,7 +9,7 @@
 //   compress_once(state, other)  one call of the compression function, for benchmarks
 //   kEqualSiblingsMatter         whether the scheme's odd nodes pair with themselves
 //
-// If ROLLED is defined, the rounds should be a loop; see sha256/compress.glsl for the reason.
+// One of UNROLLED, VARIABLE_ROTATES and ROLLED is defined; sha256/compress.glsl explains them.
 
 #ifdef ROLLED
 #extension GL_EXT_control_flow_attributes : require

@@ -60,8 +60,11 @@ void main() {
     slice[2 * record.z + 1] = as_words(ring[record.x / 16 + 1]);
   }
 #endif
-  for (uint i = self; i < count; i += kGroupSize) {
-    uvec4 record = sorted[i];
+  // The longest go first, and the lanes that get those then get the shortest of each round.
+  for (uint round = 0; round < map.rounds; ++round) {
+    uint from_end = round * kGroupSize + (round == 0 ? self : kGroupSize - 1 - self);
+    if (from_end >= count) continue;
+    uvec4 record = sorted[count - 1 - from_end];
     Hash leaf;
     if (record.y == kReadyLeaf) {
 #ifdef ROLLED

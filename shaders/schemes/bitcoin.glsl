@@ -8,7 +8,7 @@ const int kFinishingBlocks = 1;
 
 Hash finish_leaf(Hash first) {
   return compress(kInitialHash, first.high, first.low, uvec4(kEndMark, 0, 0, 0),
-                  uvec4(0, 0, 0, 256));
+                  uvec4(0, 0, 0, 256), 0xff);
 }
 
 Hash hash_node(Hash left, Hash right) {
@@ -28,7 +28,7 @@ Hash hash_node(Hash left, Hash right) {
   return left;
 #else
   Hash state = compress(kInitialHash, left.high, left.low, right.high, right.low);
-  state = compress(state, uvec4(kEndMark, 0, 0, 0), uvec4(0), uvec4(0), uvec4(0, 0, 0, 512));
+  state = compress(state, uvec4(kEndMark, 0, 0, 0), uvec4(0), uvec4(0), uvec4(0, 0, 0, 512), 0);
   return finish_leaf(state);
 #endif
 }

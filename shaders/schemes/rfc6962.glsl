@@ -27,7 +27,7 @@ Hash hash_node(Hash left, Hash right) {
   Hash state = compress(kInitialHash, delayed(1, left.high), delayed(left.high.w, left.low),
                         delayed(left.low.w, right.high), delayed(right.high.w, right.low));
   return compress(state, uvec4(right.low.w << 24 | kEndMark >> 8, 0, 0, 0), uvec4(0), uvec4(0),
-                  uvec4(0, 0, 0, 520));
+                  uvec4(0, 0, 0, 520), 1);
 #endif
 }
 

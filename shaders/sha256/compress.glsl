@@ -1,7 +1,11 @@
 // SHA-256 (FIPS 180-4). The rounds are unrolled by macros, so that every index is a constant: all
 // words then live in registers, and the compiler folds whatever padding makes constant.
 //
-// ROLLED is a second form, for the Raspberry Pi, whose compiler runs out of registers on the first
+// VARIABLE_ROTATES is the same for Mesa's RADV, as on a Steam Deck. Its compiler spends two
+// instructions on a rotate by a constant, and one if it cannot know the amount. On NVIDIA's that
+// halves the speed.
+//
+// ROLLED is a third form, for the Raspberry Pi, whose compiler runs out of registers on the first
 // and retries for minutes. That compiler keeps a loop's variables in registers all through any
 // loop around it, so a loop should hold only one copy of the rounds.
 
@@ -22,11 +26,19 @@ const uint kRoundConstants[64] = uint[](
 
 const uint kEndMark = 0x80000000u;
 
-#define ROTATE(x, n) ((x) >> (n) | (x) << (32 - (n)))
-#define SMALL_SIGMA0(x) (ROTATE(x, 7) ^ ROTATE(x, 18) ^ (x) >> 3)
-#define SMALL_SIGMA1(x) (ROTATE(x, 17) ^ ROTATE(x, 19) ^ (x) >> 10)
-#define BIG_SIGMA0(x) (ROTATE(x, 2) ^ ROTATE(x, 13) ^ ROTATE(x, 22))
-#define BIG_SIGMA1(x) (ROTATE(x, 6) ^ ROTATE(x, 11) ^ ROTATE(x, 25))
+#ifdef VARIABLE_ROTATES
+// No dispatch has a third dimension, but the compiler cannot know that.
+#define ZERO gl_WorkGroupID.z
+#else
+#define ZERO 0u
+#endif
+
+#define ROTATE_BY(x, n) ((x) >> (n) | (x) << 32u - (n))
+#define ROTATE(x, n, zero) ROTATE_BY(x, n ^ (zero))
+#define SMALL_SIGMA0(x, zero) (ROTATE(x, 7u, zero) ^ ROTATE(x, 18u, zero) ^ (x) >> 3)
+#define SMALL_SIGMA1(x, zero) (ROTATE(x, 17u, zero) ^ ROTATE(x, 19u, zero) ^ (x) >> 10)
+#define BIG_SIGMA0(x) (ROTATE(x, 2u, ZERO) ^ ROTATE(x, 13u, ZERO) ^ ROTATE(x, 22u, ZERO))
+#define BIG_SIGMA1(x) (ROTATE(x, 6u, ZERO) ^ ROTATE(x, 11u, ZERO) ^ ROTATE(x, 25u, ZERO))
 #define SELECT(mask, ones, zeros) ((mask) & (ones) | ~(mask) & (zeros))
 
 #ifdef ROLLED
@@ -47,9 +59,9 @@ struct Window {
 };
 
 uvec4 expanded(Window w) {
-  uvec4 next = w.w0 + SMALL_SIGMA0(uvec4(w.w0.yzw, w.w4.x)) + uvec4(w.w8.yzw, w.w12.x);
-  next.xy += SMALL_SIGMA1(w.w12.zw);
-  next.zw += SMALL_SIGMA1(next.xy);
+  uvec4 next = w.w0 + SMALL_SIGMA0(uvec4(w.w0.yzw, w.w4.x), 0) + uvec4(w.w8.yzw, w.w12.x);
+  next.xy += SMALL_SIGMA1(w.w12.zw, 0);
+  next.zw += SMALL_SIGMA1(next.xy, 0);
   return next;
 }
 
@@ -69,7 +81,7 @@ void four_rounds(inout Hash working, inout Window w, uvec4 words, uint turn) {
   working = Hash(q, p);
 }
 
-Hash compress(Hash state, uvec4 w0, uvec4 w4, uvec4 w8, uvec4 w12) {
+Hash compress(Hash state, uvec4 w0, uvec4 w4, uvec4 w8, uvec4 w12, uint variable_words) {
   Window w = Window(w0, w4, w8, w12);
   Hash working = state;
   [[dont_unroll]] for (uint turn = 0; turn < 16; ++turn) {
@@ -85,7 +97,15 @@ Hash compress(Hash state, uvec4 w0, uvec4 w4, uvec4 w8, uvec4 w12) {
 // The schedule rolls through 16 words.
 #define W(t) w[(t) & 15]
 #define GIVEN(t) W(t)
-#define EXPANDED(t) (W(t) += SMALL_SIGMA1(W(t - 2)) + W(t - 7) + SMALL_SIGMA0(W(t - 15)))
+#define EXPANDED(t) \
+  (W(t) += SMALL_SIGMA1(W(t - 2), ZERO_FOR(t - 2)) + W(t - 7) + \
+           SMALL_SIGMA0(W(t - 15), ZERO_FOR(t - 15)))
+#ifdef VARIABLE_ROTATES
+// A constant word is rotated by a constant, so that it folds.
+#define ZERO_FOR(t) ZERO * min(1u, (t) < 16 ? variable_words >> (t) % 16 & 1u : variable_words)
+#else
+#define ZERO_FOR(t) 0u
+#endif
 
 #define ROUND(a, b, c, d, e, f, g, h, t, WORD) \
   h += (kRoundConstants[t] + WORD(t)) + SELECT(e, f, g) + BIG_SIGMA1(e); \
@@ -102,7 +122,8 @@ Hash compress(Hash state, uvec4 w0, uvec4 w4, uvec4 w8, uvec4 w12) {
   ROUND(c, d, e, f, g, h, a, b, t + 6, WORD) \
   ROUND(b, c, d, e, f, g, h, a, t + 7, WORD)
 
-Hash compress(Hash state, uvec4 w0, uvec4 w4, uvec4 w8, uvec4 w12) {
+// Bit i of `variable_words` is clear if word i is a constant. It affects only the speed.
+Hash compress(Hash state, uvec4 w0, uvec4 w4, uvec4 w8, uvec4 w12, uint variable_words) {
   uint w[16] = uint[](w0.x, w0.y, w0.z, w0.w, w4.x, w4.y, w4.z, w4.w,
                       w8.x, w8.y, w8.z, w8.w, w12.x, w12.y, w12.z, w12.w);
   uint a = state.high.x, b = state.high.y, c = state.high.z, d = state.high.w;
@@ -119,3 +140,7 @@ Hash compress(Hash state, uvec4 w0, uvec4 w4, uvec4 w8, uvec4 w12) {
 }
 
 #endif
+
+Hash compress(Hash state, uvec4 w0, uvec4 w4, uvec4 w8, uvec4 w12) {
+  return compress(state, w0, w4, w8, w12, 0xffff);
+}

@@ -10,26 +10,14 @@ uvec4 big_endian(uvec4 words) {
   return words << 24 | (words & 0xff00u) << 8 | words >> 8 & 0xff00u | words >> 24;
 }
 
-// The 16 bytes that start `skip` bytes into `low`, as big-endian words.
-uvec4 unaligned(uvec4 low, uvec4 high, uint skip) {
-  bool two = (skip & 8) != 0;
-  bool one = (skip & 4) != 0;
-  uvec4 first_six = two ? uvec4(low.zw, high.xy) : low;
-  uvec2 rest_of_six = two ? high.zw : high.xy;
-  uvec4 words = one ? uvec4(first_six.yzw, rest_of_six.x) : first_six;
-  uint fifth = one ? rest_of_six.y : rest_of_six.x;
-  uint shift = 8 * (skip & 3);
-  // Two shifts, because one by 32 is undefined.
-  return words << shift | uvec4(words.yzw, fifth) >> 1 >> (31 - shift);
-}
-
-// Keeps the bytes of the message, of which `left` remain at the first word, and marks their end.
-uvec4 padded(uvec4 words, int left) {
-  ivec4 remaining = left - ivec4(0, 4, 8, 12);
-  uvec4 bits = 8 * uvec4(remaining) & 31u;
-  uvec4 last = words & ~(uvec4(~0u) >> bits) | uvec4(kEndMark) >> bits;
-  return mix(mix(last, uvec4(0), lessThan(remaining, ivec4(0))), words,
-             greaterThanEqual(remaining, ivec4(4)));
+// Keeps the bytes of the message, and marks their end. `left` of them remain at the start of the
+// block, and these are its words from `first` on.
+uvec4 padded(uvec4 words, int first, int left) {
+  uint bits = 8 * uint(left) & 31u;
+  uvec4 last = words & ~(~0u >> bits) | kEndMark >> bits;
+  ivec4 starts = 4 * (first + ivec4(0, 1, 2, 3));
+  return mix(words, mix(last, uvec4(0), lessThan(ivec4(left), starts)),
+             lessThan(ivec4(left), starts + 4));
 }
 
 #ifdef ROLLED
@@ -62,7 +50,7 @@ Hash hash_leaf(uint start, uint size) {
         int rest = left - 16 * int(turn);
         words = load_words(start + size - rest);
         if (kLeafPrefixSize != 0 && rest == total) words.x &= 0x00ffffffu;
-        if (rest < 16) words = padded(words, rest);
+        if (rest < 16) words = padded(words, 0, rest);
         if (turn == 3 && rest < 8) words.w = 8 * total;
       }
       four_rounds(working, w, words, turn);
@@ -74,6 +62,22 @@ Hash hash_leaf(uint start, uint size) {
 
 #else
 
+uvec4 rotated(uvec4 words, uint bits) { return words >> (bits & 31u) | words << (32u - bits & 31u); }
+
+// The 16 bytes that start `skip` bytes into `low`, as big-endian words.
+uvec4 unaligned(uvec4 low, uvec4 high, uint skip) {
+  bool two = (skip & 8) != 0;
+  bool one = (skip & 4) != 0;
+  uvec4 first_six = two ? uvec4(low.zw, high.xy) : low;
+  uvec2 rest_of_six = two ? high.zw : high.xy;
+  uvec4 words = one ? uvec4(first_six.yzw, rest_of_six.x) : first_six;
+  uint fifth = one ? rest_of_six.y : rest_of_six.x;
+  // Each word gets its four bytes first. Two rotates then both align and reverse them.
+  uint shift = 8 * (skip & 3);
+  words = SELECT(~0u << shift, words, uvec4(words.yzw, fifth));
+  return SELECT(0x00ff00ffu, rotated(words, shift + 24), rotated(words, shift + 8));
+}
+
 Hash hash_leaf(uint start, uint size) {
   int left = int(kLeafPrefixSize + size);
   uint quad = (start - kLeafPrefixSize) / 16;
@@ -82,11 +86,11 @@ Hash hash_leaf(uint start, uint size) {
   Hash state = kInitialHash;
   // The mark and the length need 9 bytes after the message.
   for (; left > -9; left -= 64, quad += 4) {
-    uvec4 q0 = big_endian(ring[quad]);
-    uvec4 q1 = big_endian(ring[quad + 1]);
-    uvec4 q2 = big_endian(ring[quad + 2]);
-    uvec4 q3 = big_endian(ring[quad + 3]);
-    uvec4 q4 = big_endian(ring[quad + 4]);
+    uvec4 q0 = ring[quad];
+    uvec4 q1 = ring[quad + 1];
+    uvec4 q2 = ring[quad + 2];
+    uvec4 q3 = ring[quad + 3];
+    uvec4 q4 = ring[quad + 4];
     uvec4 w0 = unaligned(q0, q1, skip);
     uvec4 w4 = unaligned(q1, q2, skip);
     uvec4 w8 = unaligned(q2, q3, skip);
@@ -94,10 +98,10 @@ Hash hash_leaf(uint start, uint size) {
     w0.x &= first_byte;
     first_byte = ~0u;
     if (left < 64) {
-      w0 = padded(w0, left);
-      w4 = padded(w4, left - 16);
-      w8 = padded(w8, left - 32);
-      w12 = padded(w12, left - 48);
+      w0 = padded(w0, 0, left);
+      w4 = padded(w4, 4, left);
+      w8 = padded(w8, 8, left);
+      w12 = padded(w12, 12, left);
       if (left < 56) w12.w = 8 * (kLeafPrefixSize + size);
     }
     state = compress(state, w0, w4, w8, w12);

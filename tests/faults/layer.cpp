@@ -290,6 +290,9 @@ void chained_properties(VkPhysicalDevice physical, VkPhysicalDeviceProperties2* 
   if (subgroups != nullptr && !settings.device->has_shuffles) {
     subgroups->supportedOperations = VK_SUBGROUP_FEATURE_BASIC_BIT;
   }
+  auto* const driver = find_in<VkPhysicalDeviceDriverProperties>(
+      found, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES);
+  if (driver != nullptr && settings.device->is_radv) driver->driverID = VK_DRIVER_ID_MESA_RADV;
 }
 
 /// Vulkan's way to return a list.

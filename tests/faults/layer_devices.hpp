@@ -31,6 +31,7 @@ struct PresentedDevice {
   bool has_timestamps = true;
   bool has_copy_queue = false;
   bool is_portability_subset = false;
+  bool is_radv = false;
 };
 
 inline std::vector<PresentedDevice> presented_devices() {
@@ -54,6 +55,13 @@ inline std::vector<PresentedDevice> presented_devices() {
        .type = kIntegrated,
        .memory = {{Device::kLocal | Device::kCoherent, 0}},
        .invocations = 256},
+      {.name = "deck",
+       .type = kIntegrated,
+       .memory = {{Device::kLocal, 0},
+                  {Device::kCoherent, 1},
+                  {Device::kLocal | Device::kCoherent, 0},
+                  {Device::kCoherent | Device::kCached, 1}},
+       .is_radv = true},
       {.name = "non_coherent",
        .type = kIntegrated,
        .memory = {{Device::kLocal | Device::kCoherent, 0}, {Device::kLocal | Device::kCached, 0}}},

@@ -8,6 +8,8 @@
 #include <string>
 #include <string_view>
 
+#include "engines/tuning.hpp"
+
 namespace vkmr::vulkan {
 
 /// From best to worst.
@@ -22,6 +24,8 @@ struct DeviceInfo {
   /// In the order in which the loader lists devices.
   std::size_t index = 0;
   std::string name;
+  /// Its name and version, as far as it tells them.
+  std::string driver;
   DeviceType type = DeviceType::other;
   std::uint32_t min_subgroup_size = 1;
   std::uint32_t max_subgroup_size = 1;
@@ -29,6 +33,8 @@ struct DeviceInfo {
   bool has_shuffles = false;
   /// A GPU like a Raspberry Pi's: no match for the CPU, and slow to compile shaders.
   bool is_small = false;
+  /// The form that suits its compiler.
+  HashForm hash_form = HashForm::unrolled;
   /// The size of its largest device-local heap.
   std::uint64_t memory = 0;
   /// What it lacks, if vkmr cannot run on it.

@@ -77,10 +77,23 @@ void describe_subgroups(const vk::raii::PhysicalDevice& physical, DeviceInfo& in
                       info.min_subgroup_size >= kLeastShuffleLanes;
 }
 
+void describe_driver(const vk::raii::PhysicalDevice& physical, DeviceInfo& info) {
+  if (!lists(physical.enumerateDeviceExtensionProperties(),
+             VK_KHR_DRIVER_PROPERTIES_EXTENSION_NAME))
+    return;
+  using Driver = vk::PhysicalDeviceDriverProperties;
+  const auto driver =
+      physical.getProperties2<vk::PhysicalDeviceProperties2, Driver>().get<Driver>();
+  info.driver = formatted("{} {}", driver.driverName.data(), driver.driverInfo.data());
+  if (driver.driverID == vk::DriverId::eMesaRadv) info.hash_form = HashForm::variable_rotates;
+}
+
 DeviceInfo describe(const vk::raii::PhysicalDevice& physical, std::size_t index) {
   const vk::PhysicalDeviceProperties properties = physical.getProperties();
-  DeviceInfo info{
-      .index = index, .name = properties.deviceName.data(), .type = type_of(properties.deviceType)};
+  DeviceInfo info{.index = index,
+                  .name = properties.deviceName.data(),
+                  .driver = formatted("version {:#x}", properties.driverVersion),
+                  .type = type_of(properties.deviceType)};
   info.is_small = info.type != DeviceType::software &&
                   (properties.vendorID == kBroadcom ||
                    properties.limits.maxComputeWorkGroupInvocations <= kSmallWorkgroup);
@@ -101,7 +114,9 @@ DeviceInfo describe(const vk::raii::PhysicalDevice& physical, std::size_t index)
     info.obstacle = "it has no compute queue";
   } else {
     describe_subgroups(physical, info);
+    describe_driver(physical, info);
   }
+  if (info.is_small) info.hash_form = HashForm::rolled;
   return info;
 }
 

@@ -11,9 +11,6 @@ namespace vkmr::vulkan {
 /// One for each .comp file in shaders/.
 enum class Shader { count, sum, place, map, reduce_plain, reduce_subgroup, ceiling };
 
-/// Unrolled rounds are the faster, but they are too much for the compilers of small GPUs.
-enum class HashForm { unrolled, rolled };
-
 constexpr Shader reduce_shader(Reduction kind) {
   return kind == Reduction::plain ? Shader::reduce_plain : Shader::reduce_subgroup;
 }
