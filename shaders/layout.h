@@ -101,6 +101,8 @@ struct ReduceParameters {
 struct CeilingParameters {
   uint compressions;
   uint nodes;
+  // How many pieces of 16 bytes each invocation reads from the ring.
+  uint reads;
 };
 
 #endif

@@ -11,9 +11,11 @@ int main() try {
   using vulkan::Shader;
   const auto instance = std::make_shared<vulkan::Instance>();
   vulkan::Device device(instance, instance->devices().at(0));
+  std::fprintf(stderr, "Device: %s, %s\n", device.info().name.c_str(),
+               device.info().driver.c_str());
   const auto compile = [&](const std::string& name, Shader shader, const Scheme& scheme) {
     std::fprintf(stderr, "Shader: %s\n", name.c_str());
-    const vulkan::Pipelines compiled(device, scheme, {&shader, 1});
+    const vulkan::Pipelines compiled(device, scheme, {&shader, 1}, device.info().hash_form);
   };
 
   compile("count", Shader::count, default_scheme());

@@ -1,7 +1,6 @@
 #include "base/hex.hpp"
 
 #include <array>
-#include <cstring>
 
 #include "base/error.hpp"
 #include "base/text.hpp"
@@ -11,7 +10,7 @@ namespace {
 
 constexpr std::uint8_t kNotHex = 0xff;
 
-// Arithmetic instead of a table, so that loops over it vectorise.
+// Arithmetic instead of a table, here and below, so that loops vectorise.
 constexpr std::uint8_t digit_value(std::uint8_t character) {
   const auto decimal = static_cast<std::uint8_t>(character - '0');
   const auto letter = static_cast<std::uint8_t>((character | 0x20) - 'a');
@@ -19,21 +18,16 @@ constexpr std::uint8_t digit_value(std::uint8_t character) {
   return decimal < 10 ? decimal : otherwise;
 }
 
-constexpr auto kDigitPairs = [] {
-  constexpr std::string_view kDigits = "0123456789abcdef";
-  std::array<std::array<char, 2>, 256> pairs{};
-  for (std::size_t byte = 0; byte < pairs.size(); ++byte) {
-    pairs[byte] = {kDigits[byte >> 4], kDigits[byte & 15]};
-  }
-  return pairs;
-}();
+constexpr char digit_of(std::uint8_t nibble) {
+  return static_cast<char>(nibble + (nibble < 10 ? '0' : 'a' - 10));
+}
 
 }  // namespace
 
 char* write_hex(Bytes bytes, char* out) {
   for (const std::uint8_t byte : bytes) {
-    std::memcpy(out, kDigitPairs[byte].data(), 2);
-    out += 2;
+    *out++ = digit_of(byte >> 4);
+    *out++ = digit_of(byte & 15);
   }
   return out;
 }

@@ -14,6 +14,8 @@ namespace {
 
 /// The most that a run should take at the device's ceiling.
 constexpr double kRunSeconds = 0.4;
+/// A software driver is far below its ceiling, and its speed says little.
+constexpr double kSoftwareRunSeconds = 0.02;
 constexpr std::size_t kRuns = 5;
 
 /// The seconds for one line if nothing but hashing took any.
@@ -32,6 +34,11 @@ class Timings {
   [[nodiscard]] std::optional<double> whole() const {
     return median([](const Workload::Run& run) { return run.seconds; });
   }
+  [[nodiscard]] std::optional<double> hashing() const {
+    const auto map = of(Stage::map);
+    return map ? std::optional(*map + of(Stage::reduce).value_or(0)) : std::nullopt;
+  }
+
   [[nodiscard]] std::optional<double> of(Stage stage) const {
     return median([&](const Workload::Run& run) {
       return run.report.stages.value_or(run.report.cpu_stages)[stage];
@@ -54,21 +61,23 @@ class Timings {
 class Table {
  public:
   Table(std::string name, const Workload& workload, const Ceilings& ceilings, const Scheme& scheme)
-      : result_{std::move(name), workload.count(), workload.bytes().size()},
+      : result_{.name = std::move(name),
+                .records = workload.count(),
+                .bytes = workload.bytes().size()},
         ceilings_(ceilings),
         scheme_(scheme) {}
 
   void add_leaf_stages(const Timings& timings) {
     add_bytes("upload", timings.of(Stage::upload), ceilings_.upload_bytes_per_second);
-    add_bytes("scan", timings.of(Stage::scan), ceilings_.copy_bytes_per_second);
+    add_bytes("scan", timings.of(Stage::scan), ceilings_.scan_bytes_per_second);
     add_bytes("map", timings.of(Stage::map),
               Workload::kBytesPerLine * ceilings_.compressions_per_second /
                   Workload::compressions_per_leaf(scheme_));
   }
 
   void add_reduction(std::string_view name, std::optional<double> seconds) {
-    result_.measurements.push_back({name, Unit::nodes, static_cast<double>(result_.records - 1),
-                                    seconds, ceilings_.nodes_per_second});
+    add({name, Unit::nodes, static_cast<double>(result_.records - 1), seconds,
+         ceilings_.nodes_per_second});
   }
 
   DeviceResult finish(const Timings& timings) {
@@ -81,8 +90,12 @@ class Table {
  private:
   void add_bytes(std::string_view name, std::optional<double> seconds,
                  std::optional<double> ceiling) {
-    result_.measurements.push_back(
-        {name, Unit::input_bytes, static_cast<double>(result_.bytes), seconds, ceiling});
+    add({name, Unit::input_bytes, static_cast<double>(result_.bytes), seconds, ceiling});
+  }
+
+  void add(Measurement stage) {
+    if (stage.ceiling) stage.ceiling = std::max(stage.ceiling, stage.rate());
+    result_.measurements.push_back(stage);
   }
 
   DeviceResult result_;
@@ -92,11 +105,11 @@ class Table {
 
 }  // namespace
 
-const Workload& Bench::workload_for(const Ceilings& ceilings) {
+const Workload& Bench::workload_for(const Ceilings& ceilings, double seconds) {
   std::uint64_t count = Workload::kCounts.front();
   for (const std::uint64_t larger : Workload::kCounts) {
     const auto lines = static_cast<double>(larger);
-    if (lines * hashing_seconds(ceilings, scheme_) <= kRunSeconds &&
+    if (lines * hashing_seconds(ceilings, scheme_) <= seconds &&
         lines * Workload::kBytesPerLine <= static_cast<double>(os::physical_memory()) / 8) {
       count = larger;
     }
@@ -109,9 +122,11 @@ const Workload& Bench::workload_for(const Ceilings& ceilings) {
 }
 
 DeviceResult Bench::measure_cpu() {
-  const Ceilings ceilings = measure_cpu_ceilings(scheme_);
-  const Workload& workload = workload_for(ceilings);
+  Ceilings ceilings = measure_cpu_ceilings(scheme_);
+  const Workload& workload = workload_for(ceilings, kRunSeconds);
   const Timings timings(workload, *make_cpu_engine(scheme_));
+  // Other programs may have had the processors during the first trial.
+  raise_hashing_ceilings(ceilings, scheme_);
 
   Table table(formatted("cpu ({}, {})", scheme_.hashes.batch_kernel().name,
                         counted(os::usable_processors(), "thread")),
@@ -124,26 +139,37 @@ DeviceResult Bench::measure_cpu() {
 DeviceResult Bench::measure_gpu(const vulkan::Platform& platform,
                                 const vulkan::DeviceInfo& device) {
   const Ceilings ceilings = platform.measure_ceilings(device, scheme_);
-  const Workload& workload = workload_for(ceilings);
+  const Workload& workload = workload_for(
+      ceilings, device.type == vulkan::DeviceType::software ? kSoftwareRunSeconds : kRunSeconds);
   const auto time = [&](const Tuning& tuning) {
     return Timings(workload, *platform.make_engine(device, scheme_, tuning));
   };
-  const auto time_stages = [&](Reduction reduction) {
-    // One slice and a few dozen batches, so that the stages are timed and not their dispatches.
-    return time({.slice_leaves = workload.count(),
-                 .batch_size = std::max<std::size_t>(workload.count(), 512 * kKiB),
-                 .reduction = reduction,
-                 .times_stages = true});
+  const auto time_reduction = [&](Reduction reduction) {
+    // In one slice, so that the levels are timed and not their dispatches.
+    return time({.slice_leaves = workload.count(), .reduction = reduction, .times_stages = true})
+        .of(Stage::reduce);
   };
-
   Table table(device.name, workload, ceilings, scheme_);
-  const Timings plain = time_stages(Reduction::plain);
-  table.add_leaf_stages(plain);
-  table.add_reduction("subgroup reduce", device.has_shuffles
-                                             ? time_stages(Reduction::subgroup).of(Stage::reduce)
-                                             : std::nullopt);
-  table.add_reduction("plain reduce", plain.of(Stage::reduce));
-  return table.finish(time({}));
+  const Timings chosen = time({.times_stages = true});
+  table.add_leaf_stages(chosen);
+  table.add_reduction("subgroup reduce",
+                      device.has_shuffles ? time_reduction(Reduction::subgroup) : std::nullopt);
+  table.add_reduction("plain reduce", time_reduction(Reduction::plain));
+  DeviceResult result = table.finish(time({}));
+  result.driver = device.driver;
+
+  for (const auto& [name, form] : kHashForms) {
+    FormTiming& timing = result.forms.emplace_back(FormTiming{form, form == device.hash_form});
+    // A small GPU's compiler would take minutes over the others.
+    if (device.is_small && !timing.is_chosen) continue;
+    try {
+      timing.seconds =
+          (timing.is_chosen ? chosen : time({.times_stages = true, .hash_form = form})).hashing();
+    } catch (const DeviceError&) {
+      timing.failure = std::current_exception();
+    }
+  }
+  return result;
 }
 
 }  // namespace vkmr::bench

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <exception>
 #include <memory>
 #include <optional>
 #include <string>
@@ -21,7 +22,8 @@ struct Measurement {
   double amount;
   /// Nothing if the device does not have the stage, or cannot time it.
   std::optional<double> seconds;
-  /// In units a second.
+  /// In units a second. It is never below rate(): a stage that beats its trial has shown what the
+  /// device can do.
   std::optional<double> ceiling;
 
   [[nodiscard]] std::optional<double> rate() const {
@@ -32,11 +34,25 @@ struct Measurement {
   }
 };
 
+/// The workload's leaves and nodes in one form of the hash.
+struct FormTiming {
+  HashForm form;
+  /// Whether vkmr uses it on this device.
+  bool is_chosen;
+  /// On the device. Nothing if it has no clock, or the form was not run or failed.
+  std::optional<double> seconds;
+  std::exception_ptr failure;
+};
+
 struct DeviceResult {
   std::string name;
+  /// Only for Vulkan's devices.
+  std::optional<std::string> driver;
   std::uint64_t records = 0;
   std::uint64_t bytes = 0;
+  /// The whole job comes last.
   std::vector<Measurement> measurements;
+  std::vector<FormTiming> forms;
 };
 
 /// Measures devices on as much work as suits each. Throws DeviceError at a wrong root.
@@ -48,7 +64,7 @@ class Bench {
   DeviceResult measure_gpu(const vulkan::Platform& platform, const vulkan::DeviceInfo& device);
 
  private:
-  const Workload& workload_for(const Ceilings& ceilings);
+  const Workload& workload_for(const Ceilings& ceilings, double seconds);
 
   const Scheme& scheme_;
   std::unique_ptr<Workload> workload_;

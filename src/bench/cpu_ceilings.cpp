@@ -14,6 +14,7 @@ namespace {
 
 constexpr double kTrialSeconds = 0.1;
 constexpr int kTrials = 3;
+constexpr std::size_t kPiece = 256 * kKiB;
 
 /// Does a little work, for the given thread and turn, and returns how much.
 using Work = std::function<std::size_t(unsigned thread, std::size_t turn)>;
@@ -39,17 +40,22 @@ double best_rate(unsigned threads, const Work& work) {
 }
 
 /// From more memory than any cache holds into a piece that stays in one, as reading does.
-double copy_rate(unsigned threads) {
-  constexpr std::size_t kPiece = 256 * kKiB;
+double copy_rate() {
   const auto pieces = static_cast<std::size_t>(
       std::min<std::uint64_t>(512 * kMiB, os::physical_memory() / 16) / kPiece);
   const std::vector<std::uint8_t> source(pieces * kPiece, 1);
-  std::vector<std::vector<std::uint8_t>> targets(threads, std::vector<std::uint8_t>(kPiece));
-  return best_rate(threads, [&](unsigned thread, std::size_t turn) {
-    const std::size_t piece = (pieces * thread / threads + turn) % pieces;
-    std::copy_n(&source[piece * kPiece], kPiece, targets[thread].data());
+  std::vector<std::uint8_t> target(kPiece);
+  return best_rate(1, [&](unsigned, std::size_t turn) {
+    std::copy_n(&source[turn % pieces * kPiece], kPiece, target.data());
     return kPiece;
   });
+}
+
+/// The C library's search, in a piece that stays in the cache.
+double search_rate(unsigned threads) {
+  const std::string piece(kPiece, 'x');
+  return best_rate(threads,
+                   [&](unsigned, std::size_t) { return std::min(piece.find('\n'), kPiece); });
 }
 
 double node_rate(unsigned threads, const Scheme& scheme) {
@@ -65,10 +71,17 @@ double node_rate(unsigned threads, const Scheme& scheme) {
 
 Ceilings measure_cpu_ceilings(const Scheme& scheme) {
   const unsigned threads = os::usable_processors();
-  const double copies = copy_rate(threads);
-  const double nodes = node_rate(threads, scheme);
-  const auto compressions_per_node = static_cast<double>(scheme.hashes.compressions_per_node());
-  return {copies, copies, compressions_per_node * nodes, nodes};
+  // A job's threads seldom read at the same moment, so they do not compete for the memory.
+  Ceilings ceilings{threads * copy_rate(), search_rate(threads)};
+  raise_hashing_ceilings(ceilings, scheme);
+  return ceilings;
+}
+
+void raise_hashing_ceilings(Ceilings& ceilings, const Scheme& scheme) {
+  ceilings.nodes_per_second =
+      std::max(ceilings.nodes_per_second, node_rate(os::usable_processors(), scheme));
+  ceilings.compressions_per_second =
+      static_cast<double>(scheme.hashes.compressions_per_node()) * ceilings.nodes_per_second;
 }
 
 }  // namespace vkmr::bench

@@ -8,4 +8,7 @@ namespace vkmr::bench {
 /// On all processors at once.
 Ceilings measure_cpu_ceilings(const Scheme& scheme);
 
+/// Times the hashing again, and keeps the higher figures.
+void raise_hashing_ceilings(Ceilings& ceilings, const Scheme& scheme);
+
 }  // namespace vkmr::bench

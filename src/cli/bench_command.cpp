@@ -2,64 +2,38 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
+#include <vector>
 
 #include "base/text.hpp"
 #include "bench/bench.hpp"
+#include "cli/bench_report.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
-#include "cli/json_output.hpp"
 #include "cli/messages.hpp"
+#include "cli/option_kinds.hpp"
 #include "cli/shared_options.hpp"
 #include "schemes/table.hpp"
 
 namespace vkmr::cli {
 namespace {
 
-using bench::DeviceResult;
-using bench::Measurement;
-
-std::string bench_json(const DeviceResult& result, const Scheme& scheme) {
-  JsonOutput stages = JsonOutput::array();
-  for (const Measurement& stage : result.measurements) {
-    stages.push_back({{"name", stage.name},
-                      {"unit", stage.unit == bench::Unit::nodes ? "nodes" : "bytes"},
-                      {"seconds", measured(stage.seconds)},
-                      {"per_second", measured(stage.rate())},
-                      {"ceiling", measured(stage.ceiling)},
-                      {"share", measured(stage.share())}});
+/// The devices of Vulkan that --device asks for. `platform` stays null if there are none.
+std::vector<vulkan::DeviceInfo> open_devices(const std::string& wanted,
+                                             std::unique_ptr<vulkan::Platform>& platform) {
+  if (wanted == "cpu") return {};
+  try {
+    platform = vulkan::Platform::open(tell);
+  } catch (const DeviceError& error) {
+    if (wanted != "auto") throw;
+    tell(describe(error));
+    return {};
   }
-  return json_line({{"vkmr", VKMR_VERSION},
-                    {"device", result.name},
-                    {"scheme", scheme.name},
-                    {"records", result.records},
-                    {"bytes", result.bytes},
-                    {"stages", stages}});
-}
-
-std::string rate_text(std::optional<double> rate, bench::Unit unit) {
-  if (!rate) return "-";
-  const bool giga = *rate >= 999.5e6;
-  const double scaled = *rate / (giga ? 1e9 : 1e6);
-  const int decimals = scaled < 9.995 ? 2 : scaled < 99.95 ? 1 : 0;
-  return formatted("{:.{}f} {}{}/s", scaled, decimals, giga ? 'G' : 'M',
-                   unit == bench::Unit::nodes ? " nodes" : "B");
-}
-
-std::string bench_table(const DeviceResult& result, const Scheme& scheme) {
-  std::string table =
-      formatted("{}: {} lines, {}, {} scheme, all roots right\n", printable(result.name),
-                result.records, format_size(result.bytes), scheme.name);
-  const auto add = [&](const auto&... cells) {
-    table += formatted("  {:<16}{:>11}{:>17}{:>17}{:>7}\n", cells...);
-  };
-  add("stage", "time", "rate", "ceiling", "share");
-  for (const Measurement& stage : result.measurements) {
-    const auto share = stage.share();
-    add(stage.name, stage.seconds ? formatted("{:.2f} ms", *stage.seconds * 1e3) : "-",
-        rate_text(stage.rate(), stage.unit), rate_text(stage.ceiling, stage.unit),
-        share ? formatted("{:.0f}%", *share * 100) : "-");
-  }
-  return table + "\n";
+  if (wanted != "auto") return {vulkan::select_device(platform->devices(), wanted)};
+  std::vector<vulkan::DeviceInfo> usable = platform->devices();
+  std::erase_if(usable,
+                [](const vulkan::DeviceInfo& device) { return device.obstacle.has_value(); });
+  return usable;
 }
 
 ExitCode run_bench(const Options& options) {
@@ -69,35 +43,34 @@ ExitCode run_bench(const Options& options) {
     throw InputError("bench measures cpu and Vulkan's devices, not '{}'", printable(wanted));
   }
   const Scheme& scheme = options.scheme != nullptr ? *options.scheme : default_scheme();
+  using enum BenchReport::Style;
+  const BenchReport report(options.json ? json : options.markdown ? markdown : text, scheme);
+  std::unique_ptr<vulkan::Platform> platform;
+  const std::vector<vulkan::DeviceInfo> devices = open_devices(wanted, platform);
+  print(report.head(devices));
+
   bench::Bench bench(scheme);
+  std::vector<bench::DeviceResult> results;
   ExitCode status = ExitCode::success;
-  const auto show = [&](const std::function<DeviceResult()>& measure) {
+  const auto fail = [&](std::string_view message) {
+    tell(message);
+    status = ExitCode::device_failure;
+  };
+  const auto show = [&](const std::function<bench::DeviceResult()>& measure) {
     try {
-      print(options.json ? bench_json(measure(), scheme) : bench_table(measure(), scheme));
+      print(report.section(results.emplace_back(measure())));
+      for (const bench::FormTiming& timing : results.back().forms) {
+        if (timing.failure)
+          fail(formatted("the {} form: {}", name_of(timing.form), describe(timing.failure)));
+      }
     } catch (const DeviceError& error) {
-      tell(describe(error));
-      status = exit_code(error);
+      fail(describe(error));
     }
   };
-
-  std::unique_ptr<vulkan::Platform> platform;
-  try {
-    if (wanted != "cpu") platform = vulkan::Platform::open(tell);
-  } catch (const DeviceError& error) {
-    if (forces_gpu) throw;
-    tell(describe(error));
-  }
-  if (forces_gpu) {
-    show([&] {
-      return bench.measure_gpu(*platform, vulkan::select_device(platform->devices(), wanted));
-    });
-    return status;
-  }
-  for (std::size_t i = 0; platform && i < platform->devices().size(); ++i) {
-    const vulkan::DeviceInfo& device = platform->devices()[i];
-    if (!device.obstacle) show([&] { return bench.measure_gpu(*platform, device); });
-  }
-  show([&] { return bench.measure_cpu(); });
+  for (const vulkan::DeviceInfo& device : devices)
+    show([&] { return bench.measure_gpu(*platform, device); });
+  if (!forces_gpu) show([&] { return bench.measure_cpu(); });
+  print(report.summary(results));
   return status;
 }
 
@@ -108,7 +81,13 @@ CommandSpec bench_command() {
       "Measure only this one: cpu, vulkan, or an index or part of a name", {"cpu", "vulkan"});
   return {
       .summary = "Measure each device against its own limits",
-      .groups = {{"Options", {help_option(), device, scheme_option(), json_option()}}},
+      .groups = {{"Options",
+                  {help_option(), device, scheme_option(), json_option(),
+                   flag_option("--markdown", "Print Markdown, for posting", &Options::markdown)}}},
+      .check =
+          [](const Options& options) {
+            refuse_if(options.json && options.markdown, "--json cannot go with --markdown");
+          },
       .run = run_bench,
   };
 }

@@ -5,8 +5,14 @@
 #include "os/file.hpp"
 
 namespace vkmr::cli {
+namespace {
+
+thread_local std::vector<HeldOutput::Piece>* held = nullptr;
+
+}  // namespace
 
 void print(std::string_view text) {
+  if (held != nullptr) return held->push_back({true, std::string(text)});
   try {
     os::File::standard_output().write(bytes_of(text));
   } catch (const InputError& error) {
@@ -16,12 +22,24 @@ void print(std::string_view text) {
 
 void print_aside(std::string_view text) noexcept {
   try {
+    if (held != nullptr) return held->push_back({false, std::string(text)});
     os::File::standard_error().write(bytes_of(text));
   } catch (const std::exception&) {
   }
 }
 
 void tell(std::string_view message) { print_aside(formatted("vkmr: {}\n", message)); }
+
+void HeldOutput::hold(const std::function<void()>& action) {
+  const auto stop_holding = [](HeldOutput*) { held = nullptr; };
+  const std::unique_ptr<HeldOutput, decltype(stop_holding)> holding(this, stop_holding);
+  held = &pieces_;
+  action();
+}
+
+void HeldOutput::release() const {
+  for (const Piece& piece : pieces_) piece.is_result ? print(piece.text) : print_aside(piece.text);
+}
 
 std::string display_name(std::string_view file) {
   return file == kStandardInput ? "standard input" : printable(file);

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "base/error.hpp"
 
@@ -21,6 +23,23 @@ void print_aside(std::string_view text) noexcept;
 
 /// A line on standard error, after the program's name.
 void tell(std::string_view message);
+
+/// What one thread would have printed on either stream, kept for its turn.
+class HeldOutput {
+ public:
+  /// Runs `action`, and keeps what it prints on this thread.
+  void hold(const std::function<void()>& action);
+  /// Throws OutputError.
+  void release() const;
+
+  struct Piece {
+    bool is_result;
+    std::string text;
+  };
+
+ private:
+  std::vector<Piece> pieces_;
+};
 
 /// How messages name a file, or standard input.
 std::string display_name(std::string_view file);

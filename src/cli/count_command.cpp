@@ -2,6 +2,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
+#include "cli/each_file.hpp"
 #include "cli/files.hpp"
 #include "cli/progress.hpp"
 #include "cli/shared_options.hpp"
@@ -11,11 +12,11 @@ namespace vkmr::cli {
 namespace {
 
 ExitCode run_count(const Options& options) {
-  return for_each_file(options, [&](const std::string& file) {
+  return for_each_file(options, [&](const std::string& file, bool has_company) {
     std::uint64_t records = 0;
     with_records(file, options, [&](LineSource& source) {
-      const Progress progress(source);
-      records = count_records(source, options.engine.tuning);
+      const Progress progress(source, has_company);
+      records = count_records(source, has_company ? Tuning{.threads = 1} : options.engine.tuning);
     });
     print(result_for(options, std::to_string(records), file));
   });

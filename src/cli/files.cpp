@@ -36,24 +36,6 @@ void with_records(const std::string& name, const Options& options,
   });
 }
 
-ExitCode for_each_file(const Options& options,
-                       const std::function<void(const std::string&)>& action) {
-  ExitCode gravest = ExitCode::success;
-  for (const std::string& name :
-       options.files.empty() ? std::vector{std::string(kStandardInput)} : options.files) {
-    try {
-      action(name);
-    } catch (const OutputError&) {
-      throw;
-    } catch (const Error& error) {
-      if (error.kind() == ErrorKind::device) throw;
-      tell(describe(error));
-      gravest = std::max(gravest, exit_code(error));
-    }
-  }
-  return gravest;
-}
-
 std::string result_for(const Options& options, std::string_view result, std::string_view name) {
   return options.files.empty() ? formatted("{}\n", result) : result_line(result, name);
 }

@@ -4,7 +4,6 @@
 #include <string>
 #include <string_view>
 
-#include "cli/exit_code.hpp"
 #include "cli/options.hpp"
 #include "job/read_input.hpp"
 
@@ -21,11 +20,6 @@ void with_input(const std::string& name,
 /// The same for its records. It also tells the user what was dropped or converted.
 void with_records(const std::string& name, const Options& options,
                   const std::function<void(LineSource&)>& consume);
-
-/// Runs `action` for each file named, or for standard input. As with sha256sum, a failure is
-/// reported and the other files still run. Returns the gravest.
-ExitCode for_each_file(const Options& options,
-                       const std::function<void(const std::string&)>& action);
 
 /// The line for a file's result: alone if no file was named.
 std::string result_for(const Options& options, std::string_view result, std::string_view name);

@@ -36,6 +36,9 @@ ExitCode run_and_report(int argc, char** argv) noexcept {
 
 int main(int argc, char** argv) {
   const auto status = static_cast<int>(vkmr::cli::run_and_report(argc, argv));
-  if constexpr (vkmr::cli::kSkipsTeardown) std::_Exit(status);
+  if constexpr (vkmr::cli::kSkipsTeardown) {
+    vkmr::os::close_gpus_after_exit();
+    std::_Exit(status);
+  }
   return status;
 }

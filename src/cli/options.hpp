@@ -48,6 +48,9 @@ struct Options {
   std::optional<std::string> record;
   std::optional<std::string> checkpoint;
 
+  // bench
+  bool markdown = false;
+
   // verify
   std::optional<std::string> root;
   std::optional<std::uint64_t> size;

@@ -14,8 +14,9 @@ constexpr double kQuietSeconds = 1;
 
 }  // namespace
 
-Progress::Progress(const LineSource& source) {
-  if (source.remaining().value_or(UINT64_MAX) > kMiB && os::File::standard_error().is_terminal()) {
+Progress::Progress(const LineSource& source, bool has_company) {
+  if (!has_company && source.remaining().value_or(UINT64_MAX) > kMiB &&
+      os::File::standard_error().is_terminal()) {
     ticker_.emplace(kInterval, [this, &source] { show(source); });
   }
 }

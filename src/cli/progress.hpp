@@ -11,7 +11,8 @@ namespace vkmr::cli {
 /// While it lives, a long run shows one line on standard error, if that is a terminal.
 class Progress {
  public:
-  explicit Progress(const LineSource& source);
+  /// It shows nothing for one of several files that are read at once.
+  Progress(const LineSource& source, bool has_company);
   Progress(const Progress&) = delete;
   Progress& operator=(const Progress&) = delete;
   ~Progress();

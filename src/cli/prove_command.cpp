@@ -18,6 +18,7 @@
 #include "formats/tlog_proof.hpp"
 #include "formats/txoutproof.hpp"
 #include "input/decode.hpp"
+#include "job/write_proofs.hpp"
 #include "proof/capture.hpp"
 #include "proof/record_search.hpp"
 #include "proof/whole_tree.hpp"
@@ -25,8 +26,6 @@
 
 namespace vkmr::cli {
 namespace {
-
-constexpr std::size_t kOutputBlock = 64 * kKiB;
 
 void require_scheme(const SavedState& start, const Scheme& needed, std::string_view option) {
   if (start.range.scheme() != needed) {
@@ -71,30 +70,20 @@ std::unique_ptr<Prover> make_prover(const Options& options, const CompactRange& 
 TreeResult print_inclusions(const Options& options, TreeRunner& runner) {
   const std::unique_ptr<ProofWriter> writer = make_writer(options, runner.start());
   const std::unique_ptr<Prover> prover = make_prover(options, runner.start().range);
-  TreeResult result = runner.run(only_file(options), prover.get());
+  TreeResult result = runner.run(only_file(options), {prover.get()});
   const CompactRange& tree = result.state.range;
   if (options.proof_format == ProofFormat::txoutproof && tree.mutated()) {
     throw InputError("a txoutproof cannot describe a tree in which two siblings are equal");
   }
 
   runner.delivery().rehearse(result.state);
-  std::string text;
-  bool warned = false;
-  prover->prove(tree, [&](const InclusionProof& proof) {
-    if (proof.looks_like_padding && !std::exchange(warned, true)) {
-      tell(formatted(
-          "warning: index {} repeats the end of a shorter list with the same root, so `vkmr "
-          "verify` will refuse it as padding unless given --size; --scheme rfc6962 has no such "
-          "repeats",
-          proof.index));
-    }
-    writer->write(proof, text);
-    if (text.size() < kOutputBlock) return;
-    print(text);
-    text.clear();
-  });
-  writer->finish(text);
-  print(text);
+  const auto warn = [](std::uint64_t index) {
+    tell(formatted(
+        "warning: index {} repeats the end of a shorter list with the same root, so `vkmr verify` "
+        "will refuse it as padding unless given --size; --scheme rfc6962 has no such repeats",
+        index));
+  };
+  write_proofs(*prover, tree, *writer, options.engine.tuning.threads, {print, warn});
   return result;
 }
 
@@ -102,7 +91,7 @@ TreeResult print_consistency(const Options& options, TreeRunner& runner) {
   refuse_if(runner.start().range.scheme().odd_node.is_ambiguous(),
             "--consistency needs --scheme rfc6962");
   ConsistencyCapture capture(runner.start().range, options.old_size.value());
-  TreeResult result = runner.run(only_file(options), &capture.sink());
+  TreeResult result = runner.run(only_file(options), {&capture.sink()});
   runner.delivery().rehearse(result.state);
   print(format_consistency(capture.prove(result.state.range), result.state.order));
   return result;

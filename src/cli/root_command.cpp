@@ -1,6 +1,7 @@
 #include <string>
 
 #include "cli/commands.hpp"
+#include "cli/each_file.hpp"
 #include "cli/files.hpp"
 #include "cli/option_kinds.hpp"
 #include "cli/shared_options.hpp"
@@ -22,8 +23,8 @@ void check_root(const Options& options) {
 
 ExitCode run_root(const Options& options) {
   TreeRunner runner(options);
-  return for_each_file(options, [&](const std::string& file) {
-    const TreeResult result = runner.run(file, nullptr);
+  return for_each_file(options, [&](const std::string& file, bool has_company) {
+    const TreeResult result = runner.run(file, {.keeps_to_one_thread = has_company});
     std::string output;
     if (options.json) {
       output = result_json(result);

@@ -40,6 +40,7 @@ TreeRunner::~TreeRunner() {
 }
 
 Engine& TreeRunner::engine() {
+  const MutexLock lock(opening_);
   if (!engine_) {
     EngineChoice choice = options_.engine;
     choice.tries_drivers_in_child = !kIsSanitized;
@@ -49,14 +50,15 @@ Engine& TreeRunner::engine() {
   return *engine_;
 }
 
-TreeResult TreeRunner::run(const std::string& file, LevelSink* sink) {
+TreeResult TreeRunner::run(const std::string& file, const RunRequest& request) {
   const Stopwatch clock;
-  const double cpu_before = os::cpu_seconds();
+  const auto cpu_seconds = request.keeps_to_one_thread ? os::thread_cpu_seconds : os::cpu_seconds;
+  const double cpu_before = cpu_seconds();
   TreeResult result{.state = start_};
   RunFacts facts{.file = file};
   with_records(file, options_, [&](LineSource& source) {
-    const Progress progress(source);
-    facts.report = append_records(engine(), source, result.state, sink);
+    const Progress progress(source, request.keeps_to_one_thread);
+    facts.report = append_records(engine(), source, result.state, request);
     facts.bytes = source.bytes_read();
   });
   if (facts.report.gpu_failure) {
@@ -69,7 +71,7 @@ TreeResult TreeRunner::run(const std::string& file, LevelSink* sink) {
   }
 
   facts.wall_seconds = clock.seconds();
-  facts.cpu_seconds = os::cpu_seconds() - cpu_before;
+  facts.cpu_seconds = cpu_seconds() - cpu_before;
   if (options_.stats) print_aside(result_stats(result, facts));
   result.run = std::move(facts);
   return result;

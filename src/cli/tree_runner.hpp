@@ -24,8 +24,8 @@ class TreeRunner {
   Delivery& delivery() { return delivery_; }
 
   /// Hashes a file, or standard input for "-", checks the result and shows --stats. It is left to
-  /// the caller to save and print it. `sink` may be null.
-  TreeResult run(const std::string& file, LevelSink* sink);
+  /// the caller to save and print it. Safe from several threads.
+  TreeResult run(const std::string& file, const RunRequest& request);
 
  private:
   Engine& engine();
@@ -33,8 +33,9 @@ class TreeRunner {
   const Options& options_;
   Delivery delivery_;
   SavedState start_;
+  Mutex opening_;
   /// Opened once there is an input that can be read.
-  std::unique_ptr<Engine> engine_;
+  std::unique_ptr<Engine> engine_ VKMR_GUARDED_BY(opening_);
 };
 
 }  // namespace vkmr::cli

@@ -48,11 +48,12 @@ std::optional<Batch> RunBatches::next(BatchRoom& room) {
   return batch;
 }
 
-unsigned RunBatches::useful_threads(std::size_t batch_size, std::optional<unsigned> wanted) const {
-  const std::uint64_t batches = divide_up<std::uint64_t>(source_.remaining().value_or(UINT64_MAX),
+unsigned RunRequest::useful_threads(const BatchSource& source, std::size_t batch_size,
+                                    std::optional<unsigned> wanted) const {
+  const std::uint64_t batches = divide_up<std::uint64_t>(source.remaining().value_or(UINT64_MAX),
                                                          std::min(batch_size, kMaxListedBytes));
   // Counting the processors takes longer than hashing a short input.
-  if (batches <= 1) return 1;
+  if (batches <= 1 || keeps_to_one_thread) return 1;
   return static_cast<unsigned>(
       std::min<std::uint64_t>(batches, wanted ? *wanted : os::usable_processors()));
 }

@@ -18,8 +18,14 @@ struct RunRequest {
   bool stops_at_leaves = false;
   /// Asked before each batch, from several threads. May be empty.
   std::function<bool()> should_stop;
+  /// For a run beside others, which have the remaining processors.
+  bool keeps_to_one_thread = false;
 
   [[nodiscard]] bool asks_to_stop() const { return should_stop && should_stop(); }
+
+  /// How many threads would get a batch, of `wanted` or else of one for each processor.
+  [[nodiscard]] unsigned useful_threads(const BatchSource& source, std::size_t batch_size,
+                                        std::optional<unsigned> wanted) const;
 };
 
 enum class StopReason { end_of_source, asked };
@@ -67,6 +73,8 @@ class RunBatches {
 
   /// Nothing at the end of the source, or if the request asks to stop.
   std::optional<Batch> next(BatchRoom& room);
+  [[nodiscard]] const RunRequest& request() const { return request_; }
+
   [[nodiscard]] StopReason reason() const {
     return source_ended_ ? StopReason::end_of_source : StopReason::asked;
   }
@@ -79,10 +87,6 @@ class RunBatches {
   [[nodiscard]] std::uint64_t records_before(const Batch& batch) const {
     return batch.ticket.before().records - earlier_records_;
   }
-
-  /// How many threads would get a batch, of `wanted` or else of one for each processor.
-  [[nodiscard]] unsigned useful_threads(std::size_t batch_size,
-                                        std::optional<unsigned> wanted) const;
 
  private:
   BatchSource& source_;

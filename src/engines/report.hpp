@@ -36,7 +36,8 @@ class StageTimes {
 struct Ceilings {
   /// Nothing where a GPU's memory is unified, so that there is no upload.
   std::optional<double> upload_bytes_per_second;
-  double copy_bytes_per_second = 0;
+  /// Merely looking at each byte.
+  double scan_bytes_per_second = 0;
   double compressions_per_second = 0;
   double nodes_per_second = 0;
 };

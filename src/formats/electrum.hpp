@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 
@@ -17,6 +18,9 @@ class ElectrumWriter final : public ProofWriter {
   /// The records do not tell the block's height. Without one, its field is left out.
   explicit ElectrumWriter(std::optional<std::uint64_t> block_height);
   void write(const InclusionProof& proof, std::string& out) override;
+  [[nodiscard]] std::unique_ptr<ProofWriter> copy() const override {
+    return std::make_unique<ElectrumWriter>(*this);
+  }
 
  private:
   std::string head_;

@@ -1,6 +1,7 @@
 #include "formats/hex_list.hpp"
 
 #include <array>
+#include <cstring>
 
 #include "base/hex.hpp"
 
@@ -26,7 +27,7 @@ void HexList::append(std::span<const Digest> path, std::string& out) {
       steps_.push_back(path[i]);
       append_hex(path[i], order_, text_);
       text_ += ',';
-    } else if (path[i] != steps_[i]) {
+    } else if (std::memcmp(&path[i], &steps_[i], sizeof(Digest)) != 0) {
       steps_[i] = path[i];
       write_hex(in_order(path[i], order_), &text_[i * kStepSize + 1]);
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <string>
 
 #include "formats/hex_list.hpp"
@@ -13,6 +14,9 @@ class JsonLinesWriter final : public ProofWriter {
  public:
   explicit JsonLinesWriter(ByteOrder order) : order_(order), path_(order) {}
   void write(const InclusionProof& proof, std::string& out) override;
+  [[nodiscard]] std::unique_ptr<ProofWriter> copy() const override {
+    return std::make_unique<JsonLinesWriter>(*this);
+  }
 
  private:
   ByteOrder order_;

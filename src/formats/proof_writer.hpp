@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <string>
 
 #include "proof/proof.hpp"
@@ -15,6 +16,8 @@ class ProofWriter {
  public:
   virtual ~ProofWriter() = default;
   virtual void write(const InclusionProof& proof, std::string& out) = 0;
+  /// Another writer for other proofs of the same tree, unless all must go through this one.
+  [[nodiscard]] virtual std::unique_ptr<ProofWriter> copy() const { return nullptr; }
   /// After the last proof.
   virtual void finish(std::string& /*out*/) {}
 };

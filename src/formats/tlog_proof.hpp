@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -20,6 +21,9 @@ class TlogProofWriter final : public ProofWriter {
   explicit TlogProofWriter(Checkpoint checkpoint) : checkpoint_(std::move(checkpoint)) {}
   /// Throws MismatchError if the checkpoint is for another tree.
   void write(const InclusionProof& proof, std::string& out) override;
+  [[nodiscard]] std::unique_ptr<ProofWriter> copy() const override {
+    return std::make_unique<TlogProofWriter>(*this);
+  }
 
  private:
   Checkpoint checkpoint_;

@@ -5,24 +5,7 @@
 #include <numeric>
 #include <utility>
 
-#include "generate/avx2.hpp"
-
 namespace vkmr::lagged_fibonacci {
-namespace {
-
-void extend_plainly(std::span<std::uint32_t> words, std::size_t known) {
-  // The short lag stays in registers: through memory, each word would wait for a recent store.
-  std::uint32_t three_back = words[known - 3];
-  std::uint32_t two_back = words[known - 2];
-  std::uint32_t one_back = words[known - 1];
-  for (std::size_t i = known; i < words.size(); ++i) {
-    words[i] = three_back + words[i - kLongLag];
-    three_back = std::exchange(two_back, std::exchange(one_back, words[i]));
-  }
-}
-
-}  // namespace
-
 State seeded(std::uint32_t seed) {
   constexpr std::int64_t kModulus = 2147483647;
   constexpr std::int64_t kMultiplier = 16807;
@@ -40,8 +23,8 @@ State seeded(std::uint32_t seed) {
 }
 
 void extend(std::span<std::uint32_t> words) {
-  extend_plainly(words.first(std::min(words.size(), avx2::kExtendNeeds)), kLongLag);
-  if (words.size() > avx2::kExtendNeeds) extend_plainly(words, avx2::extend(words));
+  for (std::size_t i = kLongLag; i < words.size(); ++i)
+    words[i] = words[i - kShortLag] + words[i - kLongLag];
 }
 
 Jump::Jump(std::uint64_t distance) {

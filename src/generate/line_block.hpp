@@ -5,6 +5,7 @@
 
 #include "base/bytes.hpp"
 #include "generate/lagged_fibonacci.hpp"
+#include "generate/tile.hpp"
 
 namespace vkmr {
 
@@ -29,6 +30,8 @@ class LineSpacing {
 /// next LF. So only the chain of LFs depends on earlier blocks. draft() guesses where it starts,
 /// and settle() mends the guess. That is quick: either lines are short, and the two chains soon
 /// meet and run on together, or they are long, and a block has few.
+///
+/// A block is itself drafted as kTileLanes stripes side by side, which are mended in the same way.
 class LineBlock {
  public:
   struct Ends {
@@ -38,7 +41,7 @@ class LineBlock {
     std::uint64_t next = 0;
   };
 
-  explicit LineBlock(LineSpacing spacing);
+  explicit LineBlock(LineSpacing spacing) : spacing_(spacing) {}
 
   /// Fills `bytes` from the words that start with `state`.
   void draft(const lagged_fibonacci::State& state, MutableBytes bytes);
@@ -46,14 +49,22 @@ class LineBlock {
   Ends settle(std::uint64_t first_end);
 
  private:
+  /// The LFs of some bytes, with `next` counted from the start of the block.
+  using Chain = Ends;
+
+  void start_stripes(const lagged_fibonacci::State& state, Tile& tile);
+  void keep_states(const Tile& tile, std::size_t row);
+  /// Moves the LFs before `end` from the chain that starts at `guessed` to that from `real`.
+  Chain mend(Chain drafted, std::uint64_t guessed, std::uint64_t real, std::size_t end);
   [[nodiscard]] std::uint32_t word_at(std::uint64_t offset) const;
 
   LineSpacing spacing_;
   MutableBytes bytes_;
-  Ends drafted_;
-  /// The state at each tile of the block, and the jumps from there to each word of a tile.
-  std::vector<lagged_fibonacci::State> tile_states_;
-  std::vector<lagged_fibonacci::Jump> tile_jumps_;
+  Chain drafted_;
+  std::size_t stripe_size_ = 0;
+  lagged_fibonacci::Jump over_stripe_{0};
+  /// The state at every so many bytes of the block.
+  std::vector<lagged_fibonacci::State> kept_states_;
 };
 
 }  // namespace vkmr

@@ -26,7 +26,7 @@ struct RandomLines {
 
 /// How the work is divided. The bytes are the same for any division.
 struct WorkDivision {
-  /// 0 takes up to half the processors, which leaves the rest to whatever reads the lines.
+  /// 0 takes one for each processor, but leaves half of them to the reader of a pipe.
   unsigned threads = 0;
   /// At least 1.
   std::size_t block_bytes = os::BlockWriter::kBestBlockBytes;

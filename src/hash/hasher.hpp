@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <span>
 #include <string_view>
@@ -29,6 +30,9 @@ class LeafStream {
   virtual Digest finish() = 0;
 };
 
+/// Gives the next piece of each of some records, all of one size, or no pieces at their end.
+using PieceReader = std::function<std::span<const Bytes>()>;
+
 /// A leaf hash and a node hash on the CPU. Safe from several threads.
 class Hasher {
  public:
@@ -37,10 +41,16 @@ class Hasher {
   [[nodiscard]] virtual std::unique_ptr<LeafStream> start_leaf() const = 0;
   [[nodiscard]] virtual Digest node(const Digest& left, const Digest& right) const = 0;
 
-  // By default, these two hash one message after another.
+  /// How many messages it hashes side by side in a large batch.
+  [[nodiscard]] virtual std::size_t lanes() const { return 1; }
+
+  // By default, these hash one message after another.
   /// leaves[i] becomes the leaf of records[i], which lies in `buffer` (see kRecordMargin).
   virtual void hash_leaves(const std::uint8_t* buffer, std::span<const Extent> records,
                            Digest* leaves) const;
+  /// The same for up to lanes() records of one size that are too long to hold at once.
+  virtual void hash_long_leaves(const PieceReader& next_pieces, std::span<Digest> leaves) const;
+
   /// parents[i] becomes the node over children 2i and 2i + 1. `parents` may be children.data().
   virtual void hash_pairs(std::span<const Digest> children, Digest* parents) const;
 

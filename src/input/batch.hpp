@@ -32,6 +32,8 @@ struct BatchRoom {
   MutableBytes buffer;
   /// For records that do not fit the buffer. If it is null, they are only checked and counted.
   const Hasher* hasher = nullptr;
+  /// How many threads of the run take batches.
+  unsigned readers = 1;
   /// Grows as needed, and is reused.
   std::vector<Extent> extents;
 };

@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "input/batch.hpp"
+#include "input/plain_record.hpp"
 
 namespace vkmr {
 
@@ -25,9 +26,9 @@ class BatchSource {
   /// batch and ends the source, so that every thread leaves in the usual way. See throw_failure().
   std::optional<Batch> next(BatchRoom& room);
 
-  /// The next record's leaf, or nothing at the end. It finds the record in the plainest way, and
-  /// not as next() does, for the reference engine. One thread, while no batch is out.
-  virtual std::optional<Digest> next_leaf(const Hasher& hasher) = 0;
+  /// The next record, valid until the next call, or nothing at the end. It is found in the plainest
+  /// way, and not as next() does, for the reference engine. One thread, while no batch is out.
+  virtual std::optional<PlainRecord> next_record(const Hasher& hasher) = 0;
 
   /// The remaining records once more, for another thread at the same time. This source must
   /// outlive the result.
@@ -75,13 +76,19 @@ class BatchSource {
   [[nodiscard]] const std::atomic<bool>& cancelled() const { return cancelled_; }
 
  private:
+  /// Waking a thread takes about as long as reading a batch from a fast pipe, which would stand
+  /// idle meanwhile. So the next thread in line does not go to sleep during a short claim.
+  void wait_awake_for_claim() const;
   Batch start_batch(Ticket ticket) const;
   Batch fail(Ticket ticket);
 
   Content content_;
   Framing framing_;
   BatchOrder order_;
+  Mutex next_in_line_;
   Mutex claiming_;
+  std::atomic<bool> is_claiming_ = false;
+  std::atomic<double> last_claim_seconds_ = 0;
   std::atomic<double> claiming_seconds_ = 0;
   std::atomic<bool> cancelled_ = false;
 };

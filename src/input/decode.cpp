@@ -40,38 +40,49 @@ std::optional<std::size_t> decode_line(Bytes line, const InputFormat& format, st
                                              : decode_with<HexDecoder>(line, format, out);
 }
 
-void LineHasher::feed(Bytes piece) {
+Bytes LineDecoder::feed(Bytes piece) {
   if (format_.encoding == Encoding::text) {
     has_text_ = has_text_ || !piece.empty();
-    return take_decoded(piece);
+    return piece;
   }
   piece_.resize(piece.size());
   const bool is_base64 = format_.encoding == Encoding::base64;
   piece_.resize(is_base64 ? base64_.feed(piece, piece_.data()) : hex_.feed(piece, piece_.data()));
   has_text_ = !(is_base64 ? base64_.blank() : hex_.blank());
-  take_decoded(piece_);
+  return pass_or_hold(piece_);
 }
 
-void LineHasher::take_decoded(Bytes bytes) {
+Bytes LineDecoder::pass_or_hold(Bytes bytes) {
   if (holds_transactions(format_.encoding)) {
     check_transaction_size(whole_.size() + bytes.size());
   } else if (holds_leaves(format_.encoding)) {
     if (whole_.size() > kMiB) throw InputError("a hash has 32 bytes (64 hex digits), not millions");
   } else {
-    if (leaf_) leaf_->update(bytes);
-    return;
+    return bytes;
   }
   whole_.insert(whole_.end(), bytes.begin(), bytes.end());
+  return {};
 }
 
-std::optional<Digest> LineHasher::finish() {
+std::optional<Bytes> LineDecoder::finish() {
   hex_.finish();
   base64_.finish();
   if (!has_text_ && !format_.exact) return std::nullopt;
   whole_.resize(finish_decoding(whole_, format_.encoding));
-  if (holds_leaves(format_.encoding)) return digest_from_bytes(whole_);
+  return whole_;
+}
+
+void LineHasher::feed(Bytes piece) {
+  const Bytes decoded = decoder_.feed(piece);
+  if (leaf_) leaf_->update(decoded);
+}
+
+std::optional<Digest> LineHasher::finish() {
+  const std::optional<Bytes> rest = decoder_.finish();
+  if (!rest) return std::nullopt;
+  if (is_leaf_) return digest_from_bytes(*rest);
   if (!leaf_) return Digest{};
-  leaf_->update(whole_);
+  leaf_->update(*rest);
   return leaf_->finish();
 }
 

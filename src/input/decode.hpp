@@ -23,28 +23,45 @@ std::size_t finish_decoding(MutableBytes decoded, Encoding encoding);
 /// or earlier. Returns its size, or nothing if the line is blank and those are skipped.
 std::optional<std::size_t> decode_line(Bytes line, const InputFormat& format, std::uint8_t* out);
 
-/// Turns one line that arrives in pieces into its leaf, in bounded memory.
-class LineHasher {
+/// Decodes one line that arrives in pieces, in bounded memory. What it returns is valid until the
+/// next call, or may be the piece itself.
+class LineDecoder {
  public:
-  /// Without a `leaf` the line is only checked.
-  LineHasher(const InputFormat& format, std::unique_ptr<LeafStream> leaf)
-      : format_(format), leaf_(std::move(leaf)) {}
+  explicit LineDecoder(const InputFormat& format) : format_(format) {}
 
-  void feed(Bytes piece);
-  /// Nothing if the line is blank and those are skipped.
-  std::optional<Digest> finish();
+  /// The next bytes of the record, as far as they are known.
+  Bytes feed(Bytes piece);
+  /// The rest of the record, or all of a ready-made leaf. Nothing if the line is blank and those
+  /// are skipped.
+  std::optional<Bytes> finish();
 
  private:
-  void take_decoded(Bytes bytes);
+  Bytes pass_or_hold(Bytes bytes);
 
   const InputFormat& format_;
-  std::unique_ptr<LeafStream> leaf_;
   HexDecoder hex_;
   Base64Decoder base64_;
   bool has_text_ = false;
   std::vector<std::uint8_t> piece_;
   /// Hashes and transactions can be judged only as a whole.
   std::vector<std::uint8_t> whole_;
+};
+
+/// Turns such a line into its leaf.
+class LineHasher {
+ public:
+  /// Without a `leaf` the line is only checked.
+  LineHasher(const InputFormat& format, std::unique_ptr<LeafStream> leaf)
+      : decoder_(format), is_leaf_(holds_leaves(format.encoding)), leaf_(std::move(leaf)) {}
+
+  void feed(Bytes piece);
+  /// Nothing if the line is blank and those are skipped.
+  std::optional<Digest> finish();
+
+ private:
+  LineDecoder decoder_;
+  bool is_leaf_;
+  std::unique_ptr<LeafStream> leaf_;
 };
 
 /// The leaf of a line that decodes to these bytes. Without a hasher they are only checked.

@@ -2,17 +2,14 @@
 
 #include <utility>
 
+#include "input/chunks.hpp"
 #include "input/decode.hpp"
 #include "input/line_error.hpp"
 #include "input/lines.hpp"
-#include "input/plain_lines.hpp"
 #include "input/streamed_record.hpp"
 
 namespace vkmr {
 namespace {
-
-/// Keeps the list of tiny chunks from outgrowing their buffer.
-constexpr std::uint64_t kMaxChunksPerBatch = 1 << 17;
 
 Content content_of(const InputFormat& format) {
   if (format.chunk_size) return Content::chunks;
@@ -47,23 +44,13 @@ void decode_lines(BatchRoom& room, Batch& batch, const InputFormat& format) {
   batch.tally.records = count;
 }
 
-void list_chunks(BatchRoom& room, Batch& batch, std::uint64_t chunk_size) {
-  std::vector<Extent>& chunks = room.extents;
-  chunks.clear();
-  for (std::uint32_t at = 0; at < batch.bytes.end; at = chunks.back().end) {
-    const std::uint64_t end = std::min<std::uint64_t>(at + chunk_size, batch.bytes.end);
-    chunks.push_back({at, static_cast<std::uint32_t>(end)});
-  }
-  batch.records = chunks;
-  batch.tally = {.records = chunks.size(), .lines = chunks.size()};
-}
-
 }  // namespace
 
 LineSource::LineSource(ByteInput input, const InputFormat& format)
     : BatchSource(content_of(format), format.framing()),
       input_(std::move(input)),
-      format_(format) {}
+      format_(format),
+      plain_reader_(format_, cancelled()) {}
 
 std::uint64_t LineSource::skip_lines(std::uint64_t count) {
   std::uint64_t skipped = 0;
@@ -74,14 +61,13 @@ std::uint64_t LineSource::skip_lines(std::uint64_t count) {
   return skipped;
 }
 
-std::optional<Digest> LineSource::next_leaf(const Hasher& hasher) {
+std::optional<PlainRecord> LineSource::next_record(const Hasher& hasher) {
   catch_up_with_claims();
   while (!input_.stream().peek().empty()) {
     Tally found;
-    const auto leaf =
-        read_line_plainly(input_.stream(), format_, hasher, tally().lines, found, cancelled());
+    const auto record = plain_reader_.read(input_.stream(), hasher, tally().lines, found);
     count_outside_batches(found);
-    if (leaf) return leaf;
+    if (record) return record;
   }
   return std::nullopt;
 }
@@ -120,8 +106,7 @@ std::uint64_t LineSource::stride(const BatchRoom& room) const {
   const std::uint64_t size = room.buffer.size();
   if (format_.encoding != Encoding::text) return std::min<std::uint64_t>(size, kMaxListedBytes);
   if (!format_.chunk_size) return size;
-  return *format_.chunk_size *
-         std::clamp<std::uint64_t>(size / *format_.chunk_size, 1, kMaxChunksPerBatch);
+  return *format_.chunk_size * chunks_per_batch(room, *format_.chunk_size);
 }
 
 BatchSource::Filler LineSource::claim(BatchRoom& room) {
@@ -130,7 +115,17 @@ BatchSource::Filler LineSource::claim(BatchRoom& room) {
 
 BatchSource::Filler LineSource::claim_stored(BatchRoom& room) {
   const std::uint64_t offset = input_.stream().position() + claimed_;
-  const std::uint64_t size = std::min(stride(room), input_.storage()->size() - offset);
+  const std::uint64_t left = input_.storage()->size() - offset;
+  if (const std::size_t count =
+          format_.chunk_size ? long_chunks_to_take(room, *format_.chunk_size, left) : 0) {
+    claimed_ += count * *format_.chunk_size;
+    return [this, &room, offset, count](Batch& batch) {
+      hash_long_chunks(*input_.storage(), offset, *format_.chunk_size, count, room, batch,
+                       cancelled());
+    };
+  }
+
+  const std::uint64_t size = std::min(stride(room), left);
   if (size == 0) return nullptr;
   // The byte before the batch tells whether a line starts at its first byte.
   const bool looks_back = !format_.chunk_size && claimed_ > 0;

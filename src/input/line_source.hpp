@@ -9,6 +9,7 @@
 #include "input/batch.hpp"
 #include "input/batch_source.hpp"
 #include "input/bytes/byte_input.hpp"
+#include "input/plain_lines.hpp"
 
 namespace vkmr {
 
@@ -21,7 +22,7 @@ class LineSource final : public BatchSource {
   /// Passes over up to `count` lines before any record is taken. Returns how many there were.
   std::uint64_t skip_lines(std::uint64_t count);
 
-  std::optional<Digest> next_leaf(const Hasher& hasher) override;
+  std::optional<PlainRecord> next_record(const Hasher& hasher) override;
   std::unique_ptr<BatchSource> twin() override;
   [[nodiscard]] bool has_random_access() const override { return input_.storage() != nullptr; }
   [[nodiscard]] std::optional<std::uint64_t> remaining() const override;
@@ -53,6 +54,7 @@ class LineSource final : public BatchSource {
 
   ByteInput input_;
   InputFormat format_;
+  PlainLineReader plain_reader_;
   /// The bytes of storage, after the stream's position, that batches have taken. A batch has the
   /// lines that start in its bytes, so the last of them may go on beyond.
   std::atomic<std::uint64_t> claimed_ = 0;

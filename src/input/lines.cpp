@@ -4,8 +4,10 @@
 #include <array>
 #include <bit>
 
+#include "os/cpu_features.hpp"
+
 #if defined(__SSE2__) || defined(_M_X64)
-#include <emmintrin.h>
+#include <immintrin.h>
 #elif defined(__aarch64__)
 #include <arm_neon.h>
 #endif
@@ -17,7 +19,7 @@ constexpr std::uint32_t kMaskBytes = 64;
 /// The bytes whose separators are listed at a time.
 constexpr std::uint32_t kStretch = 4096;
 /// Listing this many a mask whether or not they exist costs less than a mispredicted branch.
-constexpr int kUsualSeparators = 3;
+constexpr std::uint32_t kUsualSeparators = 3;
 
 /// Bit i tells whether bytes[i] is the separator.
 std::uint64_t separator_mask(const std::uint8_t* bytes, std::uint8_t separator) {
@@ -43,24 +45,81 @@ std::uint64_t separator_mask(const std::uint8_t* bytes, std::uint8_t separator) 
   return mask;
 }
 
-/// Lists the separators in `stretch` and returns their number. Scribbles on the entry after them.
+/// Lists the separators in `stretch` and returns their number. Scribbles on the entries after them.
+template <auto mask_of>
 std::size_t list_separators(const std::uint8_t* buffer, Extent stretch, std::uint8_t separator,
                             std::uint32_t* positions) {
-  std::size_t count = 0;
-  for (std::uint32_t at = stretch.begin; at < stretch.end; at += kMaskBytes) {
-    std::uint64_t mask = separator_mask(buffer + at, separator);
-    if (stretch.end - at < kMaskBytes) mask &= (std::uint64_t{1} << (stretch.end - at)) - 1;
-    while (true) {
-      for (int i = 0; i < kUsualSeparators; ++i) {
+  // Two loops, since many virtual machines let no load pass a store whose address is not yet known.
+  std::array<std::uint64_t, kStretch / kMaskBytes> masks;
+  std::array<std::uint32_t, kStretch / kMaskBytes> firsts;
+  const std::uint32_t used = divide_up(stretch.size(), kMaskBytes);
+  std::uint32_t count = 0;
+  for (std::uint32_t i = 0, at = stretch.begin; i < used; ++i, at += kMaskBytes) {
+    std::uint64_t mask = mask_of(buffer + at, separator);
+    if (stretch.end - at < kMaskBytes) [[unlikely]]
+      mask &= (std::uint64_t{1} << (stretch.end - at)) - 1;
+    masks[i] = mask;
+    firsts[i] = count;
+    count += static_cast<std::uint32_t>(std::popcount(mask));
+  }
+
+  for (std::uint32_t i = 0, at = stretch.begin; i < used; ++i, at += kMaskBytes) {
+    std::uint64_t mask = masks[i];
+    std::uint32_t* next = positions + firsts[i];
+    do {
+      for (std::uint32_t turn = 0; turn < kUsualSeparators; ++turn) {
         constexpr std::uint64_t kNeverZero = std::uint64_t{1} << 63;
-        positions[count] = at + static_cast<std::uint32_t>(std::countr_zero(mask | kNeverZero));
-        count += mask != 0 ? 1 : 0;
+        *next++ = at + static_cast<std::uint32_t>(std::countr_zero(mask | kNeverZero));
         mask &= mask - 1;
       }
-      if (mask == 0) break;
-    }
+    } while (mask != 0);
   }
   return count;
+}
+
+// Not on Windows, where g++ misaligns 32-byte vectors on the stack.
+#if defined(__x86_64__) && !defined(_WIN32)
+
+[[gnu::target("avx2")]] std::uint64_t wide_separator_mask(const std::uint8_t* bytes,
+                                                          std::uint8_t separator) {
+  const __m256i wanted = _mm256_set1_epi8(static_cast<char>(separator));
+  std::uint64_t mask = 0;
+  for (std::uint32_t at = 0; at < kMaskBytes; at += 32) {
+    const __m256i part = _mm256_loadu_si256(reinterpret_cast<const __m256i*>(bytes + at));
+    mask |= std::uint64_t{static_cast<std::uint32_t>(
+                _mm256_movemask_epi8(_mm256_cmpeq_epi8(part, wanted)))}
+            << at;
+  }
+  return mask;
+}
+
+[[gnu::target("avx2,bmi,popcnt"), gnu::flatten]] std::size_t list_with_avx2(
+    const std::uint8_t* buffer, Extent stretch, std::uint8_t separator, std::uint32_t* positions) {
+  return list_separators<wide_separator_mask>(buffer, stretch, separator, positions);
+}
+
+auto fastest_lister() {
+  return os::cpu_features().avx2 ? list_with_avx2 : list_separators<separator_mask>;
+}
+
+#else
+
+auto fastest_lister() { return list_separators<separator_mask>; }
+
+#endif
+
+/// The usual case, in few instructions: each line is a record, from `begin` to its end. Returns
+/// false if one may be blank or end in CR.
+bool list_whole_lines(const std::uint8_t* buffer, std::uint32_t begin,
+                      std::span<const std::uint32_t> ends, Extent* records) {
+  if (ends.front() == begin) return false;
+  for (const std::uint32_t end : ends) {
+    // Both separators are below CR.
+    if (buffer[end - 1] <= '\r') return false;
+    *records++ = {begin, end};
+    begin = end + 1;
+  }
+  return true;
 }
 
 }  // namespace
@@ -76,16 +135,22 @@ std::size_t whole_lines_in(Bytes bytes, const Framing& framing) {
 std::span<Extent> split_lines(const std::uint8_t* buffer, Extent lines, const Framing& framing,
                               std::vector<Extent>& room, Tally& tally) {
   const auto [separator, drops_cr, keeps_empty] = framing;
-  std::array<std::uint32_t, kStretch + 1> positions;
+  std::array<std::uint32_t, kStretch + kUsualSeparators> positions;
+  const auto list = fastest_lister();
   std::size_t count = 0;
   std::uint64_t dropped_crs = 0;
   std::uint32_t begin = lines.begin;
   for (std::uint32_t at = lines.begin; at < lines.end; at += kStretch) {
     const Extent stretch{at, std::min(at + kStretch, lines.end)};
-    const std::size_t found = list_separators(buffer, stretch, separator, positions.data());
+    const std::size_t found = list(buffer, stretch, separator, positions.data());
     tally.lines += found;
     if (room.size() < count + found) room.resize(count + found);
     Extent* const records = room.data();
+    if (found > 0 && list_whole_lines(buffer, begin, {positions.data(), found}, records + count)) {
+      count += found;
+      begin = positions[found - 1] + 1;
+      continue;
+    }
     for (const std::uint32_t end : std::span(positions).first(found)) {
       const std::uint32_t cr = drops_cr && end > begin && buffer[end - 1] == '\r' ? 1 : 0;
       dropped_crs += cr;

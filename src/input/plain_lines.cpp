@@ -1,44 +1,72 @@
 #include "input/plain_lines.hpp"
 
-#include <vector>
+#include <array>
 
 #include "base/task_group.hpp"
 #include "input/decode.hpp"
 #include "input/line_error.hpp"
 
 namespace vkmr {
+namespace {
 
-std::optional<Digest> read_line_plainly(ByteStream& stream, const InputFormat& format,
-                                        const Hasher& hasher, std::uint64_t lines_before,
-                                        Tally& found, const std::atomic<bool>& cancelled) {
-  LineHasher line(format, hasher.start_leaf());
-  // The last bytes of the record, not yet hashed.
-  std::vector<std::uint8_t> kept;
-  const auto pass_on = [&] {
-    if (cancelled) throw Cancelled();
-    at_line(lines_before, [&] { line.feed(kept); });
-    kept.clear();
+constexpr std::size_t kLongestKeptRecord = kMiB;
+
+/// Hands out the text of a line in pieces. Returns whether it has dropped a CR.
+template <class Handler>
+bool read_text(ByteStream& stream, Framing framing, const Handler& handle) {
+  // The last bytes of the line, not yet handed out.
+  std::array<std::uint8_t, 4 * kKiB> text;
+  std::size_t size = 0;
+  for (Bytes ahead = stream.peek(); !ahead.empty(); ahead = stream.peek()) {
+    for (std::size_t i = 0; i < ahead.size(); ++i) {
+      if (ahead[i] == framing.separator) {
+        stream.skip(i + 1);
+        const bool drops_cr = framing.drops_cr && size > 0 && text[size - 1] == '\r';
+        handle(Bytes(text).first(drops_cr ? size - 1 : size));
+        return drops_cr;
+      }
+      if (size == text.size()) {
+        handle(text);
+        size = 0;
+      }
+      text[size++] = ahead[i];
+    }
+    stream.skip(ahead.size());
+  }
+  handle(Bytes(text).first(size));
+  return false;
+}
+
+}  // namespace
+
+std::optional<PlainRecord> PlainLineReader::read(ByteStream& stream, const Hasher& hasher,
+                                                 std::uint64_t lines_before, Tally& found) {
+  LineDecoder decoder(format_);
+  std::unique_ptr<LeafStream> long_leaf;
+  record_.clear();
+  const auto keep = [&](Bytes decoded) {
+    record_.insert(record_.end(), decoded.begin(), decoded.end());
+    if (!long_leaf && record_.size() <= kLongestKeptRecord) return;
+    if (!long_leaf) long_leaf = hasher.start_leaf();
+    long_leaf->update(record_);
+    record_.clear();
+  };
+  const auto decode = [&](Bytes text) {
+    if (cancelled_) throw Cancelled();
+    keep(at_line(lines_before, [&] { return decoder.feed(text); }));
   };
 
-  const Framing framing = format.framing();
-  for (std::uint64_t size = 0; size != format.chunk_size && !stream.peek().empty(); ++size) {
-    const std::uint8_t byte = stream.peek().front();
-    stream.skip(1);
-    if (!format.chunk_size && byte == framing.separator) {
-      if (framing.drops_cr && !kept.empty() && kept.back() == '\r') {
-        kept.pop_back();
-        ++found.dropped_crs;
-      }
-      break;
-    }
-    if (kept.size() == 4 * kKiB) pass_on();
-    kept.push_back(byte);
+  if (format_.chunk_size) {
+    stream.read_count(*format_.chunk_size, decode);
+  } else if (read_text(stream, format_.framing(), decode)) {
+    ++found.dropped_crs;
   }
-  pass_on();
-
-  const auto leaf = at_line(lines_before, [&] { return line.finish(); });
-  found += {.records = leaf ? 1U : 0U, .lines = 1};
-  return leaf;
+  const std::optional<Bytes> rest = at_line(lines_before, [&] { return decoder.finish(); });
+  found += {.records = rest ? 1U : 0U, .lines = 1};
+  if (!rest) return std::nullopt;
+  if (holds_leaves(format_.encoding)) return PlainRecord{.leaf = digest_from_bytes(*rest)};
+  keep(*rest);
+  return long_leaf ? PlainRecord{.leaf = long_leaf->finish()} : PlainRecord{.bytes = record_};
 }
 
 }  // namespace vkmr

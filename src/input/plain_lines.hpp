@@ -2,17 +2,31 @@
 
 #include <atomic>
 #include <optional>
+#include <vector>
 
 #include "hash/hasher.hpp"
 #include "input/bytes/byte_stream.hpp"
 #include "input/format.hpp"
+#include "input/plain_record.hpp"
 
 namespace vkmr {
 
-/// The definition of a line or a chunk, a byte at a time. It reads one, which must exist, adds it
-/// to `found`, and returns its leaf unless it is skipped. Throws LineError or Cancelled.
-std::optional<Digest> read_line_plainly(ByteStream& stream, const InputFormat& format,
-                                        const Hasher& hasher, std::uint64_t lines_before,
-                                        Tally& found, const std::atomic<bool>& cancelled);
+/// The definition of a line or a chunk, a byte at a time.
+class PlainLineReader {
+ public:
+  /// Both must outlive this.
+  PlainLineReader(const InputFormat& format, const std::atomic<bool>& cancelled)
+      : format_(format), cancelled_(cancelled) {}
+
+  /// Reads one, which must exist, adds it to `found`, and returns its record unless it is skipped.
+  /// That is valid until the next call. Throws LineError or Cancelled.
+  std::optional<PlainRecord> read(ByteStream& stream, const Hasher& hasher,
+                                  std::uint64_t lines_before, Tally& found);
+
+ private:
+  const InputFormat& format_;
+  const std::atomic<bool>& cancelled_;
+  std::vector<std::uint8_t> record_;
+};
 
 }  // namespace vkmr

@@ -19,12 +19,12 @@ RecordSource::RecordSource(Bytes bytes, std::span<const std::size_t> sizes, Enco
       remaining_(rest_.batch_size()),
       encoding_(encoding) {}
 
-std::optional<Digest> RecordSource::next_leaf(const Hasher& hasher) {
+std::optional<PlainRecord> RecordSource::next_record(const Hasher& hasher) {
   if (cancelled()) throw Cancelled();
   if (rest_.sizes.empty()) return std::nullopt;
   const Digest leaf = leaf_of(take(1, rest_.sizes.front()).bytes, &hasher, tally().lines);
   count_outside_batches({.records = 1, .lines = 1});
-  return leaf;
+  return PlainRecord{.leaf = leaf};
 }
 
 std::unique_ptr<BatchSource> RecordSource::twin() {

@@ -17,7 +17,7 @@ class RecordSource final : public BatchSource {
   /// The sizes add up to that of `bytes`. Both must outlive this.
   RecordSource(Bytes bytes, std::span<const std::size_t> sizes, Encoding encoding);
 
-  std::optional<Digest> next_leaf(const Hasher& hasher) override;
+  std::optional<PlainRecord> next_record(const Hasher& hasher) override;
   std::unique_ptr<BatchSource> twin() override;
   [[nodiscard]] bool has_random_access() const override { return true; }
   [[nodiscard]] std::optional<std::uint64_t> remaining() const override { return remaining_; }

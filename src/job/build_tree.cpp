@@ -6,15 +6,16 @@
 
 namespace vkmr {
 
-RunReport append_records(Engine& engine, BatchSource& source, SavedState& state, LevelSink* sink) {
+RunReport append_records(Engine& engine, BatchSource& source, SavedState& state,
+                         const RunRequest& request) {
   CompactRange& tree = state.range;
   // The coinbase holds the root of the witness tree, so zeros stand for it there (BIP 141).
-  if (state.witness && tree.end() == 0 && source.next_leaf(tree.scheme().hasher())) {
+  if (state.witness && tree.end() == 0 && source.next_record(tree.scheme().hasher())) {
     const Digest zeros{};
-    offer_level(sink, {0, 0}, {&zeros, 1});
-    tree.append(0, zeros, sink);
+    offer_level(request.sink, {0, 0}, {&zeros, 1});
+    tree.append(0, zeros, request.sink);
   }
-  RunResult result = engine.run(source, tree, {sink});
+  RunResult result = engine.run(source, tree, request);
   tree = std::move(result.tree);
   return std::move(result.report);
 }

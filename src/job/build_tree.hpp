@@ -7,8 +7,9 @@
 
 namespace vkmr {
 
-/// Appends all of the source's records. After a throw, `state` is of no use. `sink` may be null.
-RunReport append_records(Engine& engine, BatchSource& source, SavedState& state, LevelSink* sink);
+/// Appends all of the source's records. After a throw, `state` is of no use.
+RunReport append_records(Engine& engine, BatchSource& source, SavedState& state,
+                         const RunRequest& request);
 
 /// Throws InputError if the state is of a block, or part of one, that repeats transactions.
 void refuse_repeated_transactions(const SavedState& state);

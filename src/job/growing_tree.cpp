@@ -15,7 +15,9 @@ GrowingTree::GrowingTree(std::shared_ptr<Engine> engine, const SavedState& start
       format_(format),
       start_(start.range),
       state_(start),
-      store_(keeps_leaves ? std::make_unique<TiledTree>(start_) : nullptr) {}
+      store_(keeps_leaves ? std::make_unique<TiledTree>(start_) : nullptr) {
+  if (store_) reader_.emplace(*store_);
+}
 
 void GrowingTree::write(Bytes bytes) {
   fail_tree_on_error([&] {
@@ -62,13 +64,13 @@ InclusionProof GrowingTree::prove(std::uint64_t index) {
   const CompactRange tree = provable_tree();
   check_not_resumed("index", index, start_);
   check_in_tree(index, tree);
-  return PathWalker(tree, *store_).prove(index);
+  return PathWalker(tree, *reader_).prove(index);
 }
 
 ConsistencyProof GrowingTree::prove_consistency(std::uint64_t old_size) {
   const CompactRange tree = provable_tree();
   check_consistency_request(start_, old_size);
-  return vkmr::prove_consistency(tree, *store_, old_size);
+  return vkmr::prove_consistency(tree, *reader_, old_size);
 }
 
 CompactRange GrowingTree::provable_tree() {
@@ -90,7 +92,7 @@ void GrowingTree::fail_tree_on_error(const std::function<void()>& action) {
 
 PushedBytes::Consumer GrowingTree::appending_to(SavedState& state) {
   return [this, &state](BatchSource& source) {
-    append_records(*engine_, source, state, store_.get());
+    append_records(*engine_, source, state, {store_.get()});
   };
 }
 

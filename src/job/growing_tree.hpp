@@ -10,6 +10,7 @@
 #include "job/build_tree.hpp"
 #include "job/pushed_bytes.hpp"
 #include "proof/proof.hpp"
+#include "store/tile_reader.hpp"
 #include "store/tiled_tree.hpp"
 
 namespace vkmr {
@@ -55,6 +56,7 @@ class GrowingTree {
   CompactRange start_;
   SavedState state_;
   std::unique_ptr<TiledTree> store_;
+  std::optional<TileReader> reader_;
 
   // At most one kind of input is held back at a time.
   std::optional<PushedBytes> written_;

@@ -25,7 +25,7 @@ std::unique_ptr<Engine> open_engine(const EngineChoice& choice, const Scheme& sc
     return platform->make_engine(vulkan::select_device(platform->devices(), device), scheme,
                                  tuning);
   }
-  if (device == "reference") return make_reference_engine(scheme);
+  if (device == "reference") return make_reference_engine(scheme, tuning.threads);
   if (device == "cpu") return make_cpu_engine(scheme, tuning);
   if (device == "auto") {
     return make_auto_engine(
@@ -40,13 +40,13 @@ std::unique_ptr<Engine> open_engine(const EngineChoice& choice, const Scheme& sc
 
 std::unique_ptr<Engine> select_engine(const EngineChoice& choice, const Scheme& scheme) {
   const std::string device = lower_case(choice.device);
-  auto engine = open_engine(choice, scheme);
-  if (!choice.cross_check) return engine;
+  if (!choice.cross_check) return open_engine(choice, scheme);
   // The checker is the fastest engine that cannot be the one that it checks.
   const bool may_be_cpu = !names_vulkan_device(device) && device != "reference";
-  auto checker = may_be_cpu ? make_reference_engine(scheme)
+  auto checker = may_be_cpu ? make_reference_engine(scheme, choice.tuning.threads)
                             : make_cpu_engine(scheme, {.threads = choice.tuning.threads});
-  return make_cross_checked_engine(std::move(engine), std::move(checker));
+  return make_cross_checked_engine([choice, &scheme] { return open_engine(choice, scheme); },
+                                   std::move(checker));
 }
 
 bool names_vulkan_device(std::string_view device) {

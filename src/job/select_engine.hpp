@@ -20,7 +20,8 @@ struct EngineChoice {
   vulkan::Notify notify;
 };
 
-/// Throws DeviceError if a forced device is missing or fails.
+/// Throws DeviceError if a forced device is missing or fails. With a cross-check, the first run
+/// does.
 std::unique_ptr<Engine> select_engine(const EngineChoice& choice, const Scheme& scheme);
 
 /// Whether that choice of device forces one of Vulkan's.

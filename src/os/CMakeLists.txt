@@ -11,6 +11,6 @@ else()
 endif()
 
 vkmr_library(os
-  SOURCES block_writer.cpp cpu_features.cpp cpu_quota.cpp file.cpp signal_delay.cpp threads.cpp
-          ${system_sources}
+  SOURCES block_writer.cpp cpu_features.cpp cpu_quota.cpp file.cpp machine.cpp signal_delay.cpp
+          threads.cpp ${system_sources}
   USES vkmr_base)

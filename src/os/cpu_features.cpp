@@ -17,9 +17,9 @@
 
 namespace vkmr::os {
 
-#ifdef VKMR_X86
-
 namespace {
+
+#ifdef VKMR_X86
 
 struct Registers {
   std::uint32_t eax, ebx, ecx, edx;
@@ -48,12 +48,11 @@ std::uint32_t saved_registers() {
 
 bool has_all(std::uint32_t bits, std::uint32_t wanted) { return (bits & wanted) == wanted; }
 
-}  // namespace
-
 CpuFeatures detect_cpu_features() {
   constexpr std::uint32_t kSsse3AndSse41 = 1U << 9 | 1U << 19;  // Leaf 1, ecx.
   constexpr std::uint32_t kXgetbvAndAvx = 1U << 27 | 1U << 28;
-  constexpr std::uint32_t kAvx2 = 1U << 5;  // Leaf 7, ebx.
+  constexpr std::uint32_t kPopcnt = 1U << 23;
+  constexpr std::uint32_t kAvx2AndBmi1 = 1U << 5 | 1U << 3;  // Leaf 7, ebx.
   constexpr std::uint32_t kSha = 1U << 29;
   constexpr std::uint32_t kAvx512FBwVl = 1U << 16 | 1U << 30 | 1U << 31;
   constexpr std::uint32_t kYmmState = 0x06;  // XCR0.
@@ -63,8 +62,9 @@ CpuFeatures detect_cpu_features() {
   const std::uint32_t basic = cpuid(1).ecx;
   const std::uint32_t extended = cpuid(7).ebx;
   const std::uint32_t saved = has_all(basic, kXgetbvAndAvx) ? saved_registers() : 0;
-  return {.avx2 = has_all(extended, kAvx2) && has_all(saved, kYmmState),
-          .avx512 = has_all(extended, kAvx2 | kAvx512FBwVl) && has_all(saved, kZmmState),
+  return {.avx2 = has_all(extended, kAvx2AndBmi1) && has_all(basic, kPopcnt) &&
+                  has_all(saved, kYmmState),
+          .avx512 = has_all(extended, kAvx2AndBmi1 | kAvx512FBwVl) && has_all(saved, kZmmState),
           .sha_ni = has_all(extended, kSha) && has_all(basic, kSsse3AndSse41)};
 }
 
@@ -83,5 +83,12 @@ CpuFeatures detect_cpu_features() {
 }
 
 #endif
+
+}  // namespace
+
+const CpuFeatures& cpu_features() {
+  static const CpuFeatures detected = detect_cpu_features();
+  return detected;
+}
 
 }  // namespace vkmr::os

@@ -4,6 +4,7 @@ namespace vkmr::os {
 
 /// The optional instructions that the processor has and the system lets programs use.
 struct CpuFeatures {
+  /// With BMI1 and POPCNT.
   bool avx2 = false;
   /// With the BW and VL extensions.
   bool avx512 = false;
@@ -12,6 +13,6 @@ struct CpuFeatures {
   bool arm_sha2 = false;
 };
 
-CpuFeatures detect_cpu_features();
+const CpuFeatures& cpu_features();
 
 }  // namespace vkmr::os

@@ -3,22 +3,11 @@
 #include <algorithm>
 #include <climits>
 
-#include "base/error.hpp"
 #include "base/text.hpp"
 #include "os/file.hpp"
 
 namespace vkmr::os {
 namespace {
-
-/// Empty if there is no such file.
-std::string read_setting(const std::string& path) {
-  try {
-    const auto bytes = read_regular_file(path, 8 * kKiB);
-    return bytes ? std::string(text_of(*bytes)) : "";
-  } catch (const InputError&) {
-    return "";
-  }
-}
 
 /// Removes the text up to the first of the separators, and that one, and returns that text.
 std::string_view take_until(std::string_view& text, std::string_view separators) {

@@ -1,7 +1,9 @@
+#include <fnmatch.h>
 #include <glob.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <sys/utsname.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -10,7 +12,10 @@
 #include <array>
 #include <csignal>
 #include <cstring>
+#include <filesystem>
+#include <vector>
 
+#include "base/text.hpp"
 #include "os/drivers.hpp"
 #include "os/posix.hpp"
 
@@ -157,6 +162,49 @@ void note_driver_loaded() { has_loaded_driver = true; }
 void remove_on_driver_crash(const std::string& path) {
   static const std::string kept = path;
   file_to_remove = kept.c_str();
+}
+
+void close_gpus_after_exit() noexcept {
+  if (!has_loaded_driver) return;
+  // The kernel gives the first namespace of processes this fixed number.
+  constexpr ino_t kFirstNamespace = 0xeffffffc;
+  struct stat own {};
+  if (::stat("/proc/self/ns/pid", &own) != 0 || own.st_ino != kFirstNamespace) return;
+  try {
+    close_after_exit([](const std::string& path) {
+      return std::any_of(kGpuDeviceFiles.begin(), kGpuDeviceFiles.end(), [&](const char* pattern) {
+        return ::fnmatch(pattern, path.c_str(), 0) == 0;
+      });
+    });
+  } catch (const std::exception&) {
+    // The exit only takes longer.
+  }
+}
+
+void close_after_exit(const std::function<bool(const std::string&)>& is_kept) {
+  std::array<int, 2> ends{};
+  if (::pipe2(ends.data(), O_CLOEXEC) != 0) fail("make a pipe");
+  std::vector<int> others;
+  bool keeps_any = false;
+  for (const auto& entry : std::filesystem::directory_iterator("/proc/self/fd")) {
+    const auto descriptor =
+        static_cast<int>(parse_unsigned(entry.path().filename().string()).value());
+    std::error_code closed;
+    if (is_kept(std::filesystem::read_symlink(entry, closed).string())) {
+      keeps_any = true;
+    } else if (descriptor != ends[0]) {
+      others.push_back(descriptor);
+    }
+  }
+  // Not fork(), which would run the drivers' handlers.
+  if (!keeps_any || ::syscall(SYS_clone, SIGCHLD, 0, 0, 0, 0) != 0) return;
+
+  for (const int other : others) ::close(other);
+  [[maybe_unused]] const int left_folder = ::chdir("/");
+  // The pipe ends when the parent does.
+  char byte = 0;
+  [[maybe_unused]] const auto count = ::read(ends[0], &byte, 1);
+  ::_exit(0);
 }
 
 }  // namespace vkmr::os

@@ -15,4 +15,7 @@ void report_driver_crashes(const char* /*message*/, int /*status*/) {}
 void note_driver_loaded() {}
 void remove_on_driver_crash(const std::string& /*path*/) {}
 
+void close_gpus_after_exit() noexcept {}
+void close_after_exit(const std::function<bool(const std::string&)>& /*is_kept*/) {}
+
 }  // namespace vkmr::os

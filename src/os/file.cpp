@@ -1,5 +1,7 @@
 #include "os/file.hpp"
 
+#include "base/error.hpp"
+
 #include <algorithm>
 
 namespace vkmr::os {
@@ -14,6 +16,15 @@ std::optional<std::vector<std::uint8_t>> read_regular_file(const std::string& pa
   std::vector<std::uint8_t> content(std::min<std::uint64_t>(stated + kUnstated, limit));
   content.resize(file.read_at(0, content));
   return content;
+}
+
+std::string read_setting(const std::string& path) {
+  try {
+    const auto bytes = read_regular_file(path, 8 * kKiB);
+    return bytes ? std::string(text_of(*bytes)) : "";
+  } catch (const InputError&) {
+    return "";
+  }
 }
 
 }  // namespace vkmr::os

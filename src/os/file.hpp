@@ -60,6 +60,7 @@ class File {
   void seek(std::uint64_t offset) const;
 
   [[nodiscard]] bool is_terminal() const;
+  [[nodiscard]] bool is_pipe() const;
   /// Asks for a larger buffer if this is a pipe, so that both ends wake less often.
   void widen_pipe() const;
 
@@ -75,10 +76,16 @@ class File {
 
 bool is_regular_file(const std::string& path);
 
+/// Nothing unless it is a regular file, and none of this process's standard streams.
+std::optional<std::uint64_t> size_of_separate_file(const std::string& path);
+
 /// Up to `limit` bytes from the start of a regular file. Nothing if there is none at `path`:
 /// opening anything else, such as a named pipe, might wait for ever.
 std::optional<std::vector<std::uint8_t>> read_regular_file(const std::string& path,
                                                            std::size_t limit);
+
+/// The first 8 KiB of one of the system's own files. Empty if it cannot be read.
+std::string read_setting(const std::string& path);
 
 /// Creates the folder and those above it, as far as they are missing.
 void make_folders(const std::string& path);

@@ -2,6 +2,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <array>
 #include <cstdlib>
 #include <ctime>
 #include <filesystem>
@@ -127,6 +128,11 @@ void File::seek(std::uint64_t offset) const {
 
 bool File::is_terminal() const { return ::isatty(descriptor_of(*this)) == 1; }
 
+bool File::is_pipe() const {
+  struct stat status {};
+  return ::fstat(descriptor_of(*this), &status) == 0 && S_ISFIFO(status.st_mode);
+}
+
 void File::widen_pipe() const {
 #ifdef F_SETPIPE_SZ
   constexpr int kUnprivilegedLimit = 1 << 20;
@@ -140,6 +146,21 @@ void File::widen_pipe() const {
 bool is_regular_file(const std::string& path) {
   std::error_code unknown;
   return std::filesystem::is_regular_file(path, unknown);
+}
+
+std::optional<std::uint64_t> size_of_separate_file(const std::string& path) {
+  static const auto streams = [] {
+    std::array<struct stat, 3> all{};
+    for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})
+      ::fstat(stream, &all[static_cast<std::size_t>(stream)]);
+    return all;
+  }();
+  struct stat status {};
+  if (::stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return std::nullopt;
+  for (const struct stat& stream : streams) {
+    if (stream.st_dev == status.st_dev && stream.st_ino == status.st_ino) return std::nullopt;
+  }
+  return static_cast<std::uint64_t>(status.st_size);
 }
 
 void make_folders(const std::string& path) {

@@ -202,11 +202,34 @@ bool File::is_terminal() const {
 }
 
 // Whoever creates a pipe fixes its size.
+bool File::is_pipe() const { return ::GetFileType(handle(*this)) == FILE_TYPE_PIPE; }
+
 void File::widen_pipe() const {}
 
 bool is_regular_file(const std::string& path) {
   std::error_code unknown;
   return std::filesystem::is_regular_file(native_path(path), unknown);
+}
+
+std::optional<std::uint64_t> size_of_separate_file(const std::string& path) {
+  if (!is_regular_file(path)) return std::nullopt;
+  try {
+    BY_HANDLE_FILE_INFORMATION own{};
+    if (!::GetFileInformationByHandle(handle(File::open(path)), &own)) return std::nullopt;
+    for (const DWORD stream : {STD_INPUT_HANDLE, STD_OUTPUT_HANDLE, STD_ERROR_HANDLE}) {
+      const HANDLE standard = ::GetStdHandle(stream);
+      BY_HANDLE_FILE_INFORMATION other{};
+      if (::GetFileType(standard) == FILE_TYPE_DISK &&
+          ::GetFileInformationByHandle(standard, &other) &&
+          other.dwVolumeSerialNumber == own.dwVolumeSerialNumber &&
+          other.nFileIndexHigh == own.nFileIndexHigh && other.nFileIndexLow == own.nFileIndexLow) {
+        return std::nullopt;
+      }
+    }
+    return std::uint64_t{own.nFileSizeHigh} << 32 | own.nFileSizeLow;
+  } catch (const InputError&) {
+    return std::nullopt;
+  }
 }
 
 void make_folders(const std::string& path) {

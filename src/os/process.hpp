@@ -23,5 +23,7 @@ std::uint64_t physical_memory();
 
 /// User and system time of all threads so far.
 double cpu_seconds();
+/// The same for this thread alone.
+double thread_cpu_seconds();
 
 }  // namespace vkmr::os

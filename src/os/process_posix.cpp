@@ -2,11 +2,15 @@
 #include <sched.h>
 #include <sys/resource.h>
 #include <unistd.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 #include <algorithm>
 #include <climits>
 #include <csignal>
 #include <cstdlib>
+#include <ctime>
 #include <thread>
 
 #include "os/cpu_quota.hpp"
@@ -36,6 +40,12 @@ std::vector<std::string> start_process(int argc, char** argv) {
   }
   // A write past `ulimit -f` then fails with a cause, instead of ending the process.
   std::signal(SIGXFSZ, SIG_IGN);  // NOLINT(performance-no-int-to-ptr)
+#ifdef __GLIBC__
+  // Each input's buffers would otherwise go back to the kernel, and be faulted in again for the
+  // next.
+  ::mallopt(M_MMAP_THRESHOLD, 1 << 20);  // NOLINT(concurrency-mt-unsafe): no thread has started
+  ::mallopt(M_TRIM_THRESHOLD, 4 << 20);  // NOLINT(concurrency-mt-unsafe)
+#endif
   return {argv + std::min(argc, 1), argv + argc};
 }
 
@@ -71,6 +81,12 @@ double cpu_seconds() {
   ::getrusage(RUSAGE_SELF, &usage);
   return static_cast<double>(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
          static_cast<double>(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1e6;
+}
+
+double thread_cpu_seconds() {
+  timespec used{};
+  ::clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
+  return static_cast<double>(used.tv_sec) + static_cast<double>(used.tv_nsec) / 1e9;
 }
 
 }  // namespace vkmr::os

@@ -9,6 +9,18 @@
 #include "os/process.hpp"
 
 namespace vkmr::os {
+namespace {
+
+double seconds_used(decltype(&::GetProcessTimes) get_times, HANDLE owner) {
+  FILETIME created{};
+  FILETIME ended{};
+  FILETIME system{};
+  FILETIME user{};
+  get_times(owner, &created, &ended, &system, &user);
+  return static_cast<double>(ticks_of(system) + ticks_of(user)) / 1e7;
+}
+
+}  // namespace
 
 std::vector<std::string> start_process(int /*argc*/, char** /*argv*/) {
   // main's arguments have lost every character that the legacy code page lacks.
@@ -48,13 +60,8 @@ std::uint64_t physical_memory() {
   return status.ullTotalPhys;
 }
 
-double cpu_seconds() {
-  FILETIME created{};
-  FILETIME ended{};
-  FILETIME system{};
-  FILETIME user{};
-  ::GetProcessTimes(::GetCurrentProcess(), &created, &ended, &system, &user);
-  return static_cast<double>(ticks_of(system) + ticks_of(user)) / 1e7;
-}
+double cpu_seconds() { return seconds_used(::GetProcessTimes, ::GetCurrentProcess()); }
+
+double thread_cpu_seconds() { return seconds_used(::GetThreadTimes, ::GetCurrentThread()); }
 
 }  // namespace vkmr::os

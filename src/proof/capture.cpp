@@ -56,10 +56,16 @@ Digest PathCapture::node(NodeId id) {
   return found->second[id.index % 2];
 }
 
-void PathCapture::prove(const CompactRange& tree, const ProofSink& sink) {
+std::uint64_t PathCapture::count(const CompactRange& tree) {
   if (!watched_.empty()) check_in_tree(watched_.back(), tree);
-  PathWalker walker(tree, *this);
-  for (const std::uint64_t index : requested_) sink(walker.prove(index));
+  return requested_.size();
+}
+
+ProofCursor PathCapture::cursor(const CompactRange& tree) {
+  return [this, walker = PathWalker(tree, *this)](
+             std::uint64_t position) mutable -> const InclusionProof& {
+    return walker.prove(requested_[static_cast<std::size_t>(position)]);
+  };
 }
 
 ConsistencyCapture::ConsistencyCapture(const CompactRange& start, std::uint64_t old_size)

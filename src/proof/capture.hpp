@@ -24,7 +24,8 @@ class PathCapture final : public Prover, public NodeStore {
   void on_pairs(NodeId first, std::span<const Digest> nodes) override;
 
   Digest node(NodeId id) override;
-  void prove(const CompactRange& tree, const ProofSink& sink) override;
+  std::uint64_t count(const CompactRange& tree) override;
+  ProofCursor cursor(const CompactRange& tree) override;
 
  private:
   std::vector<std::uint64_t> requested_;

@@ -65,10 +65,10 @@ const InclusionProof& PathWalker::prove(std::uint64_t index) {
   const Scheme& scheme = tree_.scheme();
   proof_.index = index;
   proof_.leaf = nodes_[0];
-  proof_.path.clear();
-  for (unsigned level = 0; level < height_; ++level) {
-    if (scheme.odd_node.has_step(index, level, proof_.size))
-      proof_.path.push_back(siblings_[level]);
+  proof_.path = siblings_;
+  for (unsigned level = height_; level-- > 0;) {
+    if (!scheme.odd_node.has_step(index, level, proof_.size))
+      proof_.path.erase(proof_.path.begin() + level);
   }
   proof_.looks_like_padding = scheme.odd_node.may_be_padding(index, height_, equal_levels_);
   return proof_;

@@ -10,7 +10,9 @@
 
 namespace vkmr {
 
-using ProofSink = std::function<void(const InclusionProof&)>;
+/// Gives a Prover's proof at a position, verified against the root and valid until the next call.
+/// It is for one thread, and is fastest on neighbouring positions.
+using ProofCursor = std::function<const InclusionProof&(std::uint64_t position)>;
 
 /// Takes what it needs of a tree while it is built, then gives inclusion proofs.
 ///
@@ -20,9 +22,12 @@ class Prover : public LevelSink {
  public:
   using LevelSink::LevelSink;
 
-  /// `tree` is the finished range from leaf 0. Each proof has been verified against its root.
-  /// A request that the tree cannot meet throws InputError before the first proof.
-  virtual void prove(const CompactRange& tree, const ProofSink& sink) = 0;
+  // `tree` is the finished range from leaf 0.
+
+  /// How many proofs there are. Throws InputError if the tree cannot meet the request.
+  virtual std::uint64_t count(const CompactRange& tree) = 0;
+  /// If there are any. Several cursors can work at once. `tree` must outlive the result.
+  virtual ProofCursor cursor(const CompactRange& tree) = 0;
 };
 
 // These throw InputError if a proof cannot be had.

@@ -71,24 +71,29 @@ Digest RecordSearch::node(NodeId id) {
   return parents.at(parents.find(id.index / 2)).children[id.index % 2];
 }
 
-std::optional<std::uint64_t> RecordSearch::match(std::uint64_t position) {
+std::uint64_t RecordSearch::match(std::uint64_t position) {
   const MutexLock lock(mutex_);
-  return position < matches_.size() ? std::optional(matches_.at(position).index) : std::nullopt;
+  return matches_.at(position).index;
 }
 
-void RecordSearch::prove(const CompactRange& tree, const ProofSink& sink) {
-  if (!match(0)) {
+std::uint64_t RecordSearch::count(const CompactRange& tree) {
+  const MutexLock lock(mutex_);
+  if (matches_.size() == 0) {
     throw InputError("the record is not among the {} read",
                      counted(tree.end() - resumed_, "record"));
   }
-  PathWalker walker(tree, *this);
-  for (std::uint64_t at = 0; const auto index = match(at); ++at) {
-    const InclusionProof& proof = walker.prove(*index);
+  return matches_.size();
+}
+
+ProofCursor RecordSearch::cursor(const CompactRange& tree) {
+  return [this, walker = PathWalker(tree, *this)](
+             std::uint64_t position) mutable -> const InclusionProof& {
+    const InclusionProof& proof = walker.prove(match(position));
     if (proof.leaf != sought_) {
       throw DeviceError("the leaf returned for index {} is not the one in the tree", proof.index);
     }
-    sink(proof);
-  }
+    return proof;
+  };
 }
 
 }  // namespace vkmr

@@ -27,7 +27,8 @@ class RecordSearch final : public Prover, private NodeStore {
                                                    std::uint64_t end) const override;
   void on_pairs(NodeId first, std::span<const Digest> nodes) override;
 
-  void prove(const CompactRange& tree, const ProofSink& sink) override;
+  std::uint64_t count(const CompactRange& tree) override;
+  ProofCursor cursor(const CompactRange& tree) override;
 
  private:
   struct Match {
@@ -41,7 +42,7 @@ class RecordSearch final : public Prover, private NodeStore {
 
   void add_match(std::uint64_t index) VKMR_REQUIRES(mutex_);
   void forget_from(std::uint64_t index) VKMR_REQUIRES(mutex_);
-  std::optional<std::uint64_t> match(std::uint64_t position);
+  std::uint64_t match(std::uint64_t position);
   Digest node(NodeId id) override;
 
   std::uint64_t resumed_;

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <memory>
 #include <span>
 
 #include "proof/path_walker.hpp"
 #include "proof/prover.hpp"
+#include "store/tile_reader.hpp"
 #include "store/tiled_tree.hpp"
 
 namespace vkmr {
@@ -18,10 +20,14 @@ class WholeTree final : public Prover {
     store_.on_level(first, nodes);
   }
 
-  void prove(const CompactRange& tree, const ProofSink& sink) override {
-    if (tree.end() == first_) return;
-    PathWalker walker(tree, store_);
-    for (std::uint64_t index = first_; index < tree.end(); ++index) sink(walker.prove(index));
+  std::uint64_t count(const CompactRange& tree) override { return tree.end() - first_; }
+
+  ProofCursor cursor(const CompactRange& tree) override {
+    const auto reader = std::make_shared<TileReader>(store_);
+    return [this, reader, walker = PathWalker(tree, *reader)](
+               std::uint64_t position) mutable -> const InclusionProof& {
+      return walker.prove(first_ + position);
+    };
   }
 
  private:

@@ -1,1 +1,1 @@
-vkmr_library(store SOURCES spool.cpp tiled_tree.cpp USES vkmr_tree)
+vkmr_library(store SOURCES spool.cpp tile_reader.cpp tiled_tree.cpp USES vkmr_tree)

@@ -79,7 +79,8 @@ void CompactRange::inspect(unsigned level, std::uint64_t first, std::span<const 
   if (sink != nullptr) sink->on_pairs({level, first}, pairs);
   if (!scheme_->odd_node.is_ambiguous()) return;
   for (std::size_t end = pairs.size(); end > 0; end -= 2) {
-    if (std::memcmp(&pairs[end - 2], &pairs[end - 1], sizeof(Digest)) == 0) {
+    // The first bytes nearly always tell.
+    if (std::memcmp(&pairs[end - 2], &pairs[end - 1], 8) == 0 && pairs[end - 2] == pairs[end - 1]) {
       return note_equal_pair(level, first + end - 2);
     }
   }

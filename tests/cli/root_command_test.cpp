@@ -235,16 +235,5 @@ TEST_F(RootCommand, CountsWithTheSameOptions) {
   EXPECT_EQ(ok("vkmr count </dev/null"), "0\n");
 }
 
-TEST_F(RootCommand, BenchMeasuresEachStageAgainstACeiling) {
-  const std::string measured =
-      " | jq -c '[.stages[] | select(.name != \"upload\" and .share > 0) | .name]'";
-  EXPECT_EQ(ok("vkmr bench --json --device cpu --scheme rfc6962" + measured),
-            R"(["scan","map","reduce","whole job"])"
-            "\n");
-  EXPECT_EQ(ok("vkmr bench --json --device vulkan" + measured),
-            R"(["scan","map","subgroup reduce","plain reduce","whole job"])"
-            "\n");
-}
-
 }  // namespace
 }  // namespace vkmr::test

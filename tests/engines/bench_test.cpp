@@ -16,7 +16,7 @@ TEST(Benchmark, RefusesAWrongRoot) {
     using Engine::Engine;
 
     RunResult build(BatchSource& source, CompactRange tree, const RunRequest&) override {
-      while (source.next_leaf(scheme().hasher())) tree.append(0, Digest{});
+      while (source.next_record(scheme().hasher())) tree.append(0, Digest{});
       return {tree};
     }
   };

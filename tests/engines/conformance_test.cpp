@@ -18,6 +18,7 @@
 #include "proof/capture.hpp"
 #include "proof/record_search.hpp"
 #include "proof/whole_tree.hpp"
+#include "support/proofs.hpp"
 
 namespace vkmr::test {
 namespace {
@@ -245,6 +246,13 @@ TEST_P(Conformance, Chunks) {
   EXPECT_TRUE(agrees(bytes.substr(0, 5000), {{.chunk_size = 1}}));
 }
 
+TEST_P(Conformance, ChunksTooLongForABatchToFillTheLanes) {
+  const std::string bytes = random_record(50 * kBatch + 9, 2);
+  for (const std::size_t size : {kBatch / 16 + 1, kBatch / 2 - 1, kBatch + 64}) {
+    EXPECT_TRUE(agrees(bytes, {{.chunk_size = size}, Arrival::as_file, /*first_index=*/3})) << size;
+  }
+}
+
 std::string encoded_lines(Encoding encoding, std::size_t count) {
   std::string text;
   for (std::size_t i = 0; i < count; ++i) {
@@ -328,7 +336,7 @@ std::vector<std::vector<Digest>> paths_from(Engine& engine, const std::string& t
   const CompactRange tree =
       engine.run(*source_of(text), CompactRange(engine.scheme()), {&prover}).tree;
   std::vector<std::vector<Digest>> paths;
-  prover.prove(tree, [&](const InclusionProof& proof) { paths.push_back(proof.path); });
+  for_each_proof(prover, tree, [&](const InclusionProof& proof) { paths.push_back(proof.path); });
   return paths;
 }
 
@@ -479,7 +487,9 @@ class FailingLines final : public BatchSource {
   FailingLines(std::uint64_t good_batches, bool fails_in_claim)
       : BatchSource(Content::lines), good_batches_(good_batches), fails_in_claim_(fails_in_claim) {}
 
-  std::optional<Digest> next_leaf(const Hasher&) override { throw std::logic_error("unused"); }
+  std::optional<PlainRecord> next_record(const Hasher&) override {
+    throw std::logic_error("unused");
+  }
   std::unique_ptr<BatchSource> twin() override { throw std::logic_error("unused"); }
   [[nodiscard]] bool has_random_access() const override { return true; }
   [[nodiscard]] std::optional<std::uint64_t> remaining() const override { return UINT64_MAX; }

@@ -112,6 +112,24 @@ TEST_F(HandOver, GoesOnWhereTheCpuStopped) {
   EXPECT_EQ(run(working_gpu, Arrival::as_file).device, "stand-in + stand-in");
 }
 
+TEST(AutoEngine, OpensTheGpuAtOnceForAFileThatIsSureToRepayIt) {
+  for (const double rate : {1e-3, 1e12}) {
+    const auto opened = std::make_shared<std::promise<void>>();
+    const auto open = [opened](const std::atomic<bool>&) {
+      opened->set_value();
+      return nullptr;
+    };
+    // No interval passes, so nothing is known of the CPU's pace.
+    const auto engine =
+        make_auto_engine(std::make_unique<StandIn>(), open,
+                         {.interval = 1h, .least_bytes = 0, .assumed_processor_rate = rate});
+    EXPECT_EQ(run_engine(*engine, "a\nb\n"), run_reference(kScheme, "a\nb\n"));
+    const bool repays = rate < 1;
+    EXPECT_EQ(opened->get_future().wait_for(repays ? 10s : 20ms) == std::future_status::ready,
+              repays);
+  }
+}
+
 TEST_F(HandOver, WorksInAPipe) {
   EXPECT_EQ(run(working_gpu, Arrival::as_pipe).device, "stand-in + stand-in");
 }
@@ -164,7 +182,7 @@ class Work final : public BatchSource {
     return batch;
   }
 
-  std::optional<Digest> next_leaf(const Hasher&) override { return std::nullopt; }
+  std::optional<PlainRecord> next_record(const Hasher&) override { return std::nullopt; }
   std::unique_ptr<BatchSource> twin() override { return nullptr; }
   [[nodiscard]] bool has_random_access() const override { return true; }
   [[nodiscard]] std::optional<std::uint64_t> remaining() const override { return kMiB; }
@@ -283,8 +301,9 @@ TEST(Auto, OpensNoGpuForSmallInput) {
 }
 
 Result cross_checked(const std::string& text, const Job& job, StandIn::Hook damage = {}) {
-  const auto engine = make_cross_checked_engine(std::make_unique<StandIn>(std::move(damage)),
-                                                make_reference_engine(scheme_of(kScheme)));
+  const auto engine =
+      make_cross_checked_engine([&] { return std::make_unique<StandIn>(std::move(damage)); },
+                                make_reference_engine(scheme_of(kScheme)));
   return run_engine(*engine, text, job);
 }
 
@@ -318,6 +337,46 @@ TEST(CrossCheck, LeavesAFileToTheParallelReader) {
     read_in_parallel = source.has_random_access();
   });
   EXPECT_TRUE(read_in_parallel);
+}
+
+TEST(CrossCheck, ReadsAFileInParallelForTheCheckerToo) {
+  const std::string text = "head\n" + lines_of(random_records(9000));
+  bool read_in_parallel = false;
+  const auto engine =
+      make_cross_checked_engine([] { return make_reference_engine(scheme_of(kScheme)); },
+                                std::make_unique<StandIn>([&](BatchSource& source, CompactRange&) {
+                                  read_in_parallel = source.has_random_access();
+                                }));
+  EXPECT_EQ(run_engine(*engine, text, {{.header_lines = 1}}),
+            run_reference(kScheme, text, {{.header_lines = 1}}));
+  EXPECT_TRUE(read_in_parallel);
+}
+
+TEST(CrossCheck, ReportsAMissingDeviceBeforeBadInput) {
+  const auto open = []() -> std::unique_ptr<Engine> {
+    std::this_thread::sleep_for(20ms);
+    throw DeviceError("missing");
+  };
+  for (const Arrival arrival : {Arrival::as_file, Arrival::as_pipe}) {
+    const auto engine = make_cross_checked_engine(open, std::make_unique<StandIn>());
+    EXPECT_THROW(run_engine(*engine, "not hex\n", {{.encoding = Encoding::hex}, arrival}),
+                 DeviceError);
+  }
+}
+
+TEST(CpuEngine, GrowsAndShrinksItsBatchesWithTheRecords) {
+  std::vector<std::string> records = random_records(40, 200'000);
+  const std::vector<std::string> short_ones = random_records(30'000, 200);
+  records.insert(records.end(), short_ones.begin(), short_ones.end());
+  const std::string text = lines_of(records);
+  const auto engine = make_cpu_engine(scheme_of(kScheme), {.threads = 1});
+  const std::string root = format_digest(oracle::root(kScheme, records));
+  for (const Arrival arrival : {Arrival::as_file, Arrival::as_pipe}) {
+    const auto source = source_of(text, arrival);
+    EXPECT_EQ(format_digest(engine->run(*source, CompactRange(engine->scheme())).tree.root()),
+              root);
+    EXPECT_LT(source->next_sequence(), text.size() / (256 * kKiB));
+  }
 }
 
 TEST(Count, EqualsTheRecordsOfATree) {

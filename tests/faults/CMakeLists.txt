@@ -67,12 +67,13 @@ set(validated ${over_lavapipe} VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation:VK
 layer_cases(other_devices faults OtherDevice.*)
 vkmr_validate(other_devices ${validated})
 
-# The conformance suite through the staged uploads of a discrete GPU, and on a small GPU's shaders.
+# The conformance suite through the staged uploads of a discrete GPU, and on the other forms of the
+# hash. Which reduction calls a form makes no difference to it.
 layer_cases(lavapipe_as_discrete engines *vulkan_rfc6962_subgroup)
 vkmr_validate(lavapipe_as_discrete ${validated} VKMR_TEST_DEVICE=discrete_non_coherent)
-foreach(scheme bitcoin rfc6962)
-  layer_cases(lavapipe_as_pi5_${scheme} engines *vulkan_${scheme}_*)
-  set_property(TEST lavapipe_as_pi5_${scheme} APPEND PROPERTY ENVIRONMENT VKMR_TEST_DEVICE=pi5)
+foreach(device deck pi5)
+  layer_cases(lavapipe_as_${device} engines *vulkan_*_subgroup)
+  set_property(TEST lavapipe_as_${device} APPEND PROPERTY ENVIRONMENT VKMR_TEST_DEVICE=${device})
 endforeach()
 
 # Here our layer stands above the validation layer, and drops the barriers on their way there.

@@ -11,17 +11,20 @@
 #include "hash/sha256/hasher.hpp"
 #include "job/select_engine.hpp"
 #include "proof/capture.hpp"
+#include "support/proofs.hpp"
 
 namespace vkmr::test {
 namespace {
 
-/// Two slices and two batches, so that a run makes every kind of call but few of each.
+/// Two slices and two batches, so that a run makes every kind of call but few of each. The rolled
+/// shaders are the quickest to load, and a sweep opens hundreds of engines.
 EngineChoice small_gpu(bool times_stages = false) {
   return {.device = "vulkan",
           .tuning = {.slice_leaves = 512,
                      .batch_size = 32 * kKiB,
                      .threads = 2,
-                     .times_stages = times_stages}};
+                     .times_stages = times_stages,
+                     .hash_form = HashForm::rolled}};
 }
 
 const Sample& small_sample() {
@@ -238,7 +241,8 @@ RunReport run_auto(const std::string& fault, int calls_after_start_up) {
   EXPECT_GT(layer_counts().faults, 0);
   EXPECT_EQ(format_digest(tree.root()), sample.root);
   EXPECT_EQ(source.tally().records, 34000);
-  prover.prove(tree, [](const auto& proof) { EXPECT_EQ(format_digest(proof.root), sample.root); });
+  for_each_proof(prover, tree,
+                 [](const auto& proof) { EXPECT_EQ(format_digest(proof.root), sample.root); });
   return report;
 }
 

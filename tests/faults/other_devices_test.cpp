@@ -3,6 +3,7 @@
 
 #include "faults/harness.hpp"
 #include "faults/layer_devices.hpp"
+#include "job/build_tree.hpp"
 
 namespace vkmr::test {
 namespace {
@@ -46,6 +47,16 @@ TEST_F(OtherDevice, SaysWhenASlowCompilerIsAtWork) {
   const std::string job = kOwnCache + "vkmr --device pretend <in";
   EXPECT_THAT(run(job).err, HasSubstr("vkmr: Pretend pi4: compiling shaders"));
   expect_root(job);
+}
+
+TEST_F(OtherDevice, GetsTheFormOfTheHashThatSuitsIt) {
+  for (const auto& [device, form] :
+       {std::pair("discrete", "unrolled"), {"deck", "variable-rotates"}, {"pi5", "rolled"}}) {
+    set_layer(device);
+    EXPECT_THAT(
+        ok("rm -rf cache; " + kOwnCache + "vkmr --device pretend <in >/dev/null; ls cache/vkmr"),
+        HasSubstr(formatted("-bitcoin-{}-", form)));
+  }
 }
 
 TEST_F(OtherDevice, RefusesShufflesThatItLacks) {

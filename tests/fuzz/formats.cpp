@@ -14,6 +14,7 @@
 #include "proof/capture.hpp"
 #include "proof/verifier.hpp"
 #include "support/oracle.hpp"
+#include "support/proofs.hpp"
 
 namespace vkmr::fuzz {
 namespace {
@@ -38,7 +39,8 @@ CompactRange known_tree(SchemeId id, std::uint64_t begin, std::uint64_t end,
 InclusionProof known_proof(SchemeId id) {
   PathCapture capture(known_tree(id, 0, 0), std::vector{kProvedIndex});
   InclusionProof found;
-  capture.prove(known_tree(id, 0, kTreeSize, &capture), [&](const auto& proof) { found = proof; });
+  for_each_proof(capture, known_tree(id, 0, kTreeSize, &capture),
+                 [&](const auto& proof) { found = proof; });
   return found;
 }
 

@@ -1,11 +1,10 @@
-#include "generate/random_lines.hpp"
-
 #include <gtest/gtest.h>
 
 #include <limits>
 #include <random>
 
 #include "base/error.hpp"
+#include "generate/random_lines.hpp"
 #include "plain_lines.hpp"
 #include "support/shell.hpp"
 
@@ -27,7 +26,8 @@ TEST(RandomLines, EndAfterEveryCount) {
 
 TEST(RandomLines, CrossEveryKindOfBlockBorder) {
   for (const std::uint64_t max : {2U, 3U, 4U, 127U, 700U, 5000U}) {
-    for (const std::size_t block : {1U, 2U, 31U, 32U, 33U, 2047U, 2048U, 2049U, 6144U}) {
+    for (const std::size_t block :
+         {1U, 2U, 31U, 32U, 33U, 2047U, 2048U, 2049U, 6144U, 16385U, 40000U}) {
       const std::uint64_t count = 3 + 12 * block / max;
       expect_plain_lines({.seed = 5, .count = count, .max = max}, {1, block});
     }

@@ -2,6 +2,7 @@
 
 #include "base/format.hpp"
 #include "base/hex.hpp"
+#include "generate/random_lines.hpp"
 #include "plain_lines.hpp"
 #include "support/oracle.hpp"
 #include "support/shell.hpp"
@@ -66,6 +67,22 @@ TEST_F(Tools, RndmTakesItsDefaultMaxFromTheCount) {
                         plain_lines({9, 20000, 16384}, 99999)));
 }
 
+TEST_F(Tools, RndmTakesACountWithASuffix) {
+  EXPECT_EQ(output_of("rndm 9 2K 5"), plain_lines({9, 2048, 5}));
+  EXPECT_EQ(output_of("rndm 9 1M 2 | wc -c | tr -d ' '"), "2097152\n");
+}
+
+TEST_F(Tools, RndmWritesABenchmarkWithoutArguments) {
+  EXPECT_TRUE(
+      same_text(output_of("head -c 9999 <(rndm 2>/dev/null)"), plain_lines({42, 1000, 127}, 9999)));
+}
+
+TEST_F(Tools, RndmShowsATerminalItsUsage) {
+  if (!have("python3 -c 'import pty'")) GTEST_SKIP() << "python3 is not installed";
+  EXPECT_THAT(output_of("python3 -c 'import pty; print(pty.spawn(\"rndm\") >> 8)' </dev/null"),
+              ::testing::ContainsRegex("Usage: rndm .*\n2\n$"));
+}
+
 TEST_F(Tools, RndmTakesTheLargestArguments) {
   // 2^32 + 9 would give short lines if it were cut to 32 bits.
   for (const std::uint64_t max : {(1ULL << 32) + 9, ~0ULL}) {
@@ -77,18 +94,18 @@ TEST_F(Tools, RndmTakesTheLargestArguments) {
 }
 
 TEST_F(Tools, RndmDescribesItself) {
-  EXPECT_THAT(output_of("rndm --help"), HasSubstr("Usage: rndm SEED COUNT [MAX]"));
+  EXPECT_THAT(output_of("rndm --help"), HasSubstr("Usage: rndm [SEED COUNT [MAX]]"));
   EXPECT_EQ(output_of("rndm 1 -h"), output_of("rndm --help"));
   EXPECT_EQ(output_of("rndm --version"), "rndm " VKMR_VERSION "\n");
 }
 
 TEST_F(Tools, RndmNamesTheBadArgument) {
-  expect_failure("rndm", "usage: rndm SEED COUNT [MAX]");
-  expect_failure("rndm 1", "expected 2 or 3 arguments, not 1");
-  expect_failure("rndm 1 2 3 4", "expected 2 or 3 arguments, not 4");
+  expect_failure("rndm 1", "expected 0, 2 or 3 arguments, not 1");
+  expect_failure("rndm 1 2 3 4", "expected 0, 2 or 3 arguments, not 4");
   expect_failure("rndm --seed 1 2", "unknown option '--seed'");
   expect_failure("rndm 4294967296 1", "SEED must be a whole number from 0 to 4294967295");
   expect_failure("rndm -1 1", "SEED must be");
+  expect_failure("rndm 1 17179869184G", "COUNT must be");
   expect_failure("rndm 1 ''", "COUNT must be");
   expect_failure("rndm 1 18446744073709551616", "COUNT must be");
   expect_failure("rndm 1 $'1\\e'", "not '1\\x1b'");

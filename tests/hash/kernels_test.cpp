@@ -127,6 +127,14 @@ TEST_P(Kernels, HashEveryLengthInEveryLane) {
   for (std::size_t size = 0; size <= 300; ++size) expect_leaves(Sizes(17, size), kSides[size % 2]);
 }
 
+TEST_P(Kernels, HashGroupsOfNearlyOneLength) {
+  for (std::size_t size = 0; size <= 200; ++size) {
+    Sizes sizes(2 * hasher_.lanes(), size);
+    sizes[size % hasher_.lanes()] += 1;
+    expect_leaves(sizes);
+  }
+}
+
 TEST_P(Kernels, HashEveryCountOfMixedLengths) {
   for (std::size_t count = 0; count <= 50; ++count) expect_leaves(random_sizes(count, 300));
 }
@@ -179,6 +187,32 @@ TEST_P(Kernels, StreamEveryLengthInOddPieces) {
     }
     stream->update(rest);
     EXPECT_EQ(stream->finish(), expected) << size << " in pieces";
+  }
+}
+
+TEST_P(Kernels, StreamRecordsSideBySide) {
+  for (std::size_t count = 1; count <= hasher_.lanes(); ++count) {
+    const Sizes piece_sizes = random_sizes(count % 7, 400);
+    const std::size_t size =
+        std::accumulate(piece_sizes.begin(), piece_sizes.end(), std::size_t{0});
+    const Fenced records(count * size, kSides[count % 2]);
+    std::vector<Bytes> pieces;
+    std::size_t turn = 0;
+    std::size_t done = 0;
+    const auto next_pieces = [&]() -> std::span<const Bytes> {
+      if (turn == piece_sizes.size()) return {};
+      pieces.clear();
+      for (std::size_t i = 0; i < count; ++i)
+        pieces.emplace_back(records.bytes().subspan(i * size + done, piece_sizes[turn]));
+      done += piece_sizes[turn++];
+      return pieces;
+    };
+    std::vector<Digest> leaves(count);
+    hasher_.hash_long_leaves(next_pieces, leaves);
+    for (std::size_t i = 0; i < count; ++i) {
+      EXPECT_EQ(leaves[i], oracle::leaf(id_, text_of(records.bytes().subspan(i * size, size))))
+          << i << " of " << count;
+    }
   }
 }
 
@@ -238,6 +272,10 @@ TEST(Sha256, SendsALoneLongRecordToTheStream) {
   static std::size_t records_in_lanes = 0;
   Kernel kernel = imitation();
   kernel.lanes = 16;
+  kernel.streams = [](sha256::State* states, const std::uint8_t* const* blocks, std::size_t count) {
+    for (std::size_t lane = 0; lane < 16; ++lane)
+      sha256::kPortable.stream(states[lane], blocks[lane], count);
+  };
   kernel.doubled.leaves = [](auto buffer, auto records, auto order, std::size_t count,
                              auto leaves) {
     records_in_lanes += count;
@@ -293,6 +331,10 @@ TEST(Sha256, RefusesAKernelThatComputesWrongly) {
     sha256::kPortable.stream(state, blocks, 1);
   };
   expect_refused(Construction::doubled, bad_stream);
+
+  Kernel bad_streams = imitation();
+  bad_streams.streams = [](sha256::State*, const std::uint8_t* const*, std::size_t) {};
+  expect_refused(Construction::doubled, bad_streams);
 }
 
 }  // namespace

@@ -10,6 +10,7 @@
 #include "golden.hpp"
 #include "proof/verifier.hpp"
 #include "proof/whole_tree.hpp"
+#include "support/proofs.hpp"
 #include "trees.hpp"
 
 namespace vkmr::test {
@@ -125,7 +126,7 @@ TEST_F(Formats, ATxoutproofTakesCountsOfEveryWidthUpToItsLimit) {
     TxOutProofWriter writer(header_with(tree.root()));
     std::string text;
     const std::string result = outcome([&] {
-      all.prove(tree, [&](const InclusionProof& proof) { writer.write(proof, text); });
+      for_each_proof(all, tree, [&](const InclusionProof& proof) { writer.write(proof, text); });
       writer.finish(text);
     });
     if (64 * size >= kMaxProofSize) {

@@ -7,6 +7,7 @@
 #include "proof/record_search.hpp"
 #include "proof/whole_tree.hpp"
 #include "support/oracle.hpp"
+#include "support/proofs.hpp"
 #include "trees.hpp"
 
 namespace vkmr::test {
@@ -115,8 +116,8 @@ TEST_P(Provers, HandOutNothingThatMissesTheRoot) {
   const CompactRange tree = range_of(GetParam(), leaves, leaves.size());
   const auto check = [&](Prover&& prover) {
     build(empty(), lettered_leaves(GetParam(), "abcXefgh"), prover);
-    const ProofSink sink = [](const InclusionProof&) { ADD_FAILURE() << "a proof came out"; };
-    EXPECT_THAT(outcome([&] { prover.prove(tree, sink); }), StartsWith("3 "));
+    const auto sink = [](const InclusionProof&) { ADD_FAILURE() << "a proof came out"; };
+    EXPECT_THAT(outcome([&] { for_each_proof(prover, tree, sink); }), StartsWith("3 "));
   };
   check(PathCapture(empty(), Indexes{6}));
   check(RecordSearch(empty(), leaves[0]));

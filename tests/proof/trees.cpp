@@ -8,6 +8,7 @@
 #include "proof/capture.hpp"
 #include "proof/verifier.hpp"
 #include "support/oracle.hpp"
+#include "support/proofs.hpp"
 #include "trees.hpp"
 
 namespace vkmr::test {
@@ -75,7 +76,7 @@ CompactRange build(CompactRange start, const Digests& leaves, LevelSink& sink, s
 
 std::vector<InclusionProof> proofs_from(Prover& prover, const CompactRange& tree) {
   std::vector<InclusionProof> proofs;
-  prover.prove(tree, [&](const InclusionProof& proof) { proofs.push_back(proof); });
+  for_each_proof(prover, tree, [&](const InclusionProof& proof) { proofs.push_back(proof); });
   return proofs;
 }
 

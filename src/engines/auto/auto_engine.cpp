@@ -25,6 +25,10 @@ class HandOver {
   RunResult run(BatchSource& source, const CompactRange& tree, const RunRequest& request) {
     if (gpu_ruled_out_) return cpu_.run(source, tree, request);
 
+    if (source.has_random_access()) {
+      open_if_worth_it(static_cast<double>(source.remaining().value_or(0)) /
+                       policy_.assumed_processor_rate / os::usable_processors());
+    }
     RunResult result = run_on_cpu(source, tree, request);
     RunReport report = result.report;
     const auto goes_on = [&] {
@@ -75,11 +79,8 @@ class HandOver {
       pace = CpuPace(source);
     }
 
+    if (open_if_worth_it(seconds_left)) rate_before_opening_ = cpu_rate_;
     try {
-      if (!gpu_ && !opening_ && seconds_left > policy_.seconds_to_open) {
-        rate_before_opening_ = cpu_rate_;
-        opening_.emplace(open_gpu_);
-      }
       if (!gpu_ && opening_ && opening_->is_done()) {
         gpu_ = opening_->take();
         gpu_ruled_out_ = gpu_ == nullptr;
@@ -89,6 +90,16 @@ class HandOver {
     }
     return gpu_ && seconds_left > policy_.seconds_to_hand_over &&
            since_gpu_lost_.seconds() >= seconds_to_retry_;
+  }
+
+  bool open_if_worth_it(double seconds_left) {
+    if (gpu_ || opening_ || seconds_left <= policy_.seconds_to_open) return false;
+    try {
+      opening_.emplace(open_gpu_);
+    } catch (const std::exception&) {
+      rule_out_gpu();
+    }
+    return true;
   }
 
   /// If the GPU fails, the source and the tree are back where they were.

@@ -23,6 +23,9 @@ struct HandOverPolicy {
   /// It gets another turn after this long, since the cause may have been a stalled pipe or a
   /// stretch of long records. Each further wait is twice the last.
   double seconds_to_retry = 10;
+  /// Until its pace is known, each processor is taken to hash this many bytes a second. Few records
+  /// go faster, so a file opens the GPU at once only if it is nearly sure to repay that.
+  double assumed_processor_rate = 800e6;
 };
 
 }  // namespace vkmr

@@ -27,6 +27,18 @@ std::size_t batch_size_for(const BatchSource& source, const Tuning& tuning) {
   return std::max(static_cast<std::size_t>(size), Tuning::kMinBatchSize);
 }
 
+/// Long records need larger batches to fill the hasher's lanes.
+std::size_t next_batch_size(const BatchRoom& room, const Batch& last) {
+  const std::size_t size = room.buffer.size();
+  if (size < kDefaultBatchSize || room.hasher == nullptr) return size;
+  // Long chunks are read in pieces, and larger ones take fewer system calls.
+  if (last.content == Content::leaves)
+    return last.ticket.input_size > size ? 2 * kDefaultBatchSize : size;
+  const std::size_t groups = last.records.size() / room.hasher->lanes();
+  if (groups < 2) return std::min(2 * size, kMaxListedBytes);
+  return groups > 16 ? kDefaultBatchSize : size;
+}
+
 /// Splits one thread's time between stages.
 class StageClock {
  public:
@@ -76,11 +88,11 @@ StageTimes for_each_batch(BatchSource& source, RunBatches& batches, const Tuning
                           const Hasher* hasher, const Handler& handle,
                           const std::function<void()>& cancel) {
   const std::size_t size = batch_size_for(source, tuning);
-  std::vector<StageTimes> times(batches.useful_threads(size, tuning.threads));
+  std::vector<StageTimes> times(batches.request().useful_threads(source, size, tuning.threads));
   const auto work = [&](StageTimes& own_times) {
     Handler own_handle = handle;
-    const BatchBuffer buffer(size);
-    BatchRoom room{{buffer.data(), size}, hasher};
+    BatchBuffer buffer(size);
+    BatchRoom room{{buffer.data(), size}, hasher, static_cast<unsigned>(times.size())};
     StageClock clock;
     while (auto batch = batches.next(room)) {
       clock.finished(Stage::upload);
@@ -92,6 +104,11 @@ StageTimes for_each_batch(BatchSource& source, RunBatches& batches, const Tuning
       }
       clock.finished(Stage::scan);
       own_handle(room, *batch, clock);
+      if (const std::size_t next = next_batch_size(room, *batch);
+          !tuning.batch_size && next != room.buffer.size()) {
+        buffer = BatchBuffer(next);
+        room.buffer = {buffer.data(), next};
+      }
     }
     own_times = clock.times();
   };

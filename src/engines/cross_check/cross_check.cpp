@@ -16,20 +16,25 @@ std::string describe(const RunResult& result) {
 
 class CrossCheckedEngine : public Engine {
  public:
-  CrossCheckedEngine(std::unique_ptr<Engine> engine, std::unique_ptr<Engine> checker)
-      : Engine(engine->scheme()), engine_(std::move(engine)), checker_(std::move(checker)) {}
+  CrossCheckedEngine(EngineOpener open, std::unique_ptr<Engine> checker)
+      : Engine(checker->scheme()), open_(std::move(open)), checker_(std::move(checker)) {}
 
  private:
   RunResult build(BatchSource& source, CompactRange tree, const RunRequest& request) override {
     const std::unique_ptr<BatchSource> twin = source.twin();
+    const bool one_thread = request.keeps_to_one_thread;
     std::optional<RunResult> first;
     std::optional<RunResult> second;
     TaskGroup tasks([&] {
       source.cancel();
       twin->cancel();
     });
-    tasks.start([&] { second = checker_->run(*twin, tree); });
-    tasks.finish([&] { first = engine_->run(source, tree, {request.sink}); });
+    tasks.start([&] { second = checker_->run(*twin, tree, {.keeps_to_one_thread = one_thread}); });
+    Engine& checked = engine();
+    tasks.finish([&] {
+      first = checked.run(source, tree, {.sink = request.sink, .keeps_to_one_thread = one_thread});
+    });
+
     if (first->tree != second->tree || source.tally() != twin->tally()) {
       throw MismatchError("cross-check failed: {} and {} built different trees", describe(*first),
                           describe(*second));
@@ -38,22 +43,30 @@ class CrossCheckedEngine : public Engine {
   }
 
   [[nodiscard]] Digest fold(const CompactRange& tree) const override {
-    const Digest root = engine_->root(tree);
+    const Digest root = engine().root(tree);
     if (root != checker_->root(tree)) {
       throw MismatchError("cross-check failed: the engines fold one tree into different roots");
     }
     return root;
   }
 
-  std::unique_ptr<Engine> engine_;
+  Engine& engine() const {
+    const MutexLock lock(opening_);
+    if (!engine_) engine_ = open_();
+    return *engine_;
+  }
+
+  EngineOpener open_;
+  mutable Mutex opening_;
+  mutable std::unique_ptr<Engine> engine_ VKMR_GUARDED_BY(opening_);
   std::unique_ptr<Engine> checker_;
 };
 
 }  // namespace
 
-std::unique_ptr<Engine> make_cross_checked_engine(std::unique_ptr<Engine> engine,
+std::unique_ptr<Engine> make_cross_checked_engine(EngineOpener open,
                                                   std::unique_ptr<Engine> checker) {
-  return std::make_unique<CrossCheckedEngine>(std::move(engine), std::move(checker));
+  return std::make_unique<CrossCheckedEngine>(std::move(open), std::move(checker));
 }
 
 }  // namespace vkmr

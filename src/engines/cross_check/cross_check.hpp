@@ -1,14 +1,18 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 
 #include "engines/engine.hpp"
 
 namespace vkmr {
 
-/// Runs `checker` on the same records as `engine`, and throws MismatchError if they reach different
-/// results. Both build the whole tree, whatever the request says; only `engine` shows it to a sink.
-std::unique_ptr<Engine> make_cross_checked_engine(std::unique_ptr<Engine> engine,
+using EngineOpener = std::function<std::unique_ptr<Engine>()>;
+
+/// Runs `checker` on the same records as another engine, and throws MismatchError if they reach
+/// different results. Both build the whole tree, whatever the request says; only the other one
+/// shows it to a sink. That one is opened in the first run, while the checker is already at work.
+std::unique_ptr<Engine> make_cross_checked_engine(EngineOpener open,
                                                   std::unique_ptr<Engine> checker);
 
 }  // namespace vkmr

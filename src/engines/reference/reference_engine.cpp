@@ -1,5 +1,9 @@
 #include "engines/reference/reference_engine.hpp"
 
+#include <utility>
+
+#include "base/ordered_tasks.hpp"
+
 namespace vkmr {
 namespace {
 
@@ -13,14 +17,15 @@ class Forest {
         next_index_(start.end()),
         has_equal_siblings_(start.mutated()) {}
 
-  void add_leaf(const Digest& leaf) {
-    Subtree node{0, next_index_++, leaf};
+  /// The node must begin where the last one ends.
+  void add(Subtree node) {
+    next_index_ = (node.index + 1) << node.level;
     while (node.index % 2 == 1 && !nodes_.empty() && nodes_.back().level == node.level) {
       const std::array siblings{nodes_.back().digest, node.digest};
       nodes_.pop_back();
       if (siblings[0] == siblings[1]) {
         has_equal_siblings_ = true;
-        if (node.index > 1) last_repeat_ = node;
+        if (node.index > 1) note_repeat(node);
       }
       if (sink_ != nullptr) sink_->on_pairs({node.level, node.index - 1}, siblings);
       const Digest parent = start_.scheme().hashes.plain().node(siblings[0], siblings[1]);
@@ -28,6 +33,12 @@ class Forest {
       offer_level(sink_, {node.level, node.index}, {&parent, 1});
     }
     nodes_.push_back(node);
+  }
+
+  void add(const Forest& next) {
+    for (const Subtree& node : next.nodes_) add(node);
+    has_equal_siblings_ = has_equal_siblings_ || next.has_equal_siblings_;
+    if (next.last_repeat_.index > 0) note_repeat(next.last_repeat_);
   }
 
   [[nodiscard]] CompactRange as_range() const {
@@ -42,7 +53,12 @@ class Forest {
   }
 
  private:
-  const CompactRange& start_;
+  void note_repeat(const Subtree& node) {
+    const auto end_of = [](const Subtree& one) { return (one.index + 1) << one.level; };
+    if (end_of(node) >= end_of(last_repeat_)) last_repeat_ = node;
+  }
+
+  CompactRange start_;
   LevelSink* sink_;
   std::vector<Subtree> nodes_;
   std::uint64_t next_index_;
@@ -51,20 +67,89 @@ class Forest {
   Subtree last_repeat_;
 };
 
+/// Neighbouring records, copied for one thread to hash.
+class RecordList {
+ public:
+  static constexpr std::size_t kFullBytes = 128 * kKiB;
+
+  [[nodiscard]] std::size_t size() const { return records_.size(); }
+  [[nodiscard]] bool is_full() const { return bytes_.size() >= kFullBytes || size() >= 2048; }
+
+  void add(const PlainRecord& record) {
+    records_.push_back({bytes_.size(), record.bytes.size(), record.leaf});
+    bytes_.insert(bytes_.end(), record.bytes.begin(), record.bytes.end());
+  }
+
+  void clear() {
+    records_.clear();
+    bytes_.clear();
+  }
+
+  [[nodiscard]] Digest leaf(std::size_t i, const Hasher& hasher) const {
+    const auto& [offset, size, leaf] = records_[i];
+    return leaf ? *leaf : hasher.leaf(Bytes(bytes_).subspan(offset, size));
+  }
+
+ private:
+  struct Record {
+    std::size_t offset;
+    std::size_t size;
+    std::optional<Digest> leaf;
+  };
+
+  std::vector<Record> records_;
+  std::vector<std::uint8_t> bytes_;
+};
+
 class ReferenceEngine : public Engine {
  public:
-  explicit ReferenceEngine(const Scheme& scheme) : Engine(scheme), hasher_(scheme.hashes.plain()) {}
+  ReferenceEngine(const Scheme& scheme, std::optional<unsigned> threads)
+      : Engine(scheme), hasher_(scheme.hashes.plain()), threads_(threads) {}
 
  private:
   RunResult build(BatchSource& source, CompactRange tree, const RunRequest& request) override {
+    // Leaves are shown in order, and before the pairs above them.
+    const bool shows_leaves = request.sink != nullptr && request.sink->wants(0);
+    const unsigned threads =
+        shows_leaves ? 1 : request.useful_threads(source, RecordList::kFullBytes, threads_);
+    std::vector<RecordList> lists(std::size_t{2} * threads);
     Forest forest(tree, request.sink);
-    for (std::uint64_t index = tree.end(); !request.asks_to_stop(); ++index) {
-      const std::optional<Digest> leaf = source.next_leaf(hasher_);
-      if (!leaf) return {forest.as_range(), StopReason::end_of_source, {"reference"}};
-      offer_level(request.sink, {0, index}, {&*leaf, 1});
-      if (!request.stops_at_leaves) forest.add_leaf(*leaf);
+    std::uint64_t next_index = tree.end();
+    std::optional<StopReason> reason;
+
+    run_in_order(threads, lists.size(), [&](std::size_t slot) -> OrderedTask {
+      if (reason) return nullptr;
+      RecordList& records = lists[slot];
+      reason = fill(records, source, request);
+      const std::uint64_t first = std::exchange(next_index, next_index + records.size());
+      return [&, first] {
+        return [&forest, part = hash(records, first, request)] { forest.add(part); };
+      };
+    });
+    return {forest.as_range(), reason.value(), {"reference"}};
+  }
+
+  /// Returns why there will be no further records, if so.
+  std::optional<StopReason> fill(RecordList& records, BatchSource& source,
+                                 const RunRequest& request) const {
+    for (records.clear(); !records.is_full();) {
+      if (request.asks_to_stop()) return StopReason::asked;
+      const std::optional<PlainRecord> record = source.next_record(hasher_);
+      if (!record) return StopReason::end_of_source;
+      records.add(*record);
     }
-    return {forest.as_range(), StopReason::asked, {"reference"}};
+    return std::nullopt;
+  }
+
+  [[nodiscard]] Forest hash(const RecordList& records, std::uint64_t first,
+                            const RunRequest& request) const {
+    Forest part(CompactRange(scheme(), first), request.sink);
+    for (std::size_t i = 0; i < records.size(); ++i) {
+      const Digest leaf = records.leaf(i, hasher_);
+      offer_level(request.sink, {0, first + i}, {&leaf, 1});
+      if (!request.stops_at_leaves) part.add({0, first + i, leaf});
+    }
+    return part;
   }
 
   [[nodiscard]] Digest fold(const CompactRange& tree) const override {
@@ -85,12 +170,14 @@ class ReferenceEngine : public Engine {
   }
 
   const Hasher& hasher_;
+  std::optional<unsigned> threads_;
 };
 
 }  // namespace
 
-std::unique_ptr<Engine> make_reference_engine(const Scheme& scheme) {
-  return std::make_unique<ReferenceEngine>(scheme);
+std::unique_ptr<Engine> make_reference_engine(const Scheme& scheme,
+                                              std::optional<unsigned> threads) {
+  return std::make_unique<ReferenceEngine>(scheme, threads);
 }
 
 }  // namespace vkmr

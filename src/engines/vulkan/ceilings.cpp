@@ -22,11 +22,11 @@ struct CeilingResources {
   CeilingResources(const std::shared_ptr<const Instance>& instance, const DeviceInfo& info,
                    const Scheme& scheme)
       : device(instance, info),
-        pipelines(device, scheme, std::array{Shader::ceiling}),
+        pipelines(device, scheme, std::array{Shader::ceiling}, info.hash_form),
         size(std::min<std::uint64_t>(device.has_unified_memory() ? 32 * kMiB : 128 * kMiB,
                                      info.memory / 8)),
         source(device, size, Memory::uploaded),
-        target(device, size, Memory::device),
+        target(device, kKiB, Memory::device),
         bindings(device, pipelines, source, source, target, target),
         compute(device, device.compute_queue()) {}
 
@@ -76,6 +76,20 @@ double copy_rate(Commands& commands, const Buffer& from, const Buffer& to) {
   });
 }
 
+double read_rate(CeilingResources& resources) {
+  constexpr std::uint32_t kTurns = 16;
+  constexpr std::uint32_t kGroupBytes = kTurns * shader::kGroupSize * 16;
+  const auto groups = static_cast<std::uint32_t>(resources.size / kGroupBytes);
+  return best_rate(resources.compute, [&](std::uint32_t passes) {
+    for (std::uint32_t i = 0; i < passes; ++i) {
+      resources.compute.barrier();
+      resources.pipelines.dispatch(resources.compute, Shader::ceiling, resources.bindings.set(),
+                                   shader::CeilingParameters{.reads = kTurns}, groups);
+    }
+    return static_cast<double>(passes) * groups * kGroupBytes;
+  });
+}
+
 double hash_rate(CeilingResources& resources, std::uint32_t shader::CeilingParameters::*kind) {
   return best_rate(resources.compute, [&](std::uint32_t amount) {
     const std::uint32_t groups = std::min(amount, kMaxGroups);
@@ -102,8 +116,7 @@ Ceilings measure_ceilings(const std::shared_ptr<const Instance>& instance, const
                     resources->staging.emplace(resources->device, resources->size, Memory::host),
                     resources->source);
     }
-    ceilings.copy_bytes_per_second =
-        copy_rate(resources->compute, resources->source, resources->target);
+    ceilings.scan_bytes_per_second = read_rate(*resources);
     ceilings.compressions_per_second =
         hash_rate(*resources, &shader::CeilingParameters::compressions);
     ceilings.nodes_per_second = hash_rate(*resources, &shader::CeilingParameters::nodes);

@@ -12,7 +12,8 @@ DeviceResources::DeviceResources(std::shared_ptr<const Instance> instance, const
       sizing(device, tuning, reduction.kind),
       pipelines(device, scheme,
                 std::array{Shader::count, Shader::sum, Shader::place, Shader::map,
-                           reduce_shader(reduction.kind)}),
+                           reduce_shader(reduction.kind)},
+                tuning.hash_form.value_or(info.hash_form)),
       commands(device, device.compute_queue()) {
   const QueueFamily family = device.compute_queue().family();
   if (tuning.times_stages && family.timestamp_bits > 0) {

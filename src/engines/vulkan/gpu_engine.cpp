@@ -11,9 +11,6 @@
 namespace vkmr::vulkan {
 namespace {
 
-/// One thread reads a pipe at a time, while a second packs the batch before.
-constexpr unsigned kPipeReaders = 2;
-
 RunResult run_on_device(DeviceResources& resources, BatchSource& source, CompactRange tree,
                         const RunRequest& request) {
   const Ring& ring = *resources.ring;
@@ -24,10 +21,13 @@ RunResult run_on_device(DeviceResources& resources, BatchSource& source, Compact
   }
 
   RunBatches batches(source, request);
-  unsigned threads = batches.useful_threads(ring.layout.batch_size, resources.sizing.readers);
-  if (!source.has_random_access() && source.content() == Content::lines) {
-    threads = std::min(threads, kPipeReaders);
-  }
+  // One thread copies out of a pipe faster than several do in turn.
+  const bool is_only_copied = !source.has_random_access() && source.content() == Content::lines;
+  const unsigned threads = is_only_copied ? 1
+                                          : request.useful_threads(source, ring.layout.batch_size,
+                                                                   resources.sizing.readers);
+  const std::size_t batch_size = std::min<std::size_t>(
+      ring.layout.batch_size, is_only_copied ? resources.sizing.pipe_batch_size : SIZE_MAX);
 
   RingQueue queue(ring.slots);
   Feeder feeder(ring, resources.uploader ? &*resources.uploader : nullptr, tree.scheme().hasher(),
@@ -39,7 +39,7 @@ RunResult run_on_device(DeviceResources& resources, BatchSource& source, Compact
     source.cancel();
     feeder.cancel();
   });
-  feeder.start(tasks, threads);
+  feeder.start(tasks, threads, batch_size);
   tasks.finish([&] { times = scheduler.run(); });
   times.add(feeder.times());
   return {std::move(tree), batches.reason(), {resources.device.info().name, times}};

@@ -11,6 +11,8 @@ namespace vkmr::vulkan {
 namespace {
 
 constexpr std::size_t kDefaultBatchSize = 2 * kMiB;
+/// A few of these stay in the reading core's cache, which makes the copy half as fast again.
+constexpr std::size_t kPipeBatchSize = 512 * kKiB;
 constexpr std::uint64_t kDefaultSliceWidth = 1 << 20;
 /// A submit holds at most two slices, and must stay far below a watchdog's half second.
 constexpr std::uint64_t kWeakSliceWidth = 1 << 17;
@@ -34,7 +36,8 @@ bool is_weak(const Device& device) {
 
 Sizing::Sizing(const Device& device, const Tuning& tuning, Reduction reduction)
     : batch_size(
-          tuning.batch_size.value_or(is_weak(device) ? kDefaultBatchSize / 4 : kDefaultBatchSize)) {
+          tuning.batch_size.value_or(is_weak(device) ? kDefaultBatchSize / 4 : kDefaultBatchSize)),
+      pipe_batch_size(tuning.batch_size.value_or(kPipeBatchSize)) {
   if (is_weak(device)) batch_size = std::min(batch_size, kMaxWeakBatchSize);
   // The ring and the two slices each leave most of the memory to others.
   const std::uint64_t room = std::min(device.largest_buffer(), device.info().memory / 4);

@@ -20,6 +20,8 @@ struct Sizing {
   /// The most that are allocated, where memory is not unified.
   std::size_t staging_buffers;
   std::size_t batch_size;
+  /// For the lines of a pipe, if it is smaller.
+  std::size_t pipe_batch_size;
   std::uint32_t slice_width;
 };
 

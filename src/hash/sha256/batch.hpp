@@ -19,7 +19,7 @@
 //   compress_scheduled(state, round words)
 //   copy_lane(to, from, lane)
 //   store(state, digests)         to each lane's pointer
-//   words(state)                  only for a single lane
+//   words(state, lane)
 namespace vkmr::sha256 {
 
 template <class Core>
@@ -30,20 +30,38 @@ class Batch {
             kLanes,
             {leaves<Construction::doubled>, pairs<Construction::doubled>},
             {leaves<Construction::prefixed>, pairs<Construction::prefixed>},
-            stream_function};
+            stream_function,
+            streams};
   }
 
   static void stream(State& words, const std::uint8_t* blocks, std::size_t count) {
     static_assert(kLanes == 1);
     States state = Core::splat(words);
     for (; count > 0; --count, blocks += kBlockSize) Core::compress(state, Core::load(&blocks));
-    words = Core::words(state);
+    words = Core::words(state, 0);
   }
 
  private:
   static constexpr std::size_t kLanes = Core::kLanes;
   using States = typename Core::State;
   using Blocks = typename Core::Block;
+  static_assert(kLanes <= kMostLanes);
+
+  static void streams(State* words, const std::uint8_t* const* blocks, std::size_t count) {
+    States state = Core::splat(words[0]);
+    for (std::size_t lane = 1; lane < kLanes; ++lane)
+      Core::copy_lane(state, Core::splat(words[lane]), lane);
+    States working = state;  // Never indexed by lane, so it can stay in registers.
+    for (std::size_t index = 0; index < count; ++index) {
+      const std::uint8_t* sources[kLanes];
+      VKMR_UNROLL
+      for (std::size_t lane = 0; lane < kLanes; ++lane)
+        sources[lane] = blocks[lane] + index * kBlockSize;
+      Core::compress(working, Core::load(sources));
+    }
+    state = working;
+    for (std::size_t lane = 0; lane < kLanes; ++lane) words[lane] = Core::words(state, lane);
+  }
 
   /// The padding of a 32-byte message, and of the last byte of a 65-byte one.
   static constexpr BlockWords kAfterDigest{0,          0, 0, 0, 0, 0, 0, 0,
@@ -111,8 +129,19 @@ class Batch {
     return block;
   }
 
+  /// Messages of any lengths. `order` has an entry for each lane.
   template <Construction construction>
-  VKMR_INLINE static States hash_messages(const Messages& messages) {
+  VKMR_NO_INLINE static States hash_mixed(const std::uint8_t* buffer, const Extent* records,
+                                          const std::uint32_t* order) {
+    Messages messages;
+    messages.buffer = buffer;
+    VKMR_UNROLL
+    for (std::size_t lane = 0; lane < kLanes; ++lane) {
+      const Extent& record = records[order[lane]];
+      messages.starts[lane] = record.begin;
+      messages.sizes[lane] = record.size() + prefix_size(construction);
+    }
+
     std::uint32_t shortest = ~0U;
     std::uint32_t longest = 0;
     VKMR_VECTORISE
@@ -142,10 +171,60 @@ class Batch {
     return state;
   }
 
+  /// The usual case, with next to no bookkeeping between the blocks: the messages have the same
+  /// padding_class(). Returns false if they have not. `order` has an entry for each lane.
+  template <Construction construction>
+  VKMR_INLINE static bool hash_alike(const std::uint8_t* buffer, const Extent* records,
+                                     const std::uint32_t* order, States& state) {
+    constexpr auto kSize = static_cast<std::uint32_t>(kBlockSize);
+    const std::uint8_t* sources[kLanes];
+    std::uint32_t sizes[kLanes];
+    VKMR_UNROLL
+    for (std::size_t lane = 0; lane < kLanes; ++lane) {
+      const Extent& record = records[order[lane]];
+      sources[lane] = buffer + record.begin;
+      sizes[lane] = record.size() + prefix_size(construction);
+    }
+    std::uint32_t differences = 0;
+    VKMR_VECTORISE
+    for (const std::uint32_t size : sizes)
+      differences |= (size ^ sizes[0]) | ((size + 8) ^ (sizes[0] + 8));
+    if (differences >= kBlockSize) return false;
+
+    const std::uint32_t whole = sizes[0] / kSize;
+    const std::uint32_t last = last_block(sizes[0]);
+    state = Core::splat(kInitialState);
+    for (std::uint32_t index = 0; index <= last; ++index) {
+      Blocks block;
+      if (index < whole) {
+        block = Core::load(sources);
+        VKMR_UNROLL
+        for (const std::uint8_t*& source : sources) source += kBlockSize;
+      } else if (index == whole) {
+        PartialBlock tails[kLanes];
+        VKMR_UNROLL
+        for (std::size_t lane = 0; lane < kLanes; ++lane)
+          tails[lane] = {sources[lane], kSize - sizes[lane] % kSize};
+        block = Core::load(tails);
+      } else {
+        block = Core::splat(BlockWords{});
+      }
+      if (index == last) {
+        std::uint32_t bit_lengths[kLanes];
+        VKMR_VECTORISE
+        for (std::size_t lane = 0; lane < kLanes; ++lane) bit_lengths[lane] = 8 * sizes[lane];
+        Core::template edit<kBlockWords - 1>(block, ~0U, bit_lengths);
+      }
+      if (construction == Construction::prefixed && index == 0) put_prefix(block, kLeafPrefix);
+      Core::compress(state, block);
+    }
+    return true;
+  }
+
   template <Construction construction>
   static void leaves(const std::uint8_t* buffer, const Extent* records, const std::uint32_t* order,
                      std::size_t count, Digest* digests) {
-    constexpr std::uint32_t kPrefixSize = prefix_size(construction);
+    buffer -= prefix_size(construction);
     std::uint32_t last_group[kLanes];
     for (std::size_t first = 0; first < count; first += kLanes) {
       const std::uint32_t* group = order + first;
@@ -156,15 +235,9 @@ class Batch {
         }
         group = last_group;
       }
-      Messages messages;
-      messages.buffer = buffer - kPrefixSize;
-      VKMR_UNROLL
-      for (std::size_t lane = 0; lane < kLanes; ++lane) {
-        const Extent& record = records[group[lane]];
-        messages.starts[lane] = record.begin;
-        messages.sizes[lane] = record.size() + kPrefixSize;
-      }
-      States state = hash_messages<construction>(messages);
+      States state;
+      if (!hash_alike<construction>(buffer, records, group, state)) [[unlikely]]
+        state = hash_mixed<construction>(buffer, records, group);
       if constexpr (construction == Construction::doubled) state = hash_again(state);
 
       Digest* targets[kLanes];

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 
+#include "generate/tile.hpp"
 #include "hash/sha256/construction.hpp"
 #include "hash/sha256/kernel.hpp"
 
@@ -28,6 +29,11 @@ inline constexpr std::uint8_t kNodePrefix = 1;
 /// The bytes that the construction puts before a record or a pair.
 constexpr std::uint32_t prefix_size(Construction construction) {
   return construction == Construction::prefixed ? 1 : 0;
+}
+
+/// Messages of one class have equally many whole blocks, and equally many once they are padded.
+constexpr std::size_t padding_class(std::size_t message_size) {
+  return message_size / kBlockSize + (message_size + 8) / kBlockSize;
 }
 
 /// The blocks of a message once it has its end mark and its 8-byte length.

@@ -16,19 +16,24 @@ constexpr std::uint64_t kLargeBatchBlocks = 1024;
 /// Lanes that wait for no more than this many blocks are not worth avoiding.
 constexpr std::size_t kShortRecordBlocks = 4;
 
+Stream start_leaf_stream(Construction construction, const Kernel& kernel) {
+  Stream stream(kernel);
+  if (construction == Construction::prefixed) stream.update({&kLeafPrefix, 1});
+  return stream;
+}
+
+Digest finish_leaf_stream(Construction construction, Stream& stream) {
+  if (construction == Construction::doubled) stream.update(stream.finish());
+  return stream.finish();
+}
+
 class Leaf final : public LeafStream {
  public:
   Leaf(Construction construction, const Kernel& kernel)
-      : construction_(construction), stream_(kernel) {
-    if (construction == Construction::prefixed) stream_.update({&kLeafPrefix, 1});
-  }
+      : construction_(construction), stream_(start_leaf_stream(construction, kernel)) {}
 
   void update(Bytes piece) override { stream_.update(piece); }
-
-  Digest finish() override {
-    if (construction_ == Construction::doubled) stream_.update(stream_.finish());
-    return stream_.finish();
-  }
+  Digest finish() override { return finish_leaf_stream(construction_, stream_); }
 
  private:
   Construction construction_;
@@ -69,6 +74,18 @@ class KernelHasher final : public Hasher {
       const std::size_t count = std::min(kOrderedRecords, records.size() - first);
       hash_in_length_order(buffer, records.subspan(first, count), leaves + first);
     }
+  }
+
+  [[nodiscard]] std::size_t lanes() const override { return kernel_for(kLargeBatchBlocks).lanes; }
+
+  void hash_long_leaves(const PieceReader& next_pieces, std::span<Digest> leaves) const override {
+    const Kernel& wide = kernel_for(kLargeBatchBlocks);
+    std::vector<Stream> streams(leaves.size(), start_leaf_stream(construction_, *narrow_));
+    for (auto pieces = next_pieces(); !pieces.empty(); pieces = next_pieces()) {
+      Stream::update_all(streams, pieces, wide);
+    }
+    for (std::size_t i = 0; i < streams.size(); ++i)
+      leaves[i] = finish_leaf_stream(construction_, streams[i]);
   }
 
   void hash_pairs(std::span<const Digest> children, Digest* parents) const override {

@@ -108,10 +108,10 @@ class Interleaved {
     }
   }
 
-  VKMR_INLINE static sha256::State words(const State& state) {
+  VKMR_INLINE static sha256::State words(const State& state, std::size_t lane) {
     Quad abcd;
     Quad efgh;
-    Isa::unpack(state.of[0], abcd, efgh);
+    Isa::unpack(state.of[lane], abcd, efgh);
     sha256::State result;
     Isa::store(abcd, &result[0]);
     Isa::store(efgh, &result[4]);

@@ -38,7 +38,7 @@ const Kernel& choose_batch_kernel() {
 const std::vector<const Kernel*>& supported_kernels() {
   static const std::vector<const Kernel*> supported = [] {
     std::vector kernels{&kPortable};
-    [[maybe_unused]] const os::CpuFeatures features = os::detect_cpu_features();
+    [[maybe_unused]] const os::CpuFeatures features = os::cpu_features();
 #if defined(VKMR_X86_KERNELS)
     if (features.avx2) kernels.push_back(&kAvx2);
     if (features.avx512) kernels.push_back(&kAvx512);

@@ -14,6 +14,8 @@ namespace vkmr::sha256 {
 
 inline constexpr std::size_t kBlockSize = 64;
 
+inline constexpr std::size_t kMostLanes = 16;
+
 /// Batch functions take records up to this size, whose length in bits fits one word.
 inline constexpr std::size_t kLongestBatchRecord = 256 * kMiB;
 
@@ -39,6 +41,8 @@ struct Kernel {
   BatchFunctions prefixed;
   /// Compresses whole blocks of a single message. Null where that would idle most lanes.
   void (*stream)(State& state, const std::uint8_t* blocks, std::size_t count);
+  /// The same for a message in each lane.
+  void (*streams)(State* states, const std::uint8_t* const* blocks, std::size_t count);
 
   [[nodiscard]] const BatchFunctions& functions(Construction construction) const {
     return construction == Construction::doubled ? doubled : prefixed;

@@ -33,6 +33,15 @@ constexpr std::string_view kDoubledRoot =
 constexpr std::string_view kPrefixedRoot =
     "e1db127d595c2dc8518eb9fe5223df92e350223c3c315c3ef2f517372e7530a5";
 
+// "abc", from the examples of FIPS 180-4.
+constexpr auto kPaddedSample = [] {
+  std::array<std::uint8_t, kBlockSize> block{'a', 'b', 'c', 0x80};
+  block.back() = 24;
+  return block;
+}();
+constexpr std::string_view kPaddedSampleHash =
+    "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad";
+
 void expect(const Kernel& kernel, const Digest& found, std::string_view known) {
   if (format_digest(found) != known) {
     throw DeviceError("the {} CPU kernel computes wrongly: it gave {} where {} is known",
@@ -53,6 +62,18 @@ void check_batch_functions(const Kernel& kernel, Construction construction) {
   }
   expect(kernel, nodes.front(),
          construction == Construction::doubled ? kDoubledRoot : kPrefixedRoot);
+
+  std::array<State, kMostLanes> states;
+  std::array<const std::uint8_t*, kMostLanes> blocks{};
+  states.fill(kInitialState);
+  blocks.fill(kPaddedSample.data());
+  kernel.streams(states.data(), blocks.data(), 1);
+  for (std::size_t lane = 0; lane < kernel.lanes; ++lane) {
+    Digest found;
+    for (std::size_t i = 0; i < states[lane].size(); ++i)
+      store_big_endian(states[lane][i], &found[4 * i]);
+    expect(kernel, found, kPaddedSampleHash);
+  }
 }
 
 void check_stream_function(const Kernel& kernel) {

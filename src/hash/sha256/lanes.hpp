@@ -11,12 +11,14 @@
 
 #if defined(__GNUC__) || defined(__clang__)
 #define VKMR_INLINE [[gnu::always_inline]] inline
+#define VKMR_NO_INLINE [[gnu::noinline]]
 #define VKMR_UNROLL _Pragma("GCC unroll 64")
 #define VKMR_NO_UNROLL _Pragma("GCC unroll 1")
 // Unrolls a loop over a few lanes, and leaves one over many to the vectoriser.
 #define VKMR_VECTORISE _Pragma("GCC unroll 4")
 #else
 #define VKMR_INLINE __forceinline
+#define VKMR_NO_INLINE __declspec(noinline)
 #define VKMR_UNROLL
 #define VKMR_NO_UNROLL
 #define VKMR_VECTORISE

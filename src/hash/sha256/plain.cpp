@@ -1,5 +1,6 @@
 #include "hash/sha256/plain.hpp"
 
+#include <algorithm>
 #include <bit>
 
 namespace vkmr::sha256 {
@@ -49,12 +50,10 @@ Word big_sigma1(Word x) { return std::rotr(x, 6) ^ std::rotr(x, 11) ^ std::rotr(
 Word sigma0(Word x) { return std::rotr(x, 7) ^ std::rotr(x, 18) ^ (x >> 3); }
 Word sigma1(Word x) { return std::rotr(x, 17) ^ std::rotr(x, 19) ^ (x >> 10); }
 
-/// A byte at a time.
 class PlainSha256 {
  public:
   PlainSha256();
 
-  void add(std::uint8_t byte);
   void add(Bytes bytes);
   Digest finish();
 
@@ -71,21 +70,25 @@ PlainSha256::PlainSha256() {
   hash_ = initial_hash;
 }
 
-void PlainSha256::add(std::uint8_t byte) {
-  block_[length_++ % block_.size()] = byte;
-  if (length_ % block_.size() == 0) compress();
-}
-
 void PlainSha256::add(Bytes bytes) {
-  for (const std::uint8_t byte : bytes) add(byte);
+  while (!bytes.empty()) {
+    const std::size_t filled = length_ % block_.size();
+    const std::size_t count = std::min(bytes.size(), block_.size() - filled);
+    std::copy_n(bytes.begin(), count, &block_[filled]);
+    bytes = bytes.subspan(count);
+    length_ += count;
+    if (length_ % block_.size() == 0) compress();
+  }
 }
 
 // 5.1.1
 Digest PlainSha256::finish() {
   const std::uint64_t bits = length_ * 8;
-  add(0x80);
-  while (length_ % block_.size() != 56) add(0);
-  for (int shift = 56; shift >= 0; shift -= 8) add(static_cast<std::uint8_t>(bits >> shift));
+  std::array<std::uint8_t, 64 + 8> padding{0x80};
+  std::size_t size = 1 + (64 + 55 - length_ % 64) % 64;
+  for (int shift = 56; shift >= 0; shift -= 8)
+    padding[size++] = static_cast<std::uint8_t>(bits >> shift);
+  add(Bytes(padding).first(size));
 
   Digest digest{};
   for (std::size_t i = 0; i < hash_.size(); ++i) store_big_endian(hash_[i], &digest[4 * i]);
@@ -125,7 +128,7 @@ class PlainMessage final : public LeafStream {
   enum Prefix : std::uint8_t { kLeaf = 0, kNode = 1 };
 
   PlainMessage(Construction construction, Prefix prefix) : construction_(construction) {
-    if (construction_ == Construction::prefixed) inner_.add(prefix);
+    if (construction_ == Construction::prefixed) inner_.add(std::array<std::uint8_t, 1>{prefix});
   }
 
   void update(Bytes piece) override { inner_.add(piece); }

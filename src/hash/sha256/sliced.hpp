@@ -90,7 +90,14 @@ class Sliced {
     Isa::store(state.at, digests);
   }
 
-  VKMR_INLINE static sha256::State words(const State& state) { return std::to_array(state.at); }
+  VKMR_INLINE static sha256::State words(const State& state, std::size_t lane) {
+    constexpr std::size_t kSize = sizeof(std::uint32_t);
+    sha256::State result;
+    for (std::size_t i = 0; i < kStateWords; ++i) {
+      std::memcpy(&result[i], reinterpret_cast<const char*>(&state.at[i]) + lane * kSize, kSize);
+    }
+    return result;
+  }
 
  private:
   template <int a, int b, int shift>

@@ -19,6 +19,30 @@ void Stream::update(Bytes piece) {
   std::copy(rest.begin(), rest.end(), pending_.begin());
 }
 
+void Stream::update_all(std::span<Stream> streams, std::span<const Bytes> pieces,
+                        const Kernel& wide) {
+  const std::size_t size = pieces.front().size();
+  const std::size_t head =
+      std::min<std::size_t>(size, (kBlockSize - streams.front().size_ % kBlockSize) % kBlockSize);
+  const std::size_t blocks = (size - head) / kBlockSize;
+  for (std::size_t i = 0; i < streams.size(); ++i) streams[i].update(pieces[i].first(head));
+
+  std::array<State, kMostLanes> states{};
+  std::array<const std::uint8_t*, kMostLanes> sources{};
+  for (std::size_t lane = 0; lane < wide.lanes; ++lane) {
+    // Lanes without a stream of their own repeat one.
+    states[lane] = streams[lane % streams.size()].state_;
+    sources[lane] = pieces[lane % streams.size()].data() + head;
+  }
+  wide.streams(states.data(), sources.data(), blocks);
+
+  for (std::size_t i = 0; i < streams.size(); ++i) {
+    streams[i].state_ = states[i];
+    streams[i].size_ += blocks * kBlockSize;
+    streams[i].update(pieces[i].subspan(head + blocks * kBlockSize));
+  }
+}
+
 Digest Stream::finish() {
   const std::size_t held = size_ % kBlockSize;
   const std::size_t blocks = padded_blocks(held);

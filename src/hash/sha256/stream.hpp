@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <span>
 
 #include "hash/sha256/constants.hpp"
 #include "hash/sha256/kernel.hpp"
@@ -15,6 +16,10 @@ class Stream {
   explicit Stream(const Kernel& kernel) : kernel_(&kernel) {}
 
   void update(Bytes piece);
+  /// Gives each stream its piece, side by side in the lanes of `wide`. The streams must have had
+  /// equally many bytes, and the pieces must be of one size.
+  static void update_all(std::span<Stream> streams, std::span<const Bytes> pieces,
+                         const Kernel& wide);
   /// Also starts a new message.
   Digest finish();
 

@@ -38,7 +38,7 @@ void ByteInput::filter(
 }
 
 ByteInput ByteInput::twin() {
-  if (storage() != nullptr) return ByteInput(storage_source(*storage_, stream_->position()));
+  if (storage() != nullptr) return ByteInput(storage_tail(*storage_, stream_->position()));
   const auto tee = std::make_shared<Tee>();
   filter([&](std::unique_ptr<ByteSource> source) { return tee->tap(std::move(source)); });
   return ByteInput(tee->copy());

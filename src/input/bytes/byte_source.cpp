@@ -92,6 +92,21 @@ class MemoryStorage : public Storage {
   Bytes second_;
 };
 
+class StorageTail : public Storage {
+ public:
+  StorageTail(const Storage& whole, std::uint64_t start) : whole_(whole), start_(start) {}
+
+  [[nodiscard]] std::uint64_t size() const override { return whole_.size() - start_; }
+  void read_at(std::uint64_t offset, MutableBytes into) const override {
+    whole_.read_at(start_ + offset, into);
+  }
+  void check_unchanged() const override { whole_.check_unchanged(); }
+
+ private:
+  const Storage& whole_;
+  std::uint64_t start_;
+};
+
 class StorageSource : public ByteSource {
  public:
   StorageSource(const Storage& storage, std::uint64_t offset)
@@ -125,6 +140,10 @@ std::unique_ptr<Storage> file_storage(os::File file, os::FileVersion version) {
 
 std::unique_ptr<Storage> memory_storage(Bytes bytes, Bytes more) {
   return std::make_unique<MemoryStorage>(bytes, more);
+}
+
+std::unique_ptr<Storage> storage_tail(const Storage& storage, std::uint64_t offset) {
+  return std::make_unique<StorageTail>(storage, offset);
 }
 
 std::unique_ptr<ByteSource> storage_source(const Storage& storage, std::uint64_t offset) {

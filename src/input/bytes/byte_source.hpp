@@ -41,7 +41,8 @@ std::unique_ptr<Storage> file_storage(os::File file, os::FileVersion version);
 /// `bytes` and then `more`, which must outlive the result.
 std::unique_ptr<Storage> memory_storage(Bytes bytes, Bytes more = {});
 
-/// `storage` must outlive the result.
+// These give the bytes from `offset` on. `storage` must outlive the result.
+std::unique_ptr<Storage> storage_tail(const Storage& storage, std::uint64_t offset);
 std::unique_ptr<ByteSource> storage_source(const Storage& storage, std::uint64_t offset);
 
 }  // namespace vkmr

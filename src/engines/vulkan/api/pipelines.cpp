@@ -34,15 +34,15 @@ std::string cache_name(const Device& device, const Scheme& scheme, std::span<con
   const vk::PhysicalDeviceProperties& properties = device.properties();
   unsigned shader_bits = 0;
   for (const Shader shader : shaders) shader_bits |= 1U << static_cast<unsigned>(shader);
-  return formatted("{}-{}{}-{:x}-{:x}-{:x}-{}.pipelines", VKMR_VERSION, scheme.name,
-                   form == HashForm::rolled ? "-rolled" : "", shader_bits, properties.vendorID,
-                   properties.deviceID,
+  return formatted("{}-{}-{}-{:x}-{:x}-{:x}-{}.pipelines", VKMR_VERSION, scheme.name, name_of(form),
+                   shader_bits, properties.vendorID, properties.deviceID,
                    to_hex({properties.pipelineCacheUUID.data(), VK_UUID_SIZE}));
 }
 
 }  // namespace
 
-Pipelines::Pipelines(Device& device, const Scheme& scheme, std::span<const Shader> shaders)
+Pipelines::Pipelines(Device& device, const Scheme& scheme, std::span<const Shader> shaders,
+                     HashForm form)
     : set_layout_(create_set_layout(device)) {
   const vk::raii::Device& handle = device.handle();
   const vk::PushConstantRange push_constants{.stageFlags = kCompute, .size = kPushConstantSize};
@@ -52,7 +52,6 @@ Pipelines::Pipelines(Device& device, const Scheme& scheme, std::span<const Shade
                                          .pPushConstantRanges = &push_constants});
 
   const DeviceInfo& info = device.info();
-  const HashForm form = info.is_small ? HashForm::rolled : HashForm::unrolled;
   const CacheFile file(cache_name(device, scheme, shaders, form), scheme);
   const std::vector<std::uint8_t> saved = file.load();
   if (saved.empty() && info.is_small) {

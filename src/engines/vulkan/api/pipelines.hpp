@@ -11,7 +11,7 @@ namespace vkmr::vulkan {
 /// The pipelines of some shaders, which all have the bindings of shaders/layout.h.
 class Pipelines {
  public:
-  Pipelines(Device& device, const Scheme& scheme, std::span<const Shader> shaders);
+  Pipelines(Device& device, const Scheme& scheme, std::span<const Shader> shaders, HashForm form);
 
   [[nodiscard]] vk::DescriptorSetLayout set_layout() const { return *set_layout_; }
 

@@ -20,10 +20,10 @@ StageTimes Feeder::times() {
   return times_;
 }
 
-void Feeder::start(TaskGroup& tasks, unsigned readers) {
+void Feeder::start(TaskGroup& tasks, unsigned readers, std::size_t batch_size) {
   readers_ = readers;
-  const auto read = [this] {
-    read_batches();
+  const auto read = [this, readers, batch_size] {
+    read_batches(readers, batch_size);
     reader_left();
   };
   for (std::size_t i = 0; uploader_ != nullptr && i < Uploader::kThreads; ++i) {
@@ -58,14 +58,14 @@ void Feeder::reader_left() {
   if (--readers_ == 0 && uploader_ != nullptr) uploader_->staging().close();
 }
 
-void Feeder::read_batches() {
+void Feeder::read_batches(unsigned readers, std::size_t batch_size) {
   // The search for a batch's last line reads the buffer, which is very slow if that is not cached.
   // The batch is then put together in ordinary memory, and copied.
   std::optional<BatchBuffer> cached;
   if (!(uploader_ != nullptr ? uploader_->is_cached() : ring_.bytes.is_cached())) {
     cached.emplace(ring_.layout.size);
   }
-  BatchRoom room{.hasher = &hasher_};
+  BatchRoom room{.hasher = &hasher_, .readers = readers};
   while (true) {
     const std::uint32_t slot = queue_.acquire();
     const std::size_t staging = uploader_ != nullptr ? uploader_->staging().acquire() : 0;
@@ -73,7 +73,7 @@ void Feeder::read_batches() {
     const std::uint64_t offset = uploader_ != nullptr ? 0 : ring_.offset_of(slot);
     std::uint8_t* const draft = cached ? cached->data() : mapped.data() + offset;
 
-    room.buffer = {draft + ring_.layout.bytes_offset, ring_.layout.batch_size};
+    room.buffer = {draft + ring_.layout.bytes_offset, batch_size};
     std::optional<Batch> batch = batches_.next(room);
     if (!batch) {
       if (uploader_ != nullptr) uploader_->staging().release(staging);

@@ -20,15 +20,15 @@ class Feeder {
   Feeder& operator=(const Feeder&) = delete;
   ~Feeder();
 
-  /// If the system gives fewer threads, those do the work.
-  void start(TaskGroup& tasks, unsigned readers);
+  /// If the system gives fewer threads, those do the work. `batch_size` must fit a slot.
+  void start(TaskGroup& tasks, unsigned readers, std::size_t batch_size);
   void cancel();
   /// Once they have finished.
   [[nodiscard]] StageTimes times();
 
  private:
   bool start_thread(TaskGroup& tasks, bool needed, const std::function<void()>& task);
-  void read_batches();
+  void read_batches(unsigned readers, std::size_t batch_size);
   void reader_left();
 
   const Ring& ring_;

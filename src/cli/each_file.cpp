@@ -1,0 +1,97 @@
+#include "cli/each_file.hpp"
+
+#include <algorithm>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "base/ordered_tasks.hpp"
+#include "cli/console.hpp"
+#include "cli/messages.hpp"
+#include "os/process.hpp"
+
+namespace vkmr::cli {
+namespace {
+
+/// Up to this size a file is too small to share out among threads.
+constexpr std::uint64_t kSmallFile = 512 * kKiB;
+/// From this size on a file keeps all threads busy, and may be worth a GPU.
+constexpr std::uint64_t kLargeFile = 32 * kMiB;
+/// How far threads go on past a file that takes long.
+constexpr std::size_t kMostHeldResults = 4096;
+
+ExitCode report_failure(const FileAction& action, const std::string& name, bool has_company) {
+  try {
+    action(name, has_company);
+    return ExitCode::success;
+  } catch (const OutputError&) {
+    throw;
+  } catch (const Error& error) {
+    if (error.kind() == ErrorKind::device) throw;
+    tell(describe(error));
+    return exit_code(error);
+  }
+}
+
+unsigned files_at_once(const Options& options) {
+  const EngineChoice& engine = options.engine;
+  // A GPU's runs take turns, and the CPU time of a cross-check's second thread is not told apart.
+  if (options.files.size() == 1 || names_vulkan_device(engine.device) ||
+      (engine.cross_check && (options.json || options.stats))) {
+    return 1;
+  }
+  return engine.tuning.threads.value_or(os::usable_processors());
+}
+
+/// A file is left to one thread if the files right after it keep the others busy for as long.
+std::vector<bool> choose_company(const std::vector<std::string>& files, unsigned threads) {
+  std::vector<bool> in_company(files.size());
+  std::uint64_t bytes_after = 0;
+  for (std::size_t i = files.size(); threads > 1 && i-- > 0;) {
+    const auto size =
+        files[i] == kStandardInput ? std::nullopt : os::size_of_separate_file(files[i]);
+    const bool fits = size && *size < kLargeFile;
+    in_company[i] = fits && (*size <= kSmallFile || *size * threads / 2 <= bytes_after);
+    bytes_after = fits ? bytes_after + *size : 0;
+  }
+  return in_company;
+}
+
+ExitCode run_side_by_side(const FileAction& action, std::span<const std::string> files,
+                          unsigned threads) {
+  ExitCode gravest = ExitCode::success;
+  std::size_t next = 0;
+  threads = static_cast<unsigned>(std::min<std::size_t>(threads, files.size()));
+  run_in_order(threads, std::min(files.size(), kMostHeldResults), [&](std::size_t) -> OrderedTask {
+    if (next == files.size()) return nullptr;
+    return [&, &name = files[next++]] {
+      HeldOutput output;
+      ExitCode status{};
+      output.hold([&] { status = report_failure(action, name, true); });
+      return [&gravest, status, output = std::move(output)] {
+        output.release();
+        gravest = std::max(gravest, status);
+      };
+    };
+  });
+  return gravest;
+}
+
+}  // namespace
+
+ExitCode for_each_file(const Options& options, const FileAction& action) {
+  if (options.files.empty()) return report_failure(action, std::string(kStandardInput), false);
+  const unsigned threads = files_at_once(options);
+  const std::vector<bool> in_company = choose_company(options.files, threads);
+
+  ExitCode gravest = ExitCode::success;
+  for (std::size_t first = 0, end = 0; first < options.files.size(); first = end) {
+    for (end = first + 1; in_company[first] && end < in_company.size() && in_company[end];) ++end;
+    const auto group = std::span(options.files).subspan(first, end - first);
+    gravest = std::max(gravest, group.size() == 1 ? report_failure(action, group.front(), false)
+                                                  : run_side_by_side(action, group, threads));
+  }
+  return gravest;
+}
+
+}  // namespace vkmr::cli

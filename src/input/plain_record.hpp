@@ -1,0 +1,15 @@
+#pragma once
+
+#include <optional>
+
+#include "hash/digest.hpp"
+
+namespace vkmr {
+
+/// A record for the reference engine: its bytes, or its leaf where the source has had to make that.
+struct PlainRecord {
+  Bytes bytes;
+  std::optional<Digest> leaf;
+};
+
+}  // namespace vkmr
