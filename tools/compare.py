@@ -49,14 +49,14 @@ def run_once(command):
     return seconds, usage, root
 
 
-def measure(commands):
-    """Times commands that must print one root. They take turns, so that drift favours none."""
+def measure(commands, same_root=True):
+    """Times commands, which take turns, so that drift favours none."""
     runs = {name: [] for name in commands}
     for _ in range(RUNS):
         for name, command in commands.items():
             if sum(seconds for seconds, _, _ in runs[name]) < PATIENCE_SECONDS:
                 runs[name].append(run_once(command))
-    if len({root for done in runs.values() for _, _, root in done}) != 1:
+    if same_root and len({root for done in runs.values() for _, _, root in done}) != 1:
         sys.exit(f"the roots differ: {commands}")
     return {
         name: Timing(
@@ -172,18 +172,6 @@ def compare_shapes(file, devices, power):
     print_table(["Records", "Size", *devices], rows)
 
 
-def compare_pipes(devices, power):
-    source = " ".join(rndm(power))
-    timings = measure({name: f"{source} | vkmr --device {name}" for name in [*devices, "auto"]})
-    print_table(
-        [f"`{source} \\| vkmr`", "Median", "Rate", "CPU time of both"],
-        [
-            [name, duration(t.median), f"{2**power * 64.5 / t.median / 1e9:.2f} GB/s", duration(t.cpu)]
-            for name, t in timings.items()
-        ],
-    )
-
-
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--build", type=Path, default=PROJECT / "build", help="the build folder")
@@ -199,7 +187,6 @@ def main():
         file = Path(folder) / "input"
         compare_sizes(file, devices, options.largest, options.chart)
         compare_shapes(file, devices, min(options.largest, 26))
-    compare_pipes(devices, min(options.largest, 26))
 
 
 if __name__ == "__main__":
