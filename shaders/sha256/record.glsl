@@ -78,6 +78,14 @@ uvec4 unaligned(uvec4 low, uvec4 high, uint skip) {
   return SELECT(0x00ff00ffu, rotated(words, shift + 24), rotated(words, shift + 8));
 }
 
+// Warps are at different places in a map, and two copies of the rounds outgrow NVIDIA's cache for
+// instructions. So the loop also does the work of finish_leaf(). RADV's shorter code fits twice.
+#ifdef VARIABLE_ROTATES
+const int kFinishingTurns = 0;
+#else
+const int kFinishingTurns = kFinishingBlocks;
+#endif
+
 Hash hash_leaf(uint start, uint size) {
   int left = int(kLeafPrefixSize + size);
   uint quad = (start - kLeafPrefixSize) / 16;
@@ -85,28 +93,33 @@ Hash hash_leaf(uint start, uint size) {
   uint first_byte = kLeafPrefixSize == 0 ? ~0u : 0x00ffffffu;
   Hash state = kInitialHash;
   // The mark and the length need 9 bytes after the message.
-  for (; left > -9; left -= 64, quad += 4) {
-    uvec4 q0 = ring[quad];
-    uvec4 q1 = ring[quad + 1];
-    uvec4 q2 = ring[quad + 2];
-    uvec4 q3 = ring[quad + 3];
-    uvec4 q4 = ring[quad + 4];
-    uvec4 w0 = unaligned(q0, q1, skip);
-    uvec4 w4 = unaligned(q1, q2, skip);
-    uvec4 w8 = unaligned(q2, q3, skip);
-    uvec4 w12 = unaligned(q3, q4, skip);
-    w0.x &= first_byte;
-    first_byte = ~0u;
-    if (left < 64) {
-      w0 = padded(w0, 0, left);
-      w4 = padded(w4, 4, left);
-      w8 = padded(w8, 8, left);
-      w12 = padded(w12, 12, left);
-      if (left < 56) w12.w = 8 * (kLeafPrefixSize + size);
+  for (; left > -9 - 64 * kFinishingTurns; left -= 64, quad += 4) {
+    uvec4 w0, w4, w8, w12;
+    if (kFinishingTurns != 0 && left <= -9) {
+      w0 = state.high;
+      w4 = state.low;
+      w8 = uvec4(kEndMark, 0, 0, 0);
+      w12 = uvec4(0, 0, 0, 256);
+      state = kInitialHash;
+    } else {
+      uvec4 q1 = ring[quad + 1], q2 = ring[quad + 2], q3 = ring[quad + 3];
+      w0 = unaligned(ring[quad], q1, skip);
+      w4 = unaligned(q1, q2, skip);
+      w8 = unaligned(q2, q3, skip);
+      w12 = unaligned(q3, ring[quad + 4], skip);
+      w0.x &= first_byte;
+      first_byte = ~0u;
+      if (left < 64) {
+        w0 = padded(w0, 0, left);
+        w4 = padded(w4, 4, left);
+        w8 = padded(w8, 8, left);
+        w12 = padded(w12, 12, left);
+        if (left < 56) w12.w = 8 * (kLeafPrefixSize + size);
+      }
     }
     state = compress(state, w0, w4, w8, w12);
   }
-  return finish_leaf(state);
+  return kFinishingTurns != 0 ? state : finish_leaf(state);
 }
 
 #endif

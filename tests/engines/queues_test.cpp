@@ -123,7 +123,7 @@ class Feeding {
   std::uint64_t drive(double step_seconds) {
     std::map<std::uint64_t, LoadedBatch> waiting;
     std::uint64_t next = 0;
-    for (auto fresh = ring_.take(true); !fresh.empty(); fresh = ring_.take(true)) {
+    for (auto fresh = ring_.take(false); !fresh.empty(); fresh = ring_.take(false)) {
       for (LoadedBatch& loaded : fresh) {
         const std::uint64_t sequence = loaded.batch.ticket.sequence();
         EXPECT_TRUE(waiting.emplace(sequence, std::move(loaded)).second);
@@ -170,16 +170,26 @@ TEST(RingQueue, HoldsReadersBackUntilTheDeviceHasShownItsSpeed) {
   };
   deliver(2);
   auto third = start_waiting([&] { deliver(2); });
-  queue.finish(queue.take(true), 1);
+  queue.finish(queue.take(false), 1);
   third.get();
 
   auto many = start_waiting([&] { deliver(40); });
-  queue.finish(queue.take(true), 0.001);
+  queue.finish(queue.take(false), 0.001);
   many.get();
 
   auto one_too_many = start_waiting([&] { deliver(1); });
   queue.cancel();
   EXPECT_THROW(one_too_many.get(), Cancelled);
+}
+
+TEST(RingQueue, WaitsForSeveralBatchesUnlessReadersAreHeldUp) {
+  RingQueue queue(12);
+  queue.add_feeder();
+  queue.deliver({.slot = queue.acquire()});
+  auto several = start_waiting([&] { EXPECT_EQ(queue.take(/*has_other_work=*/true).size(), 2); });
+  queue.deliver({.slot = queue.acquire()});
+  several.get();
+  EXPECT_TRUE(queue.take(/*has_other_work=*/true).empty());
 }
 
 TEST(StagingQueue, GetsItsBuffersBackAfterACancelledRun) {

@@ -30,7 +30,7 @@ Scheduler::Scheduler(const ComputeResources& resources, const RunBatches& batche
 
 StageTimes Scheduler::run() {
   while (true) {
-    std::vector<LoadedBatch> fresh = queue_.take(!can_place());
+    std::vector<LoadedBatch> fresh = queue_.take(can_place());
     if (fresh.empty() && !can_place()) break;
     take_step(std::move(fresh));
   }

@@ -14,8 +14,11 @@ RingQueue::RingQueue(std::uint32_t slots)
   std::iota(free_.rbegin(), free_.rend(), 0U);
 }
 
-bool RingQueue::worth_a_step() const {
-  return cancelled_ || feeders_ == 0 || loaded_.size() >= (has_room() ? enough_ : 1);
+bool RingQueue::worth_a_step(bool has_other_work) const {
+  return cancelled_ || feeders_ == 0 ||
+         loaded_.size() >= (has_room()       ? enough_
+                            : has_other_work ? 0
+                                             : 1);
 }
 
 void RingQueue::add_feeder() {
@@ -34,7 +37,7 @@ std::uint32_t RingQueue::acquire() {
   if (cancelled_) throw Cancelled();
   const std::uint32_t slot = free_.back();
   free_.pop_back();
-  if (worth_a_step()) step_due_.notify_one();
+  if (worth_a_step(/*has_other_work=*/true)) step_due_.notify_one();
   return slot;
 }
 
@@ -42,12 +45,12 @@ void RingQueue::deliver(LoadedBatch loaded) {
   const MutexLock lock(mutex_);
   loaded_.push_back(std::move(loaded));
   ++backlog_;
-  if (worth_a_step()) step_due_.notify_one();
+  if (worth_a_step(/*has_other_work=*/true)) step_due_.notify_one();
 }
 
-std::vector<LoadedBatch> RingQueue::take(bool waits) {
+std::vector<LoadedBatch> RingQueue::take(bool has_other_work) {
   const MutexLock lock(mutex_);
-  while (waits && !worth_a_step()) step_due_.wait(lock);
+  while (!worth_a_step(has_other_work)) step_due_.wait(lock);
   if (cancelled_) throw Cancelled();
   return take_first(loaded_, shader::kMaxScanBatches);
 }

@@ -47,9 +47,10 @@ class RingQueue {
 
   // For the scheduler.
 
-  /// As many batches as one scan takes, in any order. With `waits`, it first waits for a few,
-  /// since a step for one batch takes as long; it then gives none only if all feeders have left.
-  std::vector<LoadedBatch> take(bool waits);
+  /// As many batches as one scan takes, in any order. While readers have room it waits for several,
+  /// since a small step leaves most of a GPU idle. Without `has_other_work` it gives none only if
+  /// all feeders have left.
+  std::vector<LoadedBatch> take(bool has_other_work);
   /// Frees the slots of the batches that one step has hashed in that time.
   void finish(std::span<const LoadedBatch> hashed, double seconds);
 
@@ -61,7 +62,7 @@ class RingQueue {
   [[nodiscard]] bool has_room() const VKMR_REQUIRES(mutex_) {
     return !free_.empty() && backlog_ < most_backlog_;
   }
-  [[nodiscard]] bool worth_a_step() const VKMR_REQUIRES(mutex_);
+  [[nodiscard]] bool worth_a_step(bool has_other_work) const VKMR_REQUIRES(mutex_);
 
   Mutex mutex_;
   Condition slot_freed_;
