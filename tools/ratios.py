@@ -71,10 +71,11 @@ def rows(large, has_gpu):
     yield pair(f"W(2^{medium[1:]}) as 4,000 files", "vkmr parts/*", "The same as one", f"vkmr {medium}", False)
 
     plain = f"vkmr {small}"
-    yield pair("`--cross-check`", f"vkmr --cross-check {small}", "Without it", plain)
+    yield pair(f"W(2^{small[1:]}), `--cross-check`", f"vkmr --cross-check {small}", "Without it", plain)
     proofs = f"vkmr prove --all {small}"
     shell(f"{proofs} | tail -n 1000 | vkmr verify --root $(vkmr < {small})")
-    yield pair("`prove --all > /dev/null`", f"{proofs} > /dev/null", "The root alone", plain, False)
+    work = f"W(2^{small[1:]}), `prove --all > /dev/null`"
+    yield pair(work, f"{proofs} > /dev/null", "The root alone", plain, False)
 
     chunks = f"vkmr --device cpu --chunk-size {{}} {big}"
     with open(big, "rb") as file:
@@ -82,7 +83,8 @@ def rows(large, has_gpu):
         leaves = [hashlib.sha256(hashlib.sha256(piece).digest()).hexdigest() for piece in pieces]
     root = subprocess.check_output(["vkmr", "--input", "hash"], input="\n".join(leaves), text=True)
     check(shell(chunks.format("1M"))[:64], root[:64])
-    yield pair("`--chunk-size 1M`", chunks.format("1M"), "`4K`", chunks.format("4K"), False)
+    work = f"W(2^{big[1:]}) on `cpu`, `--chunk-size 1M`"
+    yield pair(work, chunks.format("1M"), "`4K`", chunks.format("4K"), False)
 
 
 def main():

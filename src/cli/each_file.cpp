@@ -35,12 +35,10 @@ ExitCode report_failure(const FileAction& action, const std::string& name, bool 
 
 unsigned files_at_once(const Options& options) {
   const EngineChoice& engine = options.engine;
-  // A GPU's runs take turns, and the CPU time of a cross-check's second thread is not told apart.
-  if (options.files.size() == 1 || names_vulkan_device(engine.device) ||
-      (engine.cross_check && (options.json || options.stats))) {
+  // A GPU's runs take turns, and a cross-check cannot keep to one thread.
+  if (options.files.size() == 1 || names_vulkan_device(engine.device) || engine.cross_check)
     return 1;
-  }
-  return engine.tuning.threads.value_or(os::usable_processors());
+  return os::affordable_threads(engine.tuning.threads.value_or(os::usable_processors()));
 }
 
 /// A file is left to one thread if the files right after it keep the others busy for as long.

@@ -33,6 +33,7 @@ double ample_size(const RandomLines& lines) {
 /// Chooses the threads, and spares a small output the cost of many or of large blocks.
 WorkDivision fitted(WorkDivision division, const RandomLines& lines) {
   if (division.threads == 0) division.threads = std::min(os::usable_processors(), kMostThreads);
+  division.threads = os::affordable_threads(division.threads);
   const double size = ample_size(lines) + 1;
   const double blocks = std::ceil(size / static_cast<double>(division.block_bytes));
   if (blocks < division.threads) division.threads = static_cast<unsigned>(blocks);

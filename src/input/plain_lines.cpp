@@ -1,5 +1,6 @@
 #include "input/plain_lines.hpp"
 
+#include <algorithm>
 #include <array>
 
 #include "base/task_group.hpp"
@@ -37,6 +38,16 @@ bool read_text(ByteStream& stream, Framing framing, const Handler& handle) {
   return false;
 }
 
+template <class Handler>
+void read_chunk(ByteStream& stream, std::uint64_t left, const Handler& handle) {
+  while (left > 0 && !stream.peek().empty()) {
+    const auto size = static_cast<std::size_t>(std::min<std::uint64_t>(left, stream.peek().size()));
+    handle(stream.peek().first(size));
+    stream.skip(size);
+    left -= size;
+  }
+}
+
 }  // namespace
 
 std::optional<PlainRecord> PlainLineReader::read(ByteStream& stream, const Hasher& hasher,
@@ -57,7 +68,7 @@ std::optional<PlainRecord> PlainLineReader::read(ByteStream& stream, const Hashe
   };
 
   if (format_.chunk_size) {
-    stream.read_count(*format_.chunk_size, decode);
+    read_chunk(stream, *format_.chunk_size, decode);
   } else if (read_text(stream, format_.framing(), decode)) {
     ++found.dropped_crs;
   }

@@ -11,7 +11,7 @@
 
 namespace vkmr {
 
-/// The definition of a line or a chunk, a byte at a time.
+/// The definition of a line, found a byte at a time, or of a chunk.
 class PlainLineReader {
  public:
   /// Both must outlive this.

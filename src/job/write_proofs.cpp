@@ -13,6 +13,8 @@ namespace {
 
 /// About the most text in a block. Proofs differ in size with the tree and the format.
 constexpr std::uint64_t kBlockBytes = 640 * kKiB;
+/// Enough to outrun any disk. Each has two blocks.
+constexpr unsigned kMostThreads = 32;
 constexpr std::uint64_t kMostProofsPerBlock = 512;
 
 /// The text of neighbouring proofs, and what makes it.
@@ -39,7 +41,9 @@ void write_proofs(Prover& prover, const CompactRange& tree, ProofWriter& writer,
                   std::optional<unsigned> threads, const ProofOutput& output) {
   const std::uint64_t count = prover.count(tree);
   const bool splits = count > kMostProofsPerBlock && threads != 1 && writer.copy() != nullptr;
-  const unsigned used = splits ? threads.value_or(os::usable_processors()) : 1;
+  const unsigned used = splits ? os::affordable_threads(std::min(
+                                     threads.value_or(os::usable_processors()), kMostThreads))
+                               : 1;
   std::vector<ProofBlock> blocks(2 * std::size_t{used} - 1);
 
   std::uint64_t next = 0;

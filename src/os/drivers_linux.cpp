@@ -46,13 +46,6 @@ int crash_status = 0;
 std::atomic<bool> has_loaded_driver = false;
 std::atomic<const char*> file_to_remove = nullptr;
 
-template <class Resource>
-std::uint64_t limit_on(Resource resource) {
-  rlimit limit{RLIM_INFINITY, RLIM_INFINITY};
-  ::getrlimit(resource, &limit);
-  return limit.rlim_cur;
-}
-
 bool any_file_matches(const char* pattern) {
   glob_t found{};
   // NOLINTNEXTLINE(concurrency-mt-unsafe): only expanding a tilde is unsafe

@@ -201,9 +201,9 @@ bool File::is_terminal() const {
   return ::GetFileType(handle(*this)) == FILE_TYPE_CHAR && ::GetConsoleMode(handle(*this), &mode);
 }
 
-// Whoever creates a pipe fixes its size.
 bool File::is_pipe() const { return ::GetFileType(handle(*this)) == FILE_TYPE_PIPE; }
 
+// Whoever creates a pipe fixes its size.
 void File::widen_pipe() const {}
 
 bool is_regular_file(const std::string& path) {

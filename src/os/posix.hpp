@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <poll.h>
+#include <sys/resource.h>
 #include <sys/select.h>
 
 #include <cerrno>
@@ -28,6 +29,14 @@ inline std::optional<File> try_open(const std::string& path, int flags, mode_t m
     if (opened >= 0) return File::adopt(opened);
     if (errno != EINTR) return std::nullopt;
   }
+}
+
+/// The soft limit of `ulimit`.
+template <class Resource>
+std::uint64_t limit_on(Resource resource) {
+  rlimit limit{RLIM_INFINITY, RLIM_INFINITY};
+  ::getrlimit(resource, &limit);
+  return limit.rlim_cur;
 }
 
 /// Whether the descriptor became ready, or failed, in time. A negative timeout waits for ever.

@@ -19,6 +19,9 @@ std::optional<std::string> cache_folder();
 /// The processors that this process may run on, or fewer if it has a quota of time on them.
 unsigned usable_processors();
 
+/// `wanted`, or fewer if `ulimit` leaves too little for each to have its own heap and an open file.
+unsigned affordable_threads(unsigned wanted);
+
 std::uint64_t physical_memory();
 
 /// User and system time of all threads so far.

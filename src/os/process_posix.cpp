@@ -14,6 +14,7 @@
 #include <thread>
 
 #include "os/cpu_quota.hpp"
+#include "os/posix.hpp"
 #include "os/process.hpp"
 
 namespace vkmr::os {
@@ -69,6 +70,16 @@ std::optional<std::string> cache_folder() {
 unsigned usable_processors() {
   static const unsigned usable = std::min(allowed_processors(), cpu_quota().value_or(UINT_MAX));
   return usable;
+}
+
+unsigned affordable_threads(unsigned wanted) {
+  // glibc sets up to 128 MiB of addresses aside for a thread, and as many are left for its work.
+  constexpr std::uint64_t kThreadMemory = std::uint64_t{256} << 20;
+  constexpr std::uint64_t kThreadFiles = 8;
+  return static_cast<unsigned>(std::max<std::uint64_t>(
+      1, std::min<std::uint64_t>({wanted, limit_on(RLIMIT_AS) / kThreadMemory,
+                                  limit_on(RLIMIT_DATA) / kThreadMemory,
+                                  limit_on(RLIMIT_NOFILE) / kThreadFiles})));
 }
 
 std::uint64_t physical_memory() {

@@ -54,6 +54,8 @@ unsigned usable_processors() {
   return std::max(1U, static_cast<unsigned>(::GetActiveProcessorCount(ALL_PROCESSOR_GROUPS)));
 }
 
+unsigned affordable_threads(unsigned wanted) { return wanted; }
+
 std::uint64_t physical_memory() {
   MEMORYSTATUSEX status{.dwLength = sizeof(MEMORYSTATUSEX)};
   ::GlobalMemoryStatusEx(&status);

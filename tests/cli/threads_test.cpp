@@ -32,7 +32,7 @@ TEST_F(Threads, KeepFilesAndTheirMessagesInOrder) {
   EXPECT_THAT(output, HasSubstr(counting_root(SchemeId::bitcoin, 69 * 69 * 69 % 9000) +
                                 "  f/69\nstatus 2\n"));
   EXPECT_THAT(same_on_any_threads("vkmr count" + files), HasSubstr("200000  f/50\n"));
-  EXPECT_THAT(same_on_any_threads("vkmr --cross-check --expect $ROOT $THREADS abc f/10 abc"),
+  EXPECT_THAT(same_on_any_threads("vkmr --expect $ROOT $THREADS abc f/10 abc"),
               HasSubstr("  abc\nstatus 1\n"));
 }
 

@@ -2,6 +2,7 @@
 // and input that is merely awkward fits.
 
 #include "faults/harness.hpp"
+#include "job/build_tree.hpp"
 
 namespace vkmr::test {
 namespace {
@@ -59,6 +60,17 @@ TEST_F(PeakMemory, DoesNotGrowWithTheLinesOfALargeBatch) {
       within(200) + "vkmr -q --device cpu --threads 1 --batch-size 256M <blank ";
   expect_root(vkmr + "--input hex", Sample({"a"}).root);
   EXPECT_EQ(ok(vkmr + "--exact"), ok("vkmr --exact <blank"));
+}
+
+TEST_F(PeakMemory, OfWorkInOrderStaysWithinALimitOnAnyNumberOfThreads) {
+  ok("seq 300000 >long; seq 30000 >short; split -l 6000 long part-");
+  for (const std::string work : {"part-*", "prove --all short", "--device reference long"}) {
+    const std::string expected = ok(formatted("vkmr --threads 1 {} | cksum", work));
+    for (const char* limit : {"-v 100000", "-n 6"}) {
+      EXPECT_EQ(ok(formatted("(ulimit {}; vkmr --threads 32 {}) | cksum", limit, work)), expected)
+          << limit;
+    }
+  }
 }
 
 TEST_F(PeakMemory, DoesNotGrowWithTheMatchesOfARecord) {

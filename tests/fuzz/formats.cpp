@@ -39,8 +39,8 @@ CompactRange known_tree(SchemeId id, std::uint64_t begin, std::uint64_t end,
 InclusionProof known_proof(SchemeId id) {
   PathCapture capture(known_tree(id, 0, 0), std::vector{kProvedIndex});
   InclusionProof found;
-  for_each_proof(capture, known_tree(id, 0, kTreeSize, &capture),
-                 [&](const auto& proof) { found = proof; });
+  test::for_each_proof(capture, known_tree(id, 0, kTreeSize, &capture),
+                       [&](const auto& proof) { found = proof; });
   return found;
 }
 

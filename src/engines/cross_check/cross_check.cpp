@@ -22,18 +22,15 @@ class CrossCheckedEngine : public Engine {
  private:
   RunResult build(BatchSource& source, CompactRange tree, const RunRequest& request) override {
     const std::unique_ptr<BatchSource> twin = source.twin();
-    const bool one_thread = request.keeps_to_one_thread;
     std::optional<RunResult> first;
     std::optional<RunResult> second;
     TaskGroup tasks([&] {
       source.cancel();
       twin->cancel();
     });
-    tasks.start([&] { second = checker_->run(*twin, tree, {.keeps_to_one_thread = one_thread}); });
+    tasks.start([&] { second = checker_->run(*twin, tree); });
     Engine& checked = engine();
-    tasks.finish([&] {
-      first = checked.run(source, tree, {.sink = request.sink, .keeps_to_one_thread = one_thread});
-    });
+    tasks.finish([&] { first = checked.run(source, tree, {request.sink}); });
 
     if (first->tree != second->tree || source.tally() != twin->tally()) {
       throw MismatchError("cross-check failed: {} and {} built different trees", describe(*first),

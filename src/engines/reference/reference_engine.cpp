@@ -1,11 +1,16 @@
 #include "engines/reference/reference_engine.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "base/ordered_tasks.hpp"
+#include "os/process.hpp"
 
 namespace vkmr {
 namespace {
+
+/// As many as the one that reads can keep busy.
+constexpr unsigned kMostThreads = 32;
 
 /// The nodes that have no parent yet, from left to right.
 class Forest {
@@ -111,7 +116,10 @@ class ReferenceEngine : public Engine {
     // Leaves are shown in order, and before the pairs above them.
     const bool shows_leaves = request.sink != nullptr && request.sink->wants(0);
     const unsigned threads =
-        shows_leaves ? 1 : request.useful_threads(source, RecordList::kFullBytes, threads_);
+        shows_leaves
+            ? 1
+            : os::affordable_threads(std::min(
+                  request.useful_threads(source, RecordList::kFullBytes, threads_), kMostThreads));
     std::vector<RecordList> lists(std::size_t{2} * threads);
     Forest forest(tree, request.sink);
     std::uint64_t next_index = tree.end();
