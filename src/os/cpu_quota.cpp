@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <climits>
 
+#include "base/format.hpp"
 #include "base/text.hpp"
 #include "os/file.hpp"
 
