@@ -49,23 +49,13 @@ std::uint64_t separator_mask(const std::uint8_t* bytes, std::uint8_t separator) 
 template <auto mask_of>
 std::size_t list_separators(const std::uint8_t* buffer, Extent stretch, std::uint8_t separator,
                             std::uint32_t* positions) {
-  // Two loops, since many virtual machines let no load pass a store whose address is not yet known.
-  std::array<std::uint64_t, kStretch / kMaskBytes> masks;
-  std::array<std::uint32_t, kStretch / kMaskBytes> firsts;
-  const std::uint32_t used = divide_up(stretch.size(), kMaskBytes);
-  std::uint32_t count = 0;
-  for (std::uint32_t i = 0, at = stretch.begin; i < used; ++i, at += kMaskBytes) {
+  std::size_t count = 0;
+  for (std::uint32_t at = stretch.begin; at < stretch.end; at += kMaskBytes) {
     std::uint64_t mask = mask_of(buffer + at, separator);
     if (stretch.end - at < kMaskBytes) [[unlikely]]
       mask &= (std::uint64_t{1} << (stretch.end - at)) - 1;
-    masks[i] = mask;
-    firsts[i] = count;
-    count += static_cast<std::uint32_t>(std::popcount(mask));
-  }
-
-  for (std::uint32_t i = 0, at = stretch.begin; i < used; ++i, at += kMaskBytes) {
-    std::uint64_t mask = masks[i];
-    std::uint32_t* next = positions + firsts[i];
+    std::uint32_t* next = positions + count;
+    count += static_cast<std::size_t>(std::popcount(mask));
     do {
       for (std::uint32_t turn = 0; turn < kUsualSeparators; ++turn) {
         constexpr std::uint64_t kNeverZero = std::uint64_t{1} << 63;
