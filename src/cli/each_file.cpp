@@ -8,6 +8,7 @@
 #include "base/ordered_tasks.hpp"
 #include "cli/console.hpp"
 #include "cli/messages.hpp"
+#include "engines/auto/policy.hpp"
 #include "os/process.hpp"
 
 namespace vkmr::cli {
@@ -16,7 +17,7 @@ namespace {
 /// Up to this size a file is too small to share out among threads.
 constexpr std::uint64_t kSmallFile = 512 * kKiB;
 /// From this size on a file keeps all threads busy, and may be worth a GPU.
-constexpr std::uint64_t kLargeFile = 32 * kMiB;
+constexpr std::uint64_t kLargeFile = HandOverPolicy{}.least_bytes;
 /// How far threads go on past a file that takes long.
 constexpr std::size_t kMostHeldResults = 4096;
 

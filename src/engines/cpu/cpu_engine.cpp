@@ -104,8 +104,8 @@ StageTimes for_each_batch(BatchSource& source, RunBatches& batches, const Tuning
       }
       clock.finished(Stage::scan);
       own_handle(room, *batch, clock);
-      if (const std::size_t next = next_batch_size(room, *batch);
-          !tuning.batch_size && next != room.buffer.size()) {
+      if (tuning.batch_size) continue;
+      if (const std::size_t next = next_batch_size(room, *batch); next != room.buffer.size()) {
         buffer = BatchBuffer(next);
         room.buffer = {buffer.data(), next};
       }

@@ -69,10 +69,7 @@ void check_batch_functions(const Kernel& kernel, Construction construction) {
   blocks.fill(kPaddedSample.data());
   kernel.streams(states.data(), blocks.data(), 1);
   for (std::size_t lane = 0; lane < kernel.lanes; ++lane) {
-    Digest found;
-    for (std::size_t i = 0; i < states[lane].size(); ++i)
-      store_big_endian(states[lane][i], &found[4 * i]);
-    expect(kernel, found, kPaddedSampleHash);
+    expect(kernel, digest_of(states[lane]), kPaddedSampleHash);
   }
 }
 

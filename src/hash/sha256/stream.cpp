@@ -4,6 +4,12 @@
 
 namespace vkmr::sha256 {
 
+Digest digest_of(const State& state) {
+  Digest digest;
+  for (std::size_t i = 0; i < state.size(); ++i) store_big_endian(state[i], &digest[4 * i]);
+  return digest;
+}
+
 void Stream::update(Bytes piece) {
   const std::size_t held = size_ % kBlockSize;
   size_ += piece.size();
@@ -53,8 +59,7 @@ Digest Stream::finish() {
   store_big_endian(static_cast<std::uint32_t>(size_ << 3), length + 4);
   kernel_->stream(state_, pending_.data(), blocks);
 
-  Digest digest;
-  for (std::size_t i = 0; i < state_.size(); ++i) store_big_endian(state_[i], &digest[4 * i]);
+  const Digest digest = digest_of(state_);
   state_ = kInitialState;
   size_ = 0;
   return digest;

@@ -9,6 +9,9 @@
 
 namespace vkmr::sha256 {
 
+/// The hash of a message, from the state after its last padded block.
+Digest digest_of(const State& state);
+
 /// SHA-256 of one message that arrives in pieces. It reads nothing outside them.
 class Stream {
  public:

@@ -59,14 +59,16 @@ DeviceType type_of(vk::PhysicalDeviceType type) {
   }
 }
 
-void describe_subgroups(const vk::raii::PhysicalDevice& physical, DeviceInfo& info) {
+using Extensions = std::vector<vk::ExtensionProperties>;
+
+void describe_subgroups(const vk::raii::PhysicalDevice& physical, const Extensions& extensions,
+                        DeviceInfo& info) {
   using Subgroups = vk::PhysicalDeviceSubgroupProperties;
   using SizeControl = vk::PhysicalDeviceSubgroupSizeControlPropertiesEXT;
   const auto subgroups =
       physical.getProperties2<vk::PhysicalDeviceProperties2, Subgroups>().get<Subgroups>();
   info.min_subgroup_size = info.max_subgroup_size = subgroups.subgroupSize;
-  if (lists(physical.enumerateDeviceExtensionProperties(),
-            VK_EXT_SUBGROUP_SIZE_CONTROL_EXTENSION_NAME)) {
+  if (lists(extensions, VK_EXT_SUBGROUP_SIZE_CONTROL_EXTENSION_NAME)) {
     const auto sizes =
         physical.getProperties2<vk::PhysicalDeviceProperties2, SizeControl>().get<SizeControl>();
     info.min_subgroup_size = sizes.minSubgroupSize;
@@ -77,10 +79,9 @@ void describe_subgroups(const vk::raii::PhysicalDevice& physical, DeviceInfo& in
                       info.min_subgroup_size >= kLeastShuffleLanes;
 }
 
-void describe_driver(const vk::raii::PhysicalDevice& physical, DeviceInfo& info) {
-  if (!lists(physical.enumerateDeviceExtensionProperties(),
-             VK_KHR_DRIVER_PROPERTIES_EXTENSION_NAME))
-    return;
+void describe_driver(const vk::raii::PhysicalDevice& physical, const Extensions& extensions,
+                     DeviceInfo& info) {
+  if (!lists(extensions, VK_KHR_DRIVER_PROPERTIES_EXTENSION_NAME)) return;
   using Driver = vk::PhysicalDeviceDriverProperties;
   const auto driver =
       physical.getProperties2<vk::PhysicalDeviceProperties2, Driver>().get<Driver>();
@@ -113,8 +114,9 @@ DeviceInfo describe(const vk::raii::PhysicalDevice& physical, std::size_t index)
              })) {
     info.obstacle = "it has no compute queue";
   } else {
-    describe_subgroups(physical, info);
-    describe_driver(physical, info);
+    const Extensions extensions = physical.enumerateDeviceExtensionProperties();
+    describe_subgroups(physical, extensions, info);
+    describe_driver(physical, extensions, info);
   }
   if (info.is_small) info.hash_form = HashForm::rolled;
   return info;

@@ -15,10 +15,8 @@ RingQueue::RingQueue(std::uint32_t slots)
 }
 
 bool RingQueue::worth_a_step(bool has_other_work) const {
-  return cancelled_ || feeders_ == 0 ||
-         loaded_.size() >= (has_room()       ? enough_
-                            : has_other_work ? 0
-                                             : 1);
+  if (cancelled_ || feeders_ == 0) return true;
+  return has_room() ? loaded_.size() >= enough_ : has_other_work || !loaded_.empty();
 }
 
 void RingQueue::add_feeder() {
