@@ -15,8 +15,9 @@ find . -name '*.[ch]pp' | cut -c 3- | sort | xargs awk '
     header = substr($2, 2, length($2) - 2)
     other = folder_of(header)
     if (other != own && layer[other] >= layer[own]) refuse(own " may not include from " other)
-    # The format of states has SHA-256 as its checksum, whatever their scheme.
-    if (other ~ /^hash\// && other != own && own != "schemes" && FILENAME != "formats/state.cpp") {
+    # The checksum of a state and the hashes of the files in a folder are SHA-256 in every scheme.
+    if (other ~ /^hash\// && other != own && own != "schemes" &&
+        FILENAME !~ /^(formats\/state|dataset\/file_hashes).cpp$/) {
       refuse("only a scheme may know its hash function")
     }
     if (other ~ /^engines\/vulkan\// && own !~ /^engines\/vulkan/ && header !~ /device_info|cache_file/) {

@@ -15,7 +15,7 @@ cpu_tests=(hash proof engines)
 
 unpack_packages() {
   [[ -d $packages ]] && return
-  local state=$cross/apt libraries=(libfmt-dev libssl-dev) runtimes package
+  local state=$cross/apt libraries=(libfmt-dev libssl-dev libzstd-dev zlib1g-dev) runtimes package
   # With lists of its own, apt needs no root and the system gains no architecture.
   local apt=(-qq -o APT::Architecture=arm64 -o APT::Architectures=arm64 -o "Dir::State=$state"
     -o "Dir::Cache=$state" -o Dir::State::Status=/dev/null -o "APT::Sandbox::User=$(id -un)")

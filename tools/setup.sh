@@ -20,6 +20,8 @@ build    mesa-vulkan-drivers         vulkan-swrast             molten-vk
 build    libcli11-dev                cli11                     cli11
 build    libfmt-dev                  fmt                       fmt
 build    nlohmann-json3-dev          nlohmann-json             nlohmann-json
+build    zlib1g-dev                  zlib                      -
+build    libzstd-dev                 zstd                      zstd
 test     vulkan-validationlayers     vulkan-validation-layers  vulkan-validationlayers
 test     libssl-dev                  openssl                   openssl@3
 test     libgtest-dev                gtest                     googletest
@@ -29,6 +31,8 @@ test     pkgconf                     pkgconf                   pkgconf
 test     git                         git                       -
 test     jq                          jq                        jq
 test     parallel                    parallel                  parallel
+test     zstd                        -                         -
+test     openssh-client              openssh                   -
 test     pv                          pv                        pv
 test     zsh                         zsh                       -
 test     fish                        fish                      fish

@@ -44,12 +44,8 @@ EngineChoice choice_in(const vkmr_context_options& options) {
   return choice;
 }
 
-Encoding encoding_named(const char* name) {
-  if (name == nullptr) return Encoding::text;
-  for (const auto& [known, encoding] : kEncodingNames) {
-    if (known == name) return encoding;
-  }
-  throw InputError("unknown input '{}'", excerpt(name));
+Encoding encoding_in(const char* name) {
+  return name != nullptr ? encoding_named(name) : Encoding::text;
 }
 
 InputFormat format_in(const vkmr_tree_options& options) {
@@ -59,7 +55,7 @@ InputFormat format_in(const vkmr_tree_options& options) {
   }
   if (options.chunk_size > kMaxLeaves)
     throw InputError("`chunk_size` may be at most {}", kMaxLeaves);
-  return {.encoding = encoding_named(options.input),
+  return {.encoding = encoding_in(options.input),
           .exact = (options.flags & VKMR_EXACT) != 0,
           .nul_separated = (options.flags & VKMR_NUL_SEPARATED) != 0,
           .header_lines = options.header_lines,
@@ -96,8 +92,8 @@ Trusted trusted_in(const vkmr_trusted& given) {
   if (!trusted.record && !trusted.leaf && !trusted.old_root) {
     throw InputError("`record`, `leaf` and `old_root` are all NULL");
   }
-  trusted.leaf_of = [encoding = encoding_named(given.input)](std::string_view record,
-                                                             const Scheme& scheme) {
+  trusted.leaf_of = [encoding = encoding_in(given.input)](std::string_view record,
+                                                          const Scheme& scheme) {
     return at_place("record",
                     [&] { return leaf_of_decoded(bytes_of(record), encoding, &scheme.hasher()); });
   };

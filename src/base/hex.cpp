@@ -38,6 +38,12 @@ std::string to_hex(Bytes bytes) {
   return text;
 }
 
+std::size_t hex_prefix_size(std::string_view text) {
+  std::size_t size = 0;
+  while (size < text.size() && digit_value(bytes_of(text)[size]) != kNotHex) ++size;
+  return size;
+}
+
 bool decode_hex_block(const std::uint8_t* digits, std::uint8_t* out) {
   std::array<std::uint8_t, kHexBlockDigits> nibbles;
   std::uint8_t all_bits = 0;

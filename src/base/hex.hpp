@@ -13,6 +13,9 @@ namespace vkmr {
 char* write_hex(Bytes bytes, char* out);
 std::string to_hex(Bytes bytes);
 
+/// How many hex digits the text starts with.
+std::size_t hex_prefix_size(std::string_view text);
+
 inline constexpr std::size_t kHexBlockDigits = 64;
 
 /// Decodes exactly kHexBlockDigits digits. Writes nothing and returns false if any is not one.

@@ -55,6 +55,28 @@ bool is_control(char32_t code) {
 
 }  // namespace
 
+std::string_view trimmed(std::string_view text) {
+  while (!text.empty() && is_space(bytes_of(text).front())) text.remove_prefix(1);
+  while (!text.empty() && is_space(bytes_of(text).back())) text.remove_suffix(1);
+  return text;
+}
+
+std::string_view unquoted(std::string_view text) {
+  const bool has_quotes = text.size() > 2 && text.front() == text.back() &&
+                          (text.front() == '"' || text.front() == '\'');
+  return has_quotes ? text.substr(1, text.size() - 2) : text;
+}
+
+std::size_t utf8_prefix_size(std::string_view text) {
+  std::size_t size = 0;
+  while (size < text.size()) {
+    const auto character = first_character(bytes_of(text).subspan(size));
+    if (!character) break;
+    size += character->size;
+  }
+  return size;
+}
+
 std::string printable(std::string_view text) {
   std::string result;
   for (Bytes rest = bytes_of(text); !rest.empty();) {

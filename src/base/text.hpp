@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -13,6 +14,15 @@ inline constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
 constexpr bool is_space(std::uint8_t byte) {
   return byte == ' ' || byte == '\t' || byte == '\r' || byte == '\n';
 }
+
+/// Without white space at either end.
+std::string_view trimmed(std::string_view text);
+
+/// The text without the quotes around it, double or single, if it has them.
+std::string_view unquoted(std::string_view text);
+
+/// How many bytes at the start are well-formed UTF-8.
+std::size_t utf8_prefix_size(std::string_view text);
 
 /// Users' text made safe for a one-line message: controls, invisible characters and bytes that are
 /// not UTF-8 become \xNN.

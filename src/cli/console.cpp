@@ -1,7 +1,5 @@
 #include "cli/console.hpp"
 
-#include "base/text.hpp"
-#include "cli/options.hpp"
 #include "os/file.hpp"
 
 namespace vkmr::cli {
@@ -39,20 +37,6 @@ void HeldOutput::hold(const std::function<void()>& action) {
 
 void HeldOutput::release() const {
   for (const Piece& piece : pieces_) piece.is_result ? print(piece.text) : print_aside(piece.text);
-}
-
-std::string display_name(std::string_view file) {
-  return file == kStandardInput ? "standard input" : printable(file);
-}
-
-std::string result_line(std::string_view result, std::string_view name) {
-  std::string escaped;
-  for (const char character : name) {
-    const std::size_t special = std::string_view("\\\n\r").find(character);
-    if (special != std::string_view::npos) escaped += '\\';
-    escaped += special != std::string_view::npos ? "\\nr"[special] : character;
-  }
-  return formatted("{}{}  {}\n", escaped.size() > name.size() ? "\\" : "", result, escaped);
 }
 
 }  // namespace vkmr::cli

@@ -41,10 +41,4 @@ class HeldOutput {
   std::vector<Piece> pieces_;
 };
 
-/// How messages name a file, or standard input.
-std::string display_name(std::string_view file);
-
-/// `RESULT  NAME` and a line end, with the name escaped as by sha256sum.
-std::string result_line(std::string_view result, std::string_view name);
-
 }  // namespace vkmr::cli

@@ -1,10 +1,11 @@
+#include <optional>
 #include <string>
+#include <vector>
 
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/each_file.hpp"
 #include "cli/files.hpp"
-#include "cli/progress.hpp"
 #include "cli/shared_options.hpp"
 #include "engines/cpu/cpu_engine.hpp"
 
@@ -12,13 +13,13 @@ namespace vkmr::cli {
 namespace {
 
 ExitCode run_count(const Options& options) {
-  return for_each_file(options, [&](const std::string& file, bool has_company) {
+  const std::vector<Dataset> datasets = datasets_of(options);
+  return for_each_file(datasets, options.engine, [&](std::size_t position, bool has_company) {
     std::uint64_t records = 0;
-    with_records(file, options, [&](LineSource& source) {
-      const Progress progress(source, has_company);
-      records = count_records(source, has_company ? Tuning{.threads = 1} : options.engine.tuning);
+    with_records(datasets[position], options, std::nullopt, has_company, [&](BatchSource& source) {
+      records += count_records(source, has_company ? Tuning{.threads = 1} : options.engine.tuning);
     });
-    print(result_for(options, std::to_string(records), file));
+    print(result_for(options, std::to_string(records), datasets[position]));
   });
 }
 
@@ -28,7 +29,9 @@ CommandSpec count_command() {
   return {
       .summary = "Count the records without hashing them",
       .files = {{"FILE", "[FILE...]", "Files to count; - or none for standard input"}},
-      .groups = {{"Options", {help_option()}}, record_options(), {"Speed", {threads_option()}}},
+      .groups = {{"Options", {help_option(), quiet_option()}},
+                 record_options(),
+                 {"Speed", {threads_option()}}},
       .run = run_count,
   };
 }

@@ -1,21 +1,23 @@
 #pragma once
 
 #include <functional>
-#include <string>
+#include <span>
 
 #include "cli/exit_code.hpp"
-#include "cli/options.hpp"
+#include "dataset/read_dataset.hpp"
+#include "job/select_engine.hpp"
 
 namespace vkmr::cli {
 
-/// Gets a file's name, and whether other files are being read at the same time. It must then keep
+/// Gets a dataset's position, and whether others are being read at the same time. It must then keep
 /// to its own thread.
-using FileAction = std::function<void(const std::string& name, bool has_company)>;
+using FileAction = std::function<void(std::size_t position, bool has_company)>;
 
-/// Runs `action` for each file named, or for standard input. As with sha256sum, a failure is
-/// reported and the other files still run. Returns the gravest.
+/// Runs `action` for each dataset. As with sha256sum, a failure is reported and the others still
+/// run. Returns the gravest.
 ///
 /// Small files run side by side, and what their actions print comes out in order.
-ExitCode for_each_file(const Options& options, const FileAction& action);
+ExitCode for_each_file(std::span<const Dataset> datasets, const EngineChoice& engine,
+                       const FileAction& action);
 
 }  // namespace vkmr::cli

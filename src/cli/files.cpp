@@ -1,43 +1,123 @@
 #include "cli/files.hpp"
 
-#include <algorithm>
-#include <utility>
-
 #include "cli/console.hpp"
 #include "cli/messages.hpp"
+#include "cli/progress.hpp"
+#include "dataset/named_input.hpp"
+#include "formats/check_list.hpp"
+#include "formats/text_file.hpp"
 
 namespace vkmr::cli {
+namespace {
+
+class ReadingMessages final : public DatasetObserver {
+ public:
+  ReadingMessages(const Options& options, const InputFormat& format, bool has_company)
+      : options_(options), format_(format), has_company_(has_company) {}
+
+  void on_suspicion(std::string_view name, Suspicion suspicion) override {
+    const auto [finding, advice] = describe(suspicion);
+    warn(name, formatted("{}; {}", finding, advice));
+  }
+
+  void on_changes(std::string_view name, const InputChanges& changes) override {
+    if (const auto notice = describe(changes, format_);
+        notice && !options_.quiet && !options_.status) {
+      tell(formatted("{}: {}", display_name(name), *notice));
+    }
+  }
+
+  void on_left_out(std::string_view name, std::string_view path, os::EntryKind kind) override {
+    if (++left_out_ > kMostNamed) return;
+    warn(name, formatted("left out the {} {}",
+                         kind == os::EntryKind::link ? "symbolic link" : "special file",
+                         printable(path)));
+  }
+
+  void on_own_output(std::string_view name, std::string_view path) override {
+    warn(name,
+         formatted(
+             "its file {} takes this run's output, so the folder will have another root afterwards",
+             printable(path)));
+  }
+
+  void watch(const std::function<ReadProgress()>& progress,
+             const std::function<void()>& work) override {
+    std::optional<Progress> shown;
+    if (!has_company_ && !options_.status) shown.emplace(progress);
+    work();
+  }
+
+  void finish(const Dataset& dataset) const {
+    if (left_out_ <= kMostNamed) return;
+    warn(dataset.names.back(),
+         formatted("left out {} symbolic links and special files in all", left_out_));
+  }
+
+ private:
+  static constexpr std::uint64_t kMostNamed = 20;
+
+  void warn(std::string_view name, std::string_view warning) const {
+    if (!options_.status) tell(formatted("{}: warning: {}", display_name(name), warning));
+  }
+
+  const Options& options_;
+  const InputFormat& format_;
+  bool has_company_;
+  std::uint64_t left_out_ = 0;
+};
+
+}  // namespace
+
+std::vector<Dataset> datasets_of(const Options& options) {
+  if (options.files.empty()) return {{{std::string(kStandardInput)}, options.format}};
+  if (options.concat) return {{options.files, options.format}};
+  std::vector<Dataset> datasets;
+  datasets.reserve(options.files.size());
+  for (const std::string& file : options.files) datasets.push_back({{file}, options.format});
+  return datasets;
+}
 
 std::string only_file(const Options& options) {
   return options.files.empty() ? std::string(kStandardInput) : options.files.front();
 }
 
-void with_input(const std::string& name,
-                const std::function<void(ByteInput, const OnSuspicion&)>& read) {
-  const std::string shown = display_name(name);
-  try {
-    read(ByteInput(name == kStandardInput ? os::File::standard_input() : os::File::open(name)),
-         [&](Suspicion suspicion) {
-           tell(formatted("{}: warning: {}", shown, describe(suspicion)));
-         });
-  } catch (Error& error) {
-    if (error.kind() != ErrorKind::device) error.add_place(shown);
-    throw;
-  }
+std::uint64_t with_records(const Dataset& dataset, const Options& options,
+                           const std::optional<FileHashing>& hashing, bool has_company,
+                           const RecordConsumer& consume) {
+  ReadingMessages messages(options, dataset.format, has_company);
+  const std::uint64_t bytes = read_dataset(dataset, hashing, messages, consume);
+  messages.finish(dataset);
+  return bytes;
 }
 
-void with_records(const std::string& name, const Options& options,
-                  const std::function<void(LineSource&)>& consume) {
-  with_input(name, [&](ByteInput input, const OnSuspicion& warn) {
-    const InputChanges changes = read_input(std::move(input), options.format, warn, consume);
-    if (const auto notice = describe(changes, options.format); notice && !options.quiet) {
-      tell(formatted("{}: {}", display_name(name), *notice));
-    }
+void for_each_line(const std::string& name,
+                   const std::function<void(std::string_view, std::uint64_t)>& take) {
+  // More than any command line, whose names a tagged line may have.
+  constexpr std::size_t kLongestLine = 16 * kMiB;
+  reading(name, [&] {
+    ByteInput input = open_input(name);
+    sniff(input, {});
+    std::string line;
+    input.read_unchanged([&] {
+      for (std::uint64_t number = 1; !input.stream().peek().empty(); ++number) {
+        line.clear();
+        input.stream().read_line('\n', [&](Bytes piece) {
+          line += text_of(piece);
+          if (line.size() > kLongestLine)
+            throw InputError("line {}: the limit of a line is {}", number,
+                             format_size(kLongestLine));
+        });
+        if (line.ends_with('\r')) line.pop_back();
+        take(without_mark(line), number);
+      }
+    });
   });
 }
 
-std::string result_for(const Options& options, std::string_view result, std::string_view name) {
-  return options.files.empty() ? formatted("{}\n", result) : result_line(result, name);
+std::string result_for(const Options& options, std::string_view result, const Dataset& dataset) {
+  return options.files.empty() || options.concat ? formatted("{}\n", result)
+                                                 : checksum_line(result, dataset.names.front());
 }
 
 }  // namespace vkmr::cli

@@ -1,9 +1,10 @@
 #include "cli/messages.hpp"
 
-#include <stdexcept>
-
 #include "base/text.hpp"
+#include "dataset/named_input.hpp"
 #include "engines/vulkan/platform.hpp"
+#include "input/line_error.hpp"
+#include "job/near_records.hpp"
 #include "job/states.hpp"
 #include "proof/verifier.hpp"
 
@@ -16,7 +17,25 @@ const Subclass* as(const Error& error) {
 }
 
 /// What to add to the error's own message.
-std::string_view advice_on(const Error& error) {
+std::string advice_on(const Error& error) {
+  if (const auto* line = as<LineError>(error); line && line->nested_ptr()) {
+    try {
+      line->rethrow_nested();
+    } catch (const Error& origin) {
+      return advice_on(origin);
+    }
+  }
+  if (as<LayoutError>(error)) {
+    return "; for another coin, or for getblock's JSON, give the txids with --input txid";
+  }
+  if (const auto* header = as<HeaderError>(error)) {
+    return formatted("; if that is a header, use --header {}", header->lines);
+  }
+  if (as<IsFolderError>(error)) return "; -r gives a folder's root";
+  if (const auto* nearby = as<NearRecordError>(error);
+      nearby && nearby->difference == RecordEnd::missing_lf) {
+    return ", which a shell strips: use --record-file";
+  }
   if (as<Utf32Error>(error)) {
     return "; pipe it through `iconv -f UTF-32 -t UTF-8`, or use --exact to hash its bytes as they "
            "are";
@@ -37,14 +56,23 @@ std::string cause_with_flags(TrustError::Problem problem) {
                    problem == unused_leaf ? "--leaf" : "--record");
 }
 
+std::string cause_with_flags(FormatError::Problem problem) {
+  using enum FormatError::Problem;
+  if (problem == lines_in_chunks)
+    return "--chunk-size makes no lines, so it cannot go with --input, --header or -z";
+  if (problem == lines_in_block)
+    return "--input block has no lines, so it cannot go with --header or -z";
+  if (problem == records_in_folder) {
+    return "-r hashes whole files, so it cannot go with --input, --header, --chunk-size, --exact, "
+           "-d or -z";
+  }
+  return "--input txid, tx, wtx and block describe a Bitcoin block, so they need --scheme bitcoin";
+}
+
 /// What to say in place of the error's own cause.
 std::optional<std::string> cause_with_flags(const Error& error) {
   if (const auto* trust = as<TrustError>(error)) return cause_with_flags(trust->problem);
-  if (const auto* format = as<FormatError>(error)) {
-    return format->problem == FormatError::Problem::lines_in_chunks
-               ? "--chunk-size makes no lines, so it cannot go with --input, --header or -z"
-               : "--input txid, tx and wtx describe a Bitcoin block, so they need --scheme bitcoin";
-  }
+  if (const auto* format = as<FormatError>(error)) return cause_with_flags(format->problem);
   if (const auto* resume = as<ResumeError>(error)) {
     return formatted("it was saved {} --input {}, and must be resumed so",
                      resume->is_in_state ? "with" : "without",
@@ -72,32 +100,6 @@ std::string describe(const std::exception_ptr& error) {
   } catch (const std::exception& other) {
     return other.what();
   }
-}
-
-std::string describe(Suspicion suspicion) {
-  const auto compressed = [](std::string_view program) {
-    return formatted("this is {0} data; to hash the records inside, pipe it through `{0} -dc`",
-                     program);
-  };
-  switch (suspicion) {
-    case Suspicion::gzip:
-      return compressed("gzip");
-    case Suspicion::zstd:
-      return compressed("zstd");
-    case Suspicion::xz:
-      return compressed("xz");
-    case Suspicion::lines_without_nuls:
-      return "it has line ends and no NUL; leave out -z to hash its lines";
-    case Suspicion::nuls_without_lines:
-      return "it has NULs and no line end; if they separate the records, use -z";
-    case Suspicion::unmarked_utf16:
-      return "this looks like UTF-16 without a byte order mark; pipe it through `iconv -f "
-             "UTF-16LE` or `UTF-16BE`";
-    case Suspicion::cr_line_ends:
-      return "its lines end in CR alone, which does not end a record; pipe it through `tr '\\r' "
-             "'\\n'`";
-  }
-  throw std::logic_error("unknown suspicion");
 }
 
 std::optional<std::string> describe(const InputChanges& changes, const InputFormat& format) {

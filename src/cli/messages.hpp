@@ -3,6 +3,7 @@
 #include <exception>
 #include <optional>
 #include <string>
+#include <string_view>
 
 #include "job/read_input.hpp"
 #include "tree/compact_range.hpp"
@@ -14,7 +15,13 @@ namespace vkmr::cli {
 std::string describe(const Error& error);
 /// Of a std::exception.
 std::string describe(const std::exception_ptr& error);
-std::string describe(Suspicion suspicion);
+struct SuspicionWords {
+  std::string_view finding;
+  /// For someone who wants the input's root. Following it must not give another wrong one.
+  std::string_view advice;
+};
+
+SuspicionWords describe(Suspicion suspicion);
 /// Nothing if nothing was changed.
 std::optional<std::string> describe(const InputChanges& changes, const InputFormat& format);
 /// Nothing unless a shorter list of records has, or may have, the same root.

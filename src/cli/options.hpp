@@ -13,9 +13,6 @@ namespace vkmr::cli {
 
 enum class ProofFormat { json, electrum, txoutproof, tlog };
 
-/// The name of standard input among files.
-inline constexpr std::string_view kStandardInput = "-";
-
 /// The command line. Each command takes some of these.
 struct Options {
   /// Empty if none was named.
@@ -24,6 +21,7 @@ struct Options {
   /// Null unless the user chose one, since a state or a proof may bring its own.
   const Scheme* scheme = nullptr;
   InputFormat format;
+  bool concat = false;
   EngineChoice engine;
 
   /// As typed: its byte order depends on the tree.
@@ -31,21 +29,31 @@ struct Options {
   bool json = false;
   bool stats = false;
   bool quiet = false;
+  bool tag = false;
+
+  bool check = false;
+  bool ignore_missing = false;
+  bool status = false;
 
   std::optional<std::string> save_state;
   std::optional<std::string> resume;
+  bool skip_saved = false;
   std::optional<std::uint64_t> first_index;
 
   // prove
   std::vector<std::uint64_t> indexes;
+  std::optional<std::string> indexes_from;
+  std::optional<std::string> records_from;
+  std::optional<std::string> path;
   bool all = false;
   std::optional<std::uint64_t> old_size;
   ProofFormat proof_format = ProofFormat::json;
-  std::optional<std::string> block_header;
   std::optional<std::uint64_t> block_height;
 
   // prove and verify
   std::optional<std::string> record;
+  std::optional<std::string> record_file;
+  std::optional<std::string> block_header;
   std::optional<std::string> checkpoint;
 
   // bench

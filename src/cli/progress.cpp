@@ -5,6 +5,7 @@
 
 #include "base/text.hpp"
 #include "cli/console.hpp"
+#include "os/file.hpp"
 
 namespace vkmr::cli {
 namespace {
@@ -14,10 +15,9 @@ constexpr double kQuietSeconds = 1;
 
 }  // namespace
 
-Progress::Progress(const LineSource& source, bool has_company) {
-  if (!has_company && source.remaining().value_or(UINT64_MAX) > kMiB &&
-      os::File::standard_error().is_terminal()) {
-    ticker_.emplace(kInterval, [this, &source] { show(source); });
+Progress::Progress(const std::function<ReadProgress()>& measure) {
+  if (os::File::standard_error().is_terminal()) {
+    ticker_.emplace(kInterval, [this, &measure] { show(measure()); });
   }
 }
 
@@ -26,12 +26,12 @@ Progress::~Progress() {
   if (shown_width_ > 0) print_aside(formatted("\r{:{}}\r", "", shown_width_));
 }
 
-void Progress::show(const LineSource& source) {
+void Progress::show(const ReadProgress& progress) {
   const double seconds = clock_.seconds();
   if (seconds < kQuietSeconds) return;
-  const std::uint64_t done = source.bytes_read();
+  const std::uint64_t done = progress.done;
   std::string line = format_size(done);
-  if (const auto size = source.input().size()) line += formatted(" of {}", format_size(*size));
+  if (progress.total) line += formatted(" of {}", format_size(*progress.total));
   line += formatted(" in {:.0f} s, {}/s", seconds,
                     format_size(static_cast<std::uint64_t>(static_cast<double>(done) / seconds)));
   shown_width_ = std::max(shown_width_, line.size());

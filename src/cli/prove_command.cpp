@@ -11,17 +11,17 @@
 #include "cli/console.hpp"
 #include "cli/files.hpp"
 #include "cli/option_kinds.hpp"
+#include "cli/prove_subjects.hpp"
 #include "cli/shared_options.hpp"
 #include "cli/tree_runner.hpp"
+#include "dataset/named_input.hpp"
 #include "formats/electrum.hpp"
 #include "formats/json_lines.hpp"
 #include "formats/tlog_proof.hpp"
 #include "formats/txoutproof.hpp"
-#include "input/decode.hpp"
 #include "job/write_proofs.hpp"
 #include "proof/capture.hpp"
 #include "proof/record_search.hpp"
-#include "proof/whole_tree.hpp"
 #include "schemes/table.hpp"
 
 namespace vkmr::cli {
@@ -51,26 +51,10 @@ std::unique_ptr<ProofWriter> make_writer(const Options& options, const SavedStat
   return std::make_unique<JsonLinesWriter>(start.order);
 }
 
-std::unique_ptr<Prover> make_prover(const Options& options, const CompactRange& start) {
-  if (options.all) return std::make_unique<WholeTree>(start);
-  if (options.record) {
-    const Digest leaf = at_place("bad --record", [&] {
-      return leaf_of_line(*options.record, options.format.encoding, start.scheme().hasher());
-    });
-    return std::make_unique<RecordSearch>(start, leaf);
-  }
-  std::vector<std::uint64_t> indexes = options.indexes;
-  if (options.proof_format == ProofFormat::txoutproof) {
-    std::sort(indexes.begin(), indexes.end());
-    indexes.erase(std::unique(indexes.begin(), indexes.end()), indexes.end());
-  }
-  return std::make_unique<PathCapture>(start, std::move(indexes));
-}
-
 TreeResult print_inclusions(const Options& options, TreeRunner& runner) {
   const std::unique_ptr<ProofWriter> writer = make_writer(options, runner.start());
-  const std::unique_ptr<Prover> prover = make_prover(options, runner.start().range);
-  TreeResult result = runner.run(only_file(options), {prover.get()});
+  ProofSubjects subjects(options, runner.start().range);
+  TreeResult result = runner.run(datasets_of(options).front(), {&subjects.prover()});
   const CompactRange& tree = result.state.range;
   if (options.proof_format == ProofFormat::txoutproof && tree.mutated()) {
     throw InputError("a txoutproof cannot describe a tree in which two siblings are equal");
@@ -83,7 +67,11 @@ TreeResult print_inclusions(const Options& options, TreeRunner& runner) {
         "will refuse it as padding unless given --size; --scheme rfc6962 has no such repeats",
         index));
   };
-  write_proofs(*prover, tree, *writer, options.engine.tuning.threads, {print, warn});
+  try {
+    write_proofs(subjects.prover(), tree, *writer, options.engine.tuning.threads, {print, warn});
+  } catch (const AbsentRecordError& error) {
+    subjects.explain(error);
+  }
   return result;
 }
 
@@ -91,7 +79,7 @@ TreeResult print_consistency(const Options& options, TreeRunner& runner) {
   refuse_if(runner.start().range.scheme().odd_node.is_ambiguous(),
             "--consistency needs --scheme rfc6962");
   ConsistencyCapture capture(runner.start().range, options.old_size.value());
-  TreeResult result = runner.run(only_file(options), {&capture.sink()});
+  TreeResult result = runner.run(datasets_of(options).front(), {&capture.sink()});
   runner.delivery().rehearse(result.state);
   print(format_consistency(capture.prove(result.state.range), result.state.order));
   return result;
@@ -130,10 +118,26 @@ OptionSpec format_option() {
 }
 
 void check_prove(const Options& options) {
-  const std::array subjects{!options.indexes.empty(), options.record.has_value(), options.all,
+  const std::array subjects{!options.indexes.empty(),
+                            options.indexes_from.has_value(),
+                            options.record.has_value(),
+                            options.record_file.has_value(),
+                            options.records_from.has_value(),
+                            options.path.has_value(),
+                            options.all,
                             options.old_size.has_value()};
   refuse_if(std::count(subjects.begin(), subjects.end(), true) != 1,
-            "prove needs exactly one of --index, --record, --all and --consistency");
+            "prove needs exactly one of --index, --indexes-from, --record, --record-file, "
+            "--records-from, --path, --all and --consistency");
+  refuse_if(options.path && (!options.format.lists_folders || options.files.size() != 1),
+            "--path needs -r and one FOLDER");
+  const bool reads_input =
+      options.files.empty() ||
+      std::find(options.files.begin(), options.files.end(), kStandardInput) != options.files.end();
+  refuse_if(reads_input &&
+                (options.indexes_from == kStandardInput || options.record_file == kStandardInput ||
+                 options.records_from == kStandardInput),
+            "standard input cannot hold both the data and what to prove");
   const ProofFormat format = options.proof_format;
   refuse_if(options.old_size && format != ProofFormat::json,
             "--consistency has only --format json");
@@ -143,7 +147,7 @@ void check_prove(const Options& options) {
             "--format txoutproof and --block-header need each other");
   refuse_if(options.checkpoint.has_value() != (format == ProofFormat::tlog),
             "--format tlog and --checkpoint need each other");
-  refuse_if(options.files.size() > 1, "this command takes one FILE at most");
+  check_inputs(options, /*takes_one=*/true);
 }
 
 }  // namespace
@@ -157,7 +161,14 @@ CommandSpec prove_command() {
            .help = "The records at these positions, counted from 0",
            .accept = accept_indexes,
            .role = OptionSpec::Role::repeatable},
+          text_option("--indexes-from", "FILE", "The same for the positions that this file lists",
+                      &Options::indexes_from),
           text_option("--record", "TEXT", "Every record that equals this one", &Options::record),
+          record_file_option(),
+          text_option("--records-from", "FILE", "The same for each line of this file",
+                      &Options::records_from),
+          text_option("--path", "NAME", "With -r, the file at this path inside the folder",
+                      &Options::path),
           flag_option("--all", "Every record", &Options::all),
           index_option("--consistency", "OLD_SIZE",
                        "That the first OLD_SIZE records are unchanged (rfc6962)",
@@ -182,9 +193,9 @@ CommandSpec prove_command() {
                  subjects,
                  formats,
                  tree.records,
-                 tree.speed,
+                 tree.checks,
                  tree.states,
-                 tree.checks},
+                 tree.speed},
       .check = check_prove,
       .run = run_prove,
   };

@@ -22,6 +22,11 @@ void accept_slice_size(Options& options, const std::string& size) {
   options.engine.tuning.slice_leaves = leaves;
 }
 
+OptionSpec format_flag(std::string_view flags, std::string help, bool InputFormat::*target) {
+  return {flags, "", std::move(help),
+          [target](Options& options, const std::string&) { options.format.*target = true; }};
+}
+
 OptionSpec reduction_option() {
   static constexpr std::array<std::pair<std::string_view, Reduction>, 2> kKinds{
       {{"subgroup", Reduction::subgroup}, {"plain", Reduction::plain}}};
@@ -40,9 +45,9 @@ OptionSpec help_option() {
 OptionSpec json_option() { return flag_option("--json", "Print JSON", &Options::json); }
 
 OptionSpec expect_option() {
-  return {"--expect", "ROOT", "Fail unless this is the root",
+  return {"--expect", "ROOT", "Fail unless this is the root, in hex or base64",
           [](Options& options, const std::string& root) {
-            parse_digest(root);
+            parse_typed_digest(root);
             options.expect = root;
           }};
 }
@@ -82,25 +87,37 @@ OptionSpec device_option(std::string help, std::vector<std::string_view> choices
           std::move(choices)};
 }
 
+OptionSpec quiet_option() {
+  return flag_option("-q,--quiet", "Do not say what was dropped or converted", &Options::quiet);
+}
+
 OptionGroup record_options() {
   return {
-      "Records",
+      "What to read",
       {
-          input_option("What a line holds"),
-          {"--exact", "", "Keep empty lines, CRs and byte order marks",
-           [](Options& options, const std::string&) { options.format.exact = true; }},
+          input_option("Kind of record"),
           {"--header", "N", "Skip the first N lines",
            [](Options& options, const std::string& count) {
              options.format.header_lines = within(parse_unsigned(count), 0, kMaxLeaves);
            }},
-          {"-z", "", "Records end in NUL, not in a line end",
-           [](Options& options, const std::string&) { options.format.nul_separated = true; }},
-          {"--chunk-size", "BYTES", "Cut the input into records of this size, not into lines",
+          {"--chunk-size", "BYTES", "Cut binary input into records of this size, not into lines",
            [](Options& options, const std::string& size) {
              options.format.chunk_size = within(parse_size(size), 1, kMaxLeaves);
            }},
-          flag_option("-q,--quiet", "Do not say what was dropped or converted", &Options::quiet),
+          format_flag("-r,--recursive", "FILE is a folder; its records are sha256sum's lines",
+                      &InputFormat::lists_folders),
+          format_flag("-d,--decompress", "Read what is inside gzip and zstd input",
+                      &InputFormat::decompresses),
+          flag_option("--concat", "Make one tree of all FILEs", &Options::concat),
+          format_flag("--exact", "Keep empty lines, CRs and byte order marks", &InputFormat::exact),
+          format_flag("-z", "Records end in NUL, not in a line end", &InputFormat::nul_separated),
       }};
+}
+
+void check_inputs(const Options& options, bool takes_one) {
+  refuse_if(takes_one && options.files.size() > 1 && !options.concat,
+            "this command takes one FILE at most, or --concat");
+  refuse_if(options.skip_saved && !options.resume, "--skip-saved needs --resume");
 }
 
 TreeOptions tree_options() {
@@ -125,11 +142,14 @@ TreeOptions tree_options() {
                      save_state_option(),
                      text_option("--resume", "FILE", "Append the input to this saved state",
                                  &Options::resume),
+                     flag_option("--skip-saved", "The input starts with that state's records",
+                                 &Options::skip_saved),
                  }},
       .checks =
           {"Checks and output",
            {
                expect_option(),
+               quiet_option(),
                {"--cross-check", "", "Fail unless a second, CPU engine agrees",
                 [](Options& options, const std::string&) { options.engine.cross_check = true; }},
                flag_option("--stats", "Show sizes and times on standard error", &Options::stats),

@@ -12,6 +12,7 @@ namespace vkmr::cli {
 
 OptionSpec help_option();
 OptionSpec json_option();
+OptionSpec quiet_option();
 OptionSpec expect_option();
 OptionSpec save_state_option();
 OptionSpec threads_option();
@@ -30,5 +31,8 @@ struct TreeOptions {
   OptionGroup checks;
 };
 TreeOptions tree_options();
+
+/// Throws InputError if those clash. With `takes_one`, the files must make one tree.
+void check_inputs(const Options& options, bool takes_one);
 
 }  // namespace vkmr::cli

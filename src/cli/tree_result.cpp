@@ -48,7 +48,8 @@ std::string result_json(const TreeResult& result) {
                   {"mutated", tree.mutated()}};
   if (result.root) json["root"] = format_digest(*result.root, order);
   if (const auto& run = result.run) {
-    json["file"] = run->file;
+    json["file"] = run->files.front();
+    if (run->files.size() > 1) json["files"] = run->files;
     json["bytes"] = run->bytes;
     json["device"] = run->report.device;
     json["wall_seconds"] = measured(run->wall_seconds);

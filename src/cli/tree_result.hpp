@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "cli/options.hpp"
 #include "formats/state.hpp"
@@ -11,7 +12,7 @@ namespace vkmr::cli {
 
 /// How one input became a tree.
 struct RunFacts {
-  std::string file;
+  std::vector<std::string> files;
   std::uint64_t bytes = 0;
   RunReport report;
   double wall_seconds = 0;

@@ -7,8 +7,9 @@
 #include "cli/console.hpp"
 #include "cli/files.hpp"
 #include "cli/messages.hpp"
-#include "cli/progress.hpp"
+#include "dataset/named_input.hpp"
 #include "job/build_tree.hpp"
+#include "job/saved_records.hpp"
 #include "job/states.hpp"
 #include "os/process.hpp"
 
@@ -27,49 +28,69 @@ SavedState starting_point(const Options& options) {
   return state;
 }
 
+EngineChoice engine_choice(const Options& options) {
+  EngineChoice choice = options.engine;
+  choice.tries_drivers_in_child = !kIsSanitized;
+  choice.notify = tell;
+  return choice;
+}
+
+/// For a dataset of several parts, each of which has its own run.
+void add_report(RunReport& total, const RunReport& part) {
+  if (!total.stages) total.device = part.device;
+  if (part.stages) (total.stages ? *total.stages : total.stages.emplace()).add(*part.stages);
+  if (part.gpu_failure) total.gpu_failure = part.gpu_failure;
+}
+
 }  // namespace
 
 TreeRunner::TreeRunner(const Options& options)
-    : options_(options), delivery_(options), start_(starting_point(options)) {
+    : options_(options),
+      delivery_(options),
+      start_(starting_point(options)),
+      engines_(std::make_unique<EnginePool>(engine_choice(options))) {
   // A mistyped name should not cost a whole run.
   delivery_.rehearse(start_);
 }
 
 TreeRunner::~TreeRunner() {
-  if constexpr (kSkipsTeardown) static_cast<void>(engine_.release());
+  if constexpr (kSkipsTeardown) static_cast<void>(engines_.release());
 }
 
-Engine& TreeRunner::engine() {
-  const MutexLock lock(opening_);
-  if (!engine_) {
-    EngineChoice choice = options_.engine;
-    choice.tries_drivers_in_child = !kIsSanitized;
-    choice.notify = tell;
-    engine_ = select_engine(choice, start_.range.scheme());
-  }
-  return *engine_;
+RunFacts TreeRunner::append(const Dataset& dataset, SavedState& state, const RunRequest& request) {
+  const EngineChoice& choice = options_.engine;
+  const FileHashing hashing{choice.tuning.threads,
+                            choice.cross_check || lower_case(choice.device) == "reference"};
+  std::optional<SavedRecords> saved;
+  if (options_.skip_saved)
+    saved.emplace(start_, choice.tuning.threads.value_or(os::usable_processors()));
+  RunFacts facts{.files = dataset.names};
+  facts.bytes = with_records(
+      dataset, options_, hashing, request.keeps_to_one_thread, [&](BatchSource& source) {
+        const std::shared_ptr<Engine> engine = engines_->engine_for(state.range.scheme());
+        if (saved) saved->take_from(source);
+        add_report(facts.report, append_records(*engine, source, state, request));
+      });
+  if (saved) at_place(display_name(dataset), [&] { saved->finish(); });
+  return facts;
 }
 
-TreeResult TreeRunner::run(const std::string& file, const RunRequest& request) {
+TreeResult TreeRunner::run(const Dataset& dataset, const SavedState& start,
+                           const RunRequest& request) {
   const Stopwatch clock;
   const auto cpu_seconds = request.keeps_to_one_thread ? os::thread_cpu_seconds : os::cpu_seconds;
   const double cpu_before = cpu_seconds();
-  TreeResult result{.state = start_};
-  RunFacts facts{.file = file};
-  with_records(file, options_, [&](LineSource& source) {
-    const Progress progress(source, request.keeps_to_one_thread);
-    facts.report = append_records(engine(), source, result.state, request);
-    facts.bytes = source.bytes_read();
-  });
+  TreeResult result{.state = start};
+  RunFacts facts = append(dataset, result.state, request);
   if (facts.report.gpu_failure) {
     tell(formatted("warning: {}; the CPU did the work", describe(facts.report.gpu_failure)));
   }
-
-  at_place(display_name(file), [&] { conclude(result, options_, &engine()); });
-  if (const auto warning = repeated_tail_warning(result)) {
-    tell(formatted("{}: {}", display_name(file), *warning));
+  const std::string name = display_name(dataset);
+  at_place(name,
+           [&] { conclude(result, options_, engines_->engine_for(start.range.scheme()).get()); });
+  if (const auto warning = repeated_tail_warning(result); warning && !options_.status) {
+    tell(formatted("{}: {}", name, *warning));
   }
-
   facts.wall_seconds = clock.seconds();
   facts.cpu_seconds = cpu_seconds() - cpu_before;
   if (options_.stats) print_aside(result_stats(result, facts));

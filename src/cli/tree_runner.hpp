@@ -6,6 +6,8 @@
 #include "cli/delivery.hpp"
 #include "cli/options.hpp"
 #include "cli/tree_result.hpp"
+#include "dataset/read_dataset.hpp"
+#include "job/engine_pool.hpp"
 
 namespace vkmr::cli {
 
@@ -23,19 +25,22 @@ class TreeRunner {
 
   Delivery& delivery() { return delivery_; }
 
-  /// Hashes a file, or standard input for "-", checks the result and shows --stats. It is left to
-  /// the caller to save and print it. Safe from several threads.
-  TreeResult run(const std::string& file, const RunRequest& request);
+  /// Appends the dataset to start(), checks the result and shows --stats. It is left to the caller
+  /// to save and print it. Safe from several threads.
+  TreeResult run(const Dataset& dataset, const RunRequest& request) {
+    return run(dataset, start_, request);
+  }
+
+  TreeResult run(const Dataset& dataset, const SavedState& start, const RunRequest& request);
 
  private:
-  Engine& engine();
+  RunFacts append(const Dataset& dataset, SavedState& state, const RunRequest& request);
 
   const Options& options_;
   Delivery delivery_;
   SavedState start_;
-  Mutex opening_;
-  /// Opened once there is an input that can be read.
-  std::unique_ptr<Engine> engine_ VKMR_GUARDED_BY(opening_);
+  /// An engine opens once there is an input that can be read.
+  std::unique_ptr<EnginePool> engines_;
 };
 
 }  // namespace vkmr::cli

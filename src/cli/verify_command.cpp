@@ -1,3 +1,5 @@
+#include <algorithm>
+#include <array>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -8,10 +10,15 @@
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/files.hpp"
+#include "cli/given_record.hpp"
+#include "cli/json_output.hpp"
+#include "cli/messages.hpp"
 #include "cli/option_kinds.hpp"
 #include "cli/shared_options.hpp"
+#include "dataset/named_input.hpp"
 #include "formats/checkpoint.hpp"
-#include "input/decode.hpp"
+#include "formats/names.hpp"
+#include "formats/txoutproof.hpp"
 #include "job/verify_proofs.hpp"
 #include "proof/verifier.hpp"
 #include "schemes/table.hpp"
@@ -21,19 +28,18 @@ namespace {
 
 std::optional<Digest> hash_option(std::string_view name, const std::optional<std::string>& hex) {
   if (!hex) return std::nullopt;
-  return at_place(formatted("bad {}", name), [&] { return parse_digest(*hex); });
+  return at_place(formatted("bad {}", name), [&] { return parse_typed_digest(*hex); });
 }
 
 Trusted trusted_by(const Options& options) {
   Trusted trusted{.size = options.size,
                   .scheme = options.scheme,
                   .old_root = hash_option("--old-root", options.old_root),
-                  .leaf = hash_option("--leaf", options.leaf),
-                  .record = options.record};
-  trusted.leaf_of = [&options](std::string_view record, const Scheme& scheme) {
-    return at_place("bad --record",
-                    [&] { return leaf_of_line(record, options.format.encoding, scheme.hasher()); });
-  };
+                  .leaf = hash_option("--leaf", options.leaf)};
+  if (std::optional<GivenRecord> record = GivenRecord::of(options)) {
+    trusted.record = std::exchange(record->bytes, {});
+    trusted.leaf_of = std::bind_front(&GivenRecord::leaf_of, *record);
+  }
   if (options.checkpoint) {
     const Checkpoint checkpoint = load_checkpoint(*options.checkpoint);
     if (options.size.value_or(checkpoint.size) != checkpoint.size) {
@@ -44,33 +50,87 @@ Trusted trusted_by(const Options& options) {
     trusted.root = checkpoint.root;
     trusted.size = checkpoint.size;
     trusted.scheme = &rfc6962_scheme();
+  } else if (options.block_header) {
+    trusted.header =
+        at_place("bad --block-header", [&] { return parse_block_header(*options.block_header); });
+    trusted.scheme = &bitcoin_scheme();
   } else {
     trusted.root = hash_option("--root", options.root).value();
   }
   return trusted;
 }
 
-ExitCode run_verify(const Options& options) {
-  const Trusted trusted = trusted_by(options);
-  VerifiedProofs verified;
-  with_input(only_file(options), [&](ByteInput input, const OnSuspicion& warn) {
-    verified = verify_proofs(std::move(input), trusted, warn);
-  });
+void print_proof_json(std::uint64_t line, const Proved& proved, ByteOrder order) {
+  JsonOutput json{{"ok", true},
+                  {"line", line},
+                  {"scheme", proved.scheme->name},
+                  {"order", order_name(order)},
+                  {"size", nullptr}};
+  if (proved.size) json["size"] = *proved.size;
+  std::vector<std::string> leaves;
+  leaves.reserve(proved.leaves.size());
+  for (const Digest& leaf : proved.leaves) leaves.push_back(format_digest(leaf, order));
+  if (proved.old_size) {
+    json["old_size"] = *proved.old_size;
+  } else if (leaves.size() == 1) {
+    json["index"] = proved.indexes.front();
+    json["leaf"] = leaves.front();
+  } else {
+    json["indexes"] = proved.indexes;
+    json["leaves"] = leaves;
+  }
+  print(json_line(json));
+}
 
+void print_txids(std::uint64_t /*line*/, const Proved& proved, ByteOrder /*order*/) {
+  for (const Digest& leaf : proved.leaves) print(format_digest(leaf, ByteOrder::display) + "\n");
+}
+
+ExitCode run_verify(const Options& options) {
+  const std::string file = only_file(options);
+  ProofHandlers handlers{.on_suspicion = [&](Suspicion suspicion) {
+    tell(formatted("{}: warning: {}", display_name(file), describe(suspicion).finding));
+  }};
+  std::uint64_t failures = 0;
+  if (options.block_header && !options.quiet) handlers.on_proof = print_txids;
+  if (options.json) {
+    if (!options.quiet) handlers.on_proof = print_proof_json;
+    handlers.on_mismatch = [&](std::uint64_t line, const Error& error) {
+      ++failures;
+      print(json_line({{"ok", false}, {"line", line}, {"error", describe(error)}}));
+    };
+  }
+  Trusted trusted = trusted_by(options);
+  VerifiedProofs verified;
+  reading(file, [&] {
+    verified = verify_proofs(open_input(file), std::move(trusted), handlers);
+    if (failures > 0)
+      throw MismatchError("{} of {} did not hold", failures, counted(verified.count, "proof"));
+  });
   if (options.quiet) return ExitCode::success;
   if (verified.has_signatures || options.checkpoint) {
     tell("signatures, such as the checkpoint's, were not checked");
   }
-  print(formatted("OK: {}\n", counted(verified.count, "proof")));
+  if (!options.json) print(formatted("OK: {}\n", counted(verified.count, "proof")));
   return ExitCode::success;
 }
 
 void check_verify(const Options& options) {
-  refuse_if(options.root.has_value() == options.checkpoint.has_value(),
-            "verify needs either --root or --checkpoint: a proof's own root proves nothing");
+  const std::array anchors{options.root.has_value(), options.checkpoint.has_value(),
+                           options.block_header.has_value()};
+  refuse_if(std::count(anchors.begin(), anchors.end(), true) != 1,
+            "verify needs either --root or --checkpoint or --block-header: a proof's own root "
+            "proves nothing");
+  refuse_if(
+      options.block_header && options.scheme != nullptr && *options.scheme != bitcoin_scheme(),
+      "--block-header describes a Bitcoin block, so it needs --scheme bitcoin");
   refuse_if(options.checkpoint && options.scheme != nullptr && *options.scheme != rfc6962_scheme(),
             "--checkpoint describes a transparency log, so it needs --scheme rfc6962");
   refuse_if(options.record && options.leaf, "--record cannot go with --leaf");
+  refuse_if(options.record_file && (options.record || options.leaf),
+            "--record-file cannot go with --record or --leaf");
+  refuse_if(options.record_file == kStandardInput && only_file(options) == kStandardInput,
+            "standard input cannot hold both the record and the proofs");
   refuse_if(options.files.size() > 1, "this command takes one FILE at most");
 }
 
@@ -80,24 +140,30 @@ CommandSpec verify_command() {
   const OptionGroup trusted{
       "What you trust",
       {
-          text_option("--root", "HEX", "The tree's root", &Options::root),
+          text_option("--root", "HASH", "The tree's root, in hex or base64", &Options::root),
           scheme_option("Its scheme, which a proof must not choose", /*has_default=*/false),
           index_option("--size", "N", "Its number of records, which a proof must not choose",
                        &Options::size),
           text_option("--checkpoint", "FILE",
                       "A log's checkpoint, for all three; signatures are not checked",
                       &Options::checkpoint),
-          text_option("--old-root", "HEX", "The earlier root, for a consistency proof",
+          text_option("--block-header", "HEX",
+                      "A block's header, for root and scheme; lists the proved txids",
+                      &Options::block_header),
+          text_option("--old-root", "HASH", "The earlier root, for a consistency proof",
                       &Options::old_root),
       }};
   const OptionGroup proved{"What is proved",
                            {
                                text_option("--record", "TEXT", "The record", &Options::record),
-                               text_option("--leaf", "HEX", "Its leaf hash", &Options::leaf),
+                               record_file_option(),
+                               text_option("--leaf", "HASH", "Its leaf hash", &Options::leaf),
                                input_option("What --record holds"),
                            }};
-  const OptionGroup output{"Output",
-                           {flag_option("-q,--quiet", "Print only failures", &Options::quiet)}};
+  const OptionGroup output{
+      "Output",
+      {flag_option("-q,--quiet", "Print only failures", &Options::quiet),
+       flag_option("--json", "Report each proof, and go on after one that fails", &Options::json)}};
   return {
       .summary = "Check proofs against a root that you trust",
       .files = {{"FILE", "[FILE]", "The proofs; - or none for standard input"}},

@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
 #include <utility>
 
 #include "base/text.hpp"
@@ -11,6 +12,10 @@ namespace vkmr {
 /// Takes the parser's events, so that the limits apply before memory is spent.
 class Json::Builder final : public nlohmann::json::json_sax_t {
  public:
+  /// With no `names`, it keeps every field.
+  Builder(std::span<const std::string_view> names, std::size_t most_values)
+      : names_(names), most_values_(most_values) {}
+
   Json result() && { return std::move(last()); }
 
   bool null() override { return add(Type::null); }
@@ -20,19 +25,18 @@ class Json::Builder final : public nlohmann::json::json_sax_t {
   bool binary(binary_t&) override { return add(Type::other); }
 
   bool number_unsigned(number_unsigned_t value) override {
-    add(Type::unsigned_number);
-    last().number_ = value;
+    if (keep(Type::unsigned_number)) last().number_ = value;
     return true;
   }
 
   bool string(string_t& value) override {
-    add(Type::string);
-    last().string_ = value;
+    if (keep(Type::string)) last().string_ = value;
     return true;
   }
 
   bool key(string_t& name) override {
     name_ = name;
+    is_unwanted_ = !names_.empty() && std::find(names_.begin(), names_.end(), name) == names_.end();
     return true;
   }
 
@@ -50,9 +54,15 @@ class Json::Builder final : public nlohmann::json::json_sax_t {
   Json& last() { return open_.back().back(); }
 
   bool add(Type type) {
-    if (++values_ > kMaxJsonValues) {
-      throw InputError("too many JSON values in one proof: the limit is {}", kMaxJsonValues);
-    }
+    keep(type);
+    return true;
+  }
+
+  /// Returns whether the value is wanted.
+  bool keep(Type type) {
+    if (std::exchange(is_unwanted_, false) || unwanted_depth_ > 0) return false;
+    if (++values_ > most_values_)
+      throw InputError("too many JSON values: the limit is {}", most_values_);
     Json& value = open_.back().emplace_back();
     value.type_ = type;
     value.name_ = std::exchange(name_, {});
@@ -60,15 +70,22 @@ class Json::Builder final : public nlohmann::json::json_sax_t {
   }
 
   bool open(Type type) {
-    if (open_.size() > kMaxJsonDepth) {
+    if (open_.size() + unwanted_depth_ > kMaxJsonDepth) {
       throw InputError("JSON nested too deeply: the limit is {} levels", kMaxJsonDepth);
     }
-    add(type);
-    open_.emplace_back();
+    if (keep(type)) {
+      open_.emplace_back();
+    } else {
+      ++unwanted_depth_;
+    }
     return true;
   }
 
   bool close() {
+    if (unwanted_depth_ > 0) {
+      --unwanted_depth_;
+      return true;
+    }
     std::vector<Json> children = std::move(open_.back());
     open_.pop_back();
     last().children_ = std::move(children);
@@ -79,10 +96,18 @@ class Json::Builder final : public nlohmann::json::json_sax_t {
   std::vector<std::vector<Json>> open_ = std::vector<std::vector<Json>>(1);
   std::string name_;
   std::size_t values_ = 0;
+  std::span<const std::string_view> names_;
+  std::size_t most_values_;
+  /// Of the next value, and how many arrays and objects are open within one.
+  bool is_unwanted_ = false;
+  std::size_t unwanted_depth_ = 0;
 };
 
-Json Json::parse(std::string_view text) {
-  Builder builder;
+Json Json::parse(std::string_view text) { return parse_fields(text, {}, kMaxJsonValues); }
+
+Json Json::parse_fields(std::string_view text, std::span<const std::string_view> names,
+                        std::size_t most_values) {
+  Builder builder(names, most_values);
   nlohmann::json::sax_parse(text, &builder);
   return std::move(builder).result();
 }
@@ -120,6 +145,13 @@ const Json* Json::find(std::string_view name) const {
     found = &field;
   }
   return found != nullptr && found->type_ != Type::null ? found : nullptr;
+}
+
+void refuse_rpc_error(const Json& error, std::string_view noun) {
+  const Json* message = error.find("message");
+  const Json& cause = message != nullptr ? *message : error;
+  throw InputError("the server's reply is an error, not a {}{}", noun,
+                   cause.type() == Json::Type::string ? ": " + excerpt(cause.string()) : "");
 }
 
 }  // namespace vkmr

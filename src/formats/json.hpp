@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -21,6 +22,10 @@ class Json {
 
   /// Throws InputError for anything but one value within the limits above.
   static Json parse(std::string_view text);
+
+  /// For a large text, of which it keeps only the fields with these names, and up to `most_values`.
+  static Json parse_fields(std::string_view text, std::span<const std::string_view> names,
+                           std::size_t most_values);
 
   [[nodiscard]] Type type() const { return type_; }
   [[nodiscard]] std::string_view string() const;
@@ -54,6 +59,9 @@ class Json {
   std::uint64_t number_ = 0;
   std::vector<Json> children_;
 };
+
+/// Throws InputError for the `error` of a JSON-RPC reply that should have held a `noun`.
+[[noreturn]] void refuse_rpc_error(const Json& error, std::string_view noun);
 
 /// A converter for Json::read that applies `convert` to each element of an array.
 template <class Convert>

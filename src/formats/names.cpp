@@ -6,9 +6,9 @@
 namespace vkmr {
 
 void check_version(std::string_view noun, std::uint64_t found, std::uint64_t known) {
-  if (found != known) {
-    throw InputError("the {} has version {}, and this vkmr reads version {}{}", noun, found, known,
-                     found > known ? "; use a newer vkmr" : "");
+  if (found == 0 || found > known) {
+    throw InputError("the {} has version {}, and this vkmr reads {}version {}{}", noun, found,
+                     known > 1 ? "up to " : "", known, found > known ? "; use a newer vkmr" : "");
   }
 }
 

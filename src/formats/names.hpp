@@ -8,7 +8,7 @@
 /// The words by which stored proofs and states give their version and byte order.
 namespace vkmr {
 
-/// Throws InputError unless this build reads that version of a `noun`.
+/// Throws InputError unless that version of a `noun` is from 1 to `known`.
 void check_version(std::string_view noun, std::uint64_t found, std::uint64_t known);
 
 std::string_view order_name(ByteOrder order);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/error.hpp"
+#include "base/hex.hpp"
 #include "base/text.hpp"
 #include "formats/electrum.hpp"
 #include "formats/json_lines.hpp"
@@ -10,6 +11,7 @@
 #include "formats/text_file.hpp"
 #include "formats/tlog_proof.hpp"
 #include "formats/txoutproof.hpp"
+#include "formats/unread_formats.hpp"
 
 namespace vkmr {
 namespace {
@@ -20,20 +22,14 @@ constexpr std::size_t kNowhere = std::string_view::npos;
   throw InputError("not a proof in a known format (vkmr, Electrum, txoutproof, tlog or Sigstore)");
 }
 
-[[noreturn]] void refuse_rpc_error(const Json& error) {
-  const Json* message = error.find("message");
-  const Json& cause = message != nullptr ? *message : error;
-  throw InputError("the server's reply is an error, not a proof{}",
-                   cause.type() == Json::Type::string ? ": " + excerpt(cause.string()) : "");
-}
-
 void read_json(const Json& value, const ClaimSink& sink) {
+  if (!value.has("version") || !value.has("scheme")) refuse_unread_format(value);
   if (value.type() == Json::Type::array) {
     for (const Json& element : value.elements()) read_json(element, sink);
   } else if (value.type() == Json::Type::string) {
     sink(parse_txoutproof(value.string()));
   } else if (const Json* error = value.find("error")) {
-    refuse_rpc_error(*error);
+    refuse_rpc_error(*error, "proof");
   } else if (const Json* result = value.find("result")) {
     read_json(*result, sink);
   } else if (is_electrum_proof(value)) {
@@ -82,8 +78,8 @@ std::size_t ProofReader::find_proof(std::string_view text) {
     if (first == '\n') ++line_;
     return 1;
   }
-  // A tlog proof begins with a hex digit too.
-  if (std::string_view("0123456789abcdefABCDEF").find(first) != kNowhere) {
+  // A tlog proof begins with a hex digit too, and Sigsum's with one of these letters.
+  if (hex_prefix_size(text.substr(0, 1)) > 0 || first == 'v' || first == 'l') {
     kind_ = Kind::lines;
   } else if (first == '{' || first == '[' || first == '"') {
     kind_ = Kind::json;
@@ -121,8 +117,13 @@ void ProofReader::take(std::size_t count) {
   const std::string_view text = std::string_view(pending_).substr(0, count);
   if (kind_ == Kind::json) {
     read_json(Json::parse(text), sink_);
+  } else if (is_tlog_proof(text)) {
+    sink_(parse_tlog_proof(text));
   } else {
-    sink_(is_tlog_proof(text) ? parse_tlog_proof(text) : parse_txoutproof(text));
+    refuse_unread_format(text);
+    // Words, such as "error", start with a few hex digits at most.
+    if (hex_prefix_size(text) < 8 && !text.starts_with("0x")) refuse_unknown();
+    sink_(parse_txoutproof(text));
   }
   line_ += static_cast<std::uint64_t>(std::count(text.begin(), text.end(), '\n'));
   pending_.erase(0, count);

@@ -19,6 +19,9 @@ class ProofReader {
   void feed(std::string_view text);
   void finish();
 
+  /// Where the proof that the sink has been given begins.
+  [[nodiscard]] std::uint64_t line() const { return line_; }
+
  private:
   enum class Kind { none, json, lines };
 

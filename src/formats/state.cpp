@@ -7,14 +7,15 @@
 #include "base/text.hpp"
 #include "formats/names.hpp"
 #include "formats/text_file.hpp"
-#include "hash/sha256/hasher.hpp"
+#include "hash/sha256/messages.hpp"
 #include "schemes/table.hpp"
 
 namespace vkmr {
 namespace {
 
 constexpr std::string_view kSignature = "vkmr-state";
-constexpr std::uint64_t kStateVersion = 1;
+/// It only adds the line `last unfinished`. A state without that is written as version 1.
+constexpr std::uint64_t kStateVersion = 2;
 
 std::string checksum(std::string_view body) { return format_digest(sha256::hash(bytes_of(body))); }
 
@@ -48,6 +49,7 @@ std::uint64_t number_field(Lines& lines, std::string_view key) {
 }
 
 SavedState parse_body(Lines lines) {
+  const std::uint64_t version = version_of(lines);
   lines.next();
   const Scheme& scheme = scheme_named(field(lines, "scheme"));
   const ByteOrder order = order_named(field(lines, "order"));
@@ -57,19 +59,29 @@ SavedState parse_body(Lines lines) {
   const std::uint64_t end = number_field(lines, "end");
   const std::string_view mutated = field(lines, "mutated");
   if (mutated != "true" && mutated != "false") throw InputError("'mutated' is not true or false");
+  const bool is_unfinished = version > 1 && lines.value_of("last") == "unfinished";
+  if (version > 1 && !is_unfinished) throw InputError("'last' is not unfinished");
   std::vector<Digest> digests;
   while (!lines.done()) digests.push_back(parse_digest(field(lines, "subtree")));
-  return {CompactRange(scheme, begin, end, digests, mutated == "true"), order, tree.has_value()};
+  return {CompactRange(scheme, begin, end, digests, mutated == "true"), order, tree.has_value(),
+          is_unfinished};
 }
 
 }  // namespace
 
+bool has_large_last_subtree(const CompactRange& range) {
+  constexpr unsigned kLeastLevel = 16;
+  return !range.subtrees().empty() && range.subtrees().back().level >= kLeastLevel;
+}
+
 std::string format_state(const SavedState& state) {
   const CompactRange& range = state.range;
+  const bool is_unfinished = state.ends_within_record && has_large_last_subtree(range);
   std::string body =
       formatted("{} {}\nscheme {}\norder {}\n{}begin {}\nend {}\nmutated {}\n", kSignature,
-                kStateVersion, range.scheme().name, order_name(state.order),
+                is_unfinished ? kStateVersion : 1, range.scheme().name, order_name(state.order),
                 state.witness ? "tree witness\n" : "", range.begin(), range.end(), range.mutated());
+  if (is_unfinished) body += "last unfinished\n";
   for (const Subtree& subtree : range.subtrees()) {
     body += formatted("subtree {}\n", format_digest(subtree.digest));
   }
@@ -81,7 +93,8 @@ SavedState parse_state(std::string_view text) {
   // The version comes first: a later one may have another size or checksum.
   check_version("state", version_of(lines), kStateVersion);
   check_size(text, kMaxStateSize, "state");
-  return at_place("damaged state", [&] { return parse_body(Lines(checked_body(lines))); });
+  return at_place(version_of(lines) == 1 ? "damaged state" : "damaged state of version 2",
+                  [&] { return parse_body(Lines(checked_body(lines))); });
 }
 
 SavedState load_state(const std::string& path) {

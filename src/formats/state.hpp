@@ -18,7 +18,13 @@ struct SavedState {
   ByteOrder order;
   /// Whether the leaves are those of a block's witness tree.
   bool witness = false;
+  /// Whether the input ended within the last record, as in a line without its line end. It is saved
+  /// only if has_large_last_subtree().
+  bool ends_within_record = false;
 };
+
+/// Whether hashing the records of the last subtree again, to check them, could take long.
+bool has_large_last_subtree(const CompactRange& range);
 
 std::string format_state(const SavedState& state);
 /// Throws InputError if the text is no state, is damaged, or has a later version.

@@ -11,8 +11,6 @@
 /// What Bitcoin Core's gettxoutproof prints: a merkleblock message of BIP 37, in hex.
 namespace vkmr {
 
-using BlockHeader = std::array<std::uint8_t, 80>;
-
 /// Throws InputError unless the text is a hex value of 80 bytes.
 BlockHeader parse_block_header(std::string_view hex);
 

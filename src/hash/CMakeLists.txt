@@ -1,6 +1,6 @@
 vkmr_library(hash
   SOURCES digest.cpp hasher.cpp sha256/constants.cpp sha256/hasher.cpp sha256/kernel.cpp
-          sha256/known_answers.cpp sha256/length_order.cpp sha256/plain.cpp sha256/stream.cpp
+          sha256/known_answers.cpp sha256/length_order.cpp sha256/messages.cpp sha256/plain.cpp sha256/stream.cpp
   USES vkmr_os)
 
 if(VKMR_SANITIZE)

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 
+#include "base/base64.hpp"
 #include "base/error.hpp"
 #include "base/hex.hpp"
+#include "base/text.hpp"
 
 namespace vkmr {
 
@@ -23,6 +25,20 @@ Digest digest_from_bytes(Bytes bytes) {
 
 Digest parse_digest(std::string_view hex, ByteOrder order) {
   return in_order(digest_from_bytes(from_hex(hex)), order);
+}
+
+Digest parse_typed_digest(std::string_view text, ByteOrder order) {
+  constexpr std::size_t kBase64Digits = 43;
+  std::string digits(trimmed(text));
+  if (digits.ends_with('=')) digits.pop_back();
+  // Hex that was cut short is a mistake, and not another hash.
+  if (digits.size() != kBase64Digits ||
+      hex_prefix_size(trimmed(text).substr(2)) + 2 == trimmed(text).size()) {
+    return parse_digest(text, order);
+  }
+  std::replace(digits.begin(), digits.end(), '-', '+');
+  std::replace(digits.begin(), digits.end(), '_', '/');
+  return in_order(digest_from_bytes(from_base64(digits)), order);
 }
 
 std::string format_digest(const Digest& digest, ByteOrder order) {

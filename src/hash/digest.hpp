@@ -24,6 +24,9 @@ Digest digest_from_bytes(Bytes bytes);
 /// Throws InputError unless the text is a hex value of 32 bytes.
 Digest parse_digest(std::string_view hex, ByteOrder order = ByteOrder::digest);
 
+/// The same, or else in base64, as logs write their hashes.
+Digest parse_typed_digest(std::string_view text, ByteOrder order = ByteOrder::digest);
+
 std::string format_digest(const Digest& digest, ByteOrder order = ByteOrder::digest);
 
 }  // namespace vkmr

@@ -10,9 +10,15 @@
 
 namespace vkmr {
 
+/// How far the reading of an input has come, in bytes.
+struct ReadProgress {
+  std::uint64_t done = 0;
+  std::optional<std::uint64_t> total;
+};
+
 /// Records for engines. One engine can stop between two batches, and another go on from there.
 ///
-/// This class keeps the order and deals with failures. A new kind of source supplies the five
+/// This class keeps the order and deals with failures. A new kind of source supplies the six
 /// functions that are pure here; RecordSource is a short example.
 class BatchSource {
  public:
@@ -29,6 +35,10 @@ class BatchSource {
   /// The next record, valid until the next call, or nothing at the end. It is found in the plainest
   /// way, and not as next() does, for the reference engine. One thread, while no batch is out.
   virtual std::optional<PlainRecord> next_record(const Hasher& hasher) = 0;
+
+  /// Passes over up to `count` records without hashing them, and returns how many there were.
+  /// Throws for a bad one. One thread calls it, while no batch is out; it may use up to `threads`.
+  virtual std::uint64_t skip_records(std::uint64_t count, unsigned threads) = 0;
 
   /// The remaining records once more, for another thread at the same time. This source must
   /// outlive the result.
@@ -49,7 +59,12 @@ class BatchSource {
   /// and safe to ask from any thread.
   [[nodiscard]] virtual std::optional<std::uint64_t> remaining() const = 0;
 
+  /// After the last record: whether more input would have made that one longer.
+  [[nodiscard]] virtual bool ends_within_record() const { return false; }
+
   // Safe from any thread:
+
+  [[nodiscard]] virtual ReadProgress progress() const { return {finished_bytes()}; }
   [[nodiscard]] Tally tally() const { return order_.total(); }
   [[nodiscard]] std::uint64_t next_sequence() const { return order_.next_sequence(); }
   /// The input of the batches that engines have finished with.

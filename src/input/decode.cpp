@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
-#include "base/error.hpp"
+#include "base/text.hpp"
+#include "input/hash_list.hpp"
 #include "input/transaction.hpp"
 
 namespace vkmr {
@@ -21,7 +22,7 @@ std::optional<std::size_t> decode_with(Bytes line, const InputFormat& format, st
 }  // namespace
 
 std::size_t finish_decoding(MutableBytes decoded, Encoding encoding) {
-  if (encoding == Encoding::tx) return strip_witness(decoded);
+  if (encoding == Encoding::tx || encoding == Encoding::block) return strip_witness(decoded);
   if (encoding == Encoding::wtx) check_transaction(decoded);
   if (holds_leaves(encoding)) {
     const Digest leaf = in_order(digest_from_bytes(decoded), byte_order(encoding));
@@ -36,6 +37,7 @@ std::optional<std::size_t> decode_line(Bytes line, const InputFormat& format, st
     if (format.encoding == Encoding::txid) std::reverse(out, out + sizeof(Digest));
     return sizeof(Digest);
   }
+  if (holds_leaves(format.encoding)) line = bytes_of(hash_in_line(text_of(line)));
   return format.encoding == Encoding::base64 ? decode_with<Base64Decoder>(line, format, out)
                                              : decode_with<HexDecoder>(line, format, out);
 }
@@ -45,26 +47,32 @@ Bytes LineDecoder::feed(Bytes piece) {
     has_text_ = has_text_ || !piece.empty();
     return piece;
   }
+  if (holds_leaves(format_.encoding)) return hold_hash_line(piece);
   piece_.resize(piece.size());
   const bool is_base64 = format_.encoding == Encoding::base64;
   piece_.resize(is_base64 ? base64_.feed(piece, piece_.data()) : hex_.feed(piece, piece_.data()));
   has_text_ = !(is_base64 ? base64_.blank() : hex_.blank());
-  return pass_or_hold(piece_);
+  if (!holds_transactions(format_.encoding)) return piece_;
+  check_transaction_size(whole_.size() + piece_.size());
+  whole_.insert(whole_.end(), piece_.begin(), piece_.end());
+  return {};
 }
 
-Bytes LineDecoder::pass_or_hold(Bytes bytes) {
-  if (holds_transactions(format_.encoding)) {
-    check_transaction_size(whole_.size() + bytes.size());
-  } else if (holds_leaves(format_.encoding)) {
-    if (whole_.size() > kMiB) throw InputError("a hash has 32 bytes (64 hex digits), not millions");
-  } else {
-    return bytes;
+Bytes LineDecoder::hold_hash_line(Bytes piece) {
+  // White space may go on for ever on either side. One byte too many is enough for a refusal.
+  for (const std::uint8_t byte : piece) {
+    if (is_space(byte) && (whole_.empty() || whole_.size() >= kLongestHashLine)) continue;
+    whole_.push_back(byte);
+    if (whole_.size() > kLongestHashLine) hash_in_line(text_of(whole_));
   }
-  whole_.insert(whole_.end(), bytes.begin(), bytes.end());
   return {};
 }
 
 std::optional<Bytes> LineDecoder::finish() {
+  if (holds_leaves(format_.encoding)) {
+    const auto size = decode_line(whole_, format_, whole_.data());
+    return size ? std::optional(Bytes(whole_).first(*size)) : std::nullopt;
+  }
   hex_.finish();
   base64_.finish();
   if (!has_text_ && !format_.exact) return std::nullopt;
@@ -87,7 +95,9 @@ std::optional<Digest> LineHasher::finish() {
 }
 
 Digest leaf_of_decoded(Bytes decoded, Encoding encoding, const Hasher* hasher) {
-  if (holds_leaves(encoding)) return in_order(digest_from_bytes(decoded), byte_order(encoding));
+  const bool is_txid = encoding == Encoding::block && decoded.size() == sizeof(Digest);
+  if (holds_leaves(encoding) || is_txid)
+    return in_order(digest_from_bytes(decoded), byte_order(encoding));
   std::vector<std::uint8_t> transaction;
   if (holds_transactions(encoding)) {
     check_transaction_size(decoded.size());
@@ -98,6 +108,7 @@ Digest leaf_of_decoded(Bytes decoded, Encoding encoding, const Hasher* hasher) {
 }
 
 Digest leaf_of_line(std::string_view text, Encoding encoding, const Hasher& hasher) {
+  if (encoding == Encoding::block) return leaf_of_decoded(from_hex(text), encoding, &hasher);
   const InputFormat format{.encoding = encoding, .exact = true};
   LineHasher line(format, hasher.start_leaf());
   line.feed(bytes_of(text));

@@ -36,7 +36,7 @@ class LineDecoder {
   std::optional<Bytes> finish();
 
  private:
-  Bytes pass_or_hold(Bytes bytes);
+  Bytes hold_hash_line(Bytes piece);
 
   const InputFormat& format_;
   HexDecoder hex_;
@@ -64,7 +64,8 @@ class LineHasher {
   std::unique_ptr<LeafStream> leaf_;
 };
 
-/// The leaf of a line that decodes to these bytes. Without a hasher they are only checked.
+/// The leaf of a line that decodes to these bytes; for a block, of a transaction or a txid.
+/// Without a hasher they are only checked.
 Digest leaf_of_decoded(Bytes decoded, Encoding encoding, const Hasher* hasher);
 
 /// The leaf that a line with this text would have.

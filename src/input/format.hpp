@@ -6,14 +6,16 @@
 #include <string_view>
 #include <utility>
 
+#include "base/error.hpp"
+#include "base/text.hpp"
 #include "hash/digest.hpp"
 
 namespace vkmr {
 
-/// What a line holds.
-enum class Encoding { text, hex, base64, hash, txid, tx, wtx };
+/// What a line holds. With `block` there are no lines, and the records are its transactions.
+enum class Encoding { text, hex, base64, hash, txid, tx, wtx, block };
 
-inline constexpr std::array<std::pair<std::string_view, Encoding>, 7> kEncodingNames{{
+inline constexpr std::array<std::pair<std::string_view, Encoding>, 8> kEncodingNames{{
     {"text", Encoding::text},
     {"hex", Encoding::hex},
     {"base64", Encoding::base64},
@@ -21,14 +23,26 @@ inline constexpr std::array<std::pair<std::string_view, Encoding>, 7> kEncodingN
     {"txid", Encoding::txid},
     {"tx", Encoding::tx},
     {"wtx", Encoding::wtx},
+    {"block", Encoding::block},
 }};
+
+constexpr std::string_view name_of(Encoding encoding) {
+  return kEncodingNames[static_cast<std::size_t>(encoding)].first;
+}
+
+inline Encoding encoding_named(std::string_view name) {
+  for (const auto& [known, encoding] : kEncodingNames) {
+    if (known == name) return encoding;
+  }
+  throw InputError("unknown input '{}'", excerpt(name));
+}
 
 constexpr bool holds_leaves(Encoding encoding) {
   return encoding == Encoding::hash || encoding == Encoding::txid;
 }
 
 constexpr bool holds_transactions(Encoding encoding) {
-  return encoding == Encoding::tx || encoding == Encoding::wtx;
+  return encoding == Encoding::tx || encoding == Encoding::wtx || encoding == Encoding::block;
 }
 
 /// Whether the lines stand for the transactions of a Bitcoin block.
@@ -57,6 +71,11 @@ struct InputFormat {
   std::uint64_t header_lines = 0;
   /// If set, the input has no lines.
   std::optional<std::uint64_t> chunk_size;
+  // Only read_dataset() obeys these two.
+  bool decompresses = false;
+  bool lists_folders = false;
+
+  bool operator==(const InputFormat&) const = default;
 
   [[nodiscard]] bool has_text_lines() const { return !nul_separated && !chunk_size; }
   /// Whether the ways in which editors save text are undone.

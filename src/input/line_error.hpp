@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <exception>
 #include <string>
 #include <utility>
 
@@ -8,8 +9,9 @@
 
 namespace vkmr {
 
-/// A line that cannot be decoded, found by code that sees only a part of the input.
-class LineError : public Error {
+/// A line that cannot be decoded, found by code that sees only a part of the input. It keeps the
+/// decoder's own error as its nested one.
+class LineError : public Error, public std::nested_exception {
  public:
   LineError(std::uint64_t lines_before, std::string cause, const char* noun = "line")
       : Error(ErrorKind::bad_input, formatted("{} {}: {}", noun, lines_before + 1, cause)),
@@ -22,6 +24,7 @@ class LineError : public Error {
     return {lines_before_ + lines, cause_, noun_};
   }
 
+  [[nodiscard]] std::uint64_t lines_before() const { return lines_before_; }
   [[nodiscard]] const std::string& cause() const { return cause_; }
 
  private:

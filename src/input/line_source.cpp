@@ -6,6 +6,7 @@
 #include "input/decode.hpp"
 #include "input/line_error.hpp"
 #include "input/lines.hpp"
+#include "input/skip_records.hpp"
 #include "input/streamed_record.hpp"
 
 namespace vkmr {
@@ -72,6 +73,38 @@ std::optional<PlainRecord> LineSource::next_record(const Hasher& hasher) {
   return std::nullopt;
 }
 
+std::uint64_t LineSource::skip_records(std::uint64_t count, unsigned threads) {
+  const std::uint64_t before = tally().records;
+  const auto skipped = [&] { return tally().records - before; };
+  if (!format_.chunk_size) skip_most_records(*this, count, threads);
+  catch_up_with_claims();
+  ByteStream& stream = input_.stream();
+  if (const auto size = format_.chunk_size) {
+    const std::uint64_t chunks =
+        divide_up(stream.discard(std::min(count, UINT64_MAX / *size) * *size), *size);
+    count_outside_batches({.records = chunks, .lines = chunks});
+    return chunks;
+  }
+  while (skipped() < count && !stream.peek().empty()) {
+    // An error then has the line's true number.
+    const std::uint64_t lines_before = tally().lines;
+    Tally found{.lines = lines_before};
+    hash_next_record(stream, format_, nullptr, found, cancelled());
+    found.lines -= lines_before;
+    count_outside_batches(found);
+  }
+  return skipped();
+}
+
+bool LineSource::ends_within_record() const {
+  const Storage* const storage = input_.storage();
+  const std::uint64_t size = storage != nullptr ? storage->size() : input_.stream().fetched();
+  if (format_.chunk_size) return size % *format_.chunk_size != 0;
+  std::uint8_t last = input_.stream().last_byte();
+  if (storage != nullptr && size > 0) storage->read_at(size - 1, {&last, 1});
+  return size > 0 && last != format_.framing().separator;
+}
+
 std::unique_ptr<BatchSource> LineSource::twin() {
   catch_up_with_claims();
   auto second = std::make_unique<LineSource>(input_.twin(), format_);
@@ -81,9 +114,8 @@ std::unique_ptr<BatchSource> LineSource::twin() {
 
 void LineSource::catch_up_with_claims() {
   if (claimed_ == 0) return;
-  const auto ignore = [](Bytes) {};
-  input_.stream().read_count(claimed_.exchange(0) - (format_.chunk_size ? 0 : 1), ignore);
-  if (!format_.chunk_size) input_.stream().read_line(format_.framing().separator, ignore);
+  input_.stream().discard(claimed_.exchange(0) - (format_.chunk_size ? 0 : 1));
+  if (!format_.chunk_size) input_.stream().read_line(format_.framing().separator, [](Bytes) {});
 }
 
 std::optional<std::uint64_t> LineSource::remaining() const {

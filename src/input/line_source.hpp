@@ -23,14 +23,18 @@ class LineSource final : public BatchSource {
   std::uint64_t skip_lines(std::uint64_t count);
 
   std::optional<PlainRecord> next_record(const Hasher& hasher) override;
+  std::uint64_t skip_records(std::uint64_t count, unsigned threads) override;
   std::unique_ptr<BatchSource> twin() override;
   [[nodiscard]] bool has_random_access() const override { return input_.storage() != nullptr; }
   [[nodiscard]] std::optional<std::uint64_t> remaining() const override;
 
-  [[nodiscard]] const ByteInput& input() const { return input_; }
-  /// Safe from any thread.
-  [[nodiscard]] std::uint64_t bytes_read() const {
-    return std::min(input_.streamed_bytes() + claimed_, input_.size().value_or(UINT64_MAX));
+  /// It may get a filter before any record is taken.
+  [[nodiscard]] ByteInput& input() { return input_; }
+  [[nodiscard]] bool ends_within_record() const override;
+
+  [[nodiscard]] ReadProgress progress() const override {
+    return {std::min(input_.streamed_bytes() + claimed_, input_.size().value_or(UINT64_MAX)),
+            input_.size()};
   }
 
  private:

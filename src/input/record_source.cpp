@@ -1,6 +1,7 @@
 #include "input/record_source.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include "base/task_group.hpp"
 #include "input/decode.hpp"
@@ -25,6 +26,14 @@ std::optional<PlainRecord> RecordSource::next_record(const Hasher& hasher) {
   const Digest leaf = leaf_of(take(1, rest_.sizes.front()).bytes, &hasher, tally().lines);
   count_outside_batches({.records = 1, .lines = 1});
   return PlainRecord{.leaf = leaf};
+}
+
+std::uint64_t RecordSource::skip_records(std::uint64_t count, unsigned /*threads*/) {
+  const auto sizes = rest_.sizes.first(
+      static_cast<std::size_t>(std::min<std::uint64_t>(count, rest_.sizes.size())));
+  take(sizes.size(), std::accumulate(sizes.begin(), sizes.end(), std::size_t{0}));
+  count_outside_batches({.records = sizes.size(), .lines = sizes.size()});
+  return sizes.size();
 }
 
 std::unique_ptr<BatchSource> RecordSource::twin() {

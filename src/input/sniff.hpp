@@ -7,6 +7,7 @@
 #include "base/error.hpp"
 #include "input/bytes/byte_input.hpp"
 #include "input/format.hpp"
+#include "input/suspicion.hpp"
 
 namespace vkmr {
 
@@ -25,17 +26,6 @@ struct ByteOrderMark {
   /// 0 if there is none.
   std::size_t size = 0;
   std::optional<std::endian> utf16;
-};
-
-/// Why an input is probably not what the user thinks it is.
-enum class Suspicion {
-  gzip,
-  zstd,
-  xz,
-  lines_without_nuls,
-  nuls_without_lines,
-  unmarked_utf16,
-  cr_line_ends
 };
 
 struct Sniffed {

@@ -1,10 +1,8 @@
 #include "input/transaction.hpp"
 
-#include <optional>
-#include <string_view>
+#include <algorithm>
 
-#include "base/error.hpp"
-#include "base/text.hpp"
+#include "input/wire_reader.hpp"
 
 namespace vkmr {
 namespace {
@@ -13,98 +11,85 @@ constexpr std::size_t kVersionSize = 4;
 constexpr std::size_t kMarkerAndFlagSize = 2;
 constexpr std::size_t kOutpointSize = 36;
 constexpr std::size_t kSequenceSize = 4;
-constexpr std::size_t kAmountSize = 8;
 constexpr std::size_t kLockTimeSize = 4;
 
-class FieldReader {
- public:
-  explicit FieldReader(Bytes bytes) : bytes_(bytes) {}
-
-  /// Names the part that errors speak of.
-  void enter(std::string_view part) { part_ = part; }
-  [[nodiscard]] std::size_t offset() const { return offset_; }
-
-  Bytes take(std::uint64_t count) {
-    if (count > bytes_.size() - offset_) {
-      throw InputError("malformed transaction: it ends within its {}", part_);
-    }
-    offset_ += count;
-    return bytes_.subspan(offset_ - count, count);
-  }
-
-  std::uint64_t compact_size() {
-    const std::uint8_t first = take(1)[0];
-    if (first < 0xfd) return first;
-    const Bytes digits = take(std::size_t{2} << (first - 0xfd));
-    std::uint64_t value = 0;
-    for (std::size_t i = digits.size(); i-- > 0;) value = value << 8 | digits[i];
-    const std::uint64_t least = digits.size() == 2 ? 0xfd : std::uint64_t{1} << 4 * digits.size();
-    if (value < least) {
-      throw InputError("malformed transaction: a length in its {} is not in shortest form", part_);
-    }
-    return value;
-  }
-
-  void skip_string() { take(compact_size()); }
-
- private:
-  Bytes bytes_;
-  std::size_t offset_ = 0;
-  std::string_view part_;
-};
-
-void skip_witness(FieldReader& reader, std::uint64_t inputs) {
+void skip_witness(WireReader& reader, std::uint64_t inputs) {
   bool has_items = false;
   for (std::uint64_t i = 0; i < inputs; ++i) {
-    for (std::uint64_t items = reader.compact_size(); items > 0; --items) {
-      reader.skip_string();
+    for (std::uint64_t items = reader.count(); items > 0; --items) {
+      reader.string();
       has_items = true;
     }
   }
-  if (!has_items) throw InputError("malformed transaction: it has a witness flag but no witness");
+  if (!has_items) throw InputError("it has a witness flag but no witness");
 }
 
-/// Checks the transaction and returns where its witness starts, if it has one.
-std::optional<std::size_t> find_witness(Bytes transaction) {
-  check_transaction_size(transaction.size());
-  FieldReader reader(transaction);
+Transaction read_transaction(WireReader& reader) {
+  const Bytes bytes = reader.rest();
   reader.enter("version");
   reader.take(kVersionSize);
-
   reader.enter("inputs");
-  std::uint64_t inputs = reader.compact_size();
+  std::uint64_t inputs = reader.count();
   const bool has_witness = inputs == 0;
   if (has_witness) {
-    if (reader.take(1)[0] != 1) {
-      throw InputError("malformed transaction: it has no inputs, or an unknown witness flag");
-    }
-    inputs = reader.compact_size();
+    if (reader.number(1) != 1) throw InputError("it has no inputs, or an unknown witness flag");
+    inputs = reader.count();
   }
   for (std::uint64_t i = 0; i < inputs; ++i) {
     reader.take(kOutpointSize);
-    reader.skip_string();
+    reader.string();
     reader.take(kSequenceSize);
   }
-
+  const std::size_t outputs = reader.offset();
   reader.enter("outputs");
-  for (std::uint64_t outputs = reader.compact_size(); outputs > 0; --outputs) {
+  for (std::uint64_t left = reader.count(); left > 0; --left) {
     reader.take(kAmountSize);
-    reader.skip_string();
+    reader.string();
   }
-
   const std::size_t witness = reader.offset();
   reader.enter("witness");
   if (has_witness) skip_witness(reader, inputs);
-
+  const std::size_t lock_time = reader.offset();
   reader.enter("lock time");
   reader.take(kLockTimeSize);
-  if (const std::size_t extra = transaction.size() - reader.offset(); extra > 0) {
-    throw InputError("malformed transaction: {} after its lock time", counted(extra, "byte"));
+  return {bytes.first(reader.offset()), bytes.subspan(outputs, witness - outputs),
+          bytes.subspan(witness, lock_time - witness)};
+}
+
+/// Whose transaction this is, if its first bytes tell.
+std::optional<std::string_view> other_coin(Bytes bytes) {
+  if (bytes.size() < kVersionSize + kMarkerAndFlagSize) return std::nullopt;
+  const std::uint64_t version = WireReader(bytes).number(kVersionSize);
+  if (bytes[kVersionSize] == 0 && bytes[kVersionSize + 1] >> 1 == 4) return "Litecoin's MWEB flag";
+  if (version >= 0x80000003 && version <= 0x80000006) return "a version of Zcash's";
+  if ((version & 0xffff) == 3 && version >> 16 > 0 && version >> 16 < 16) return "a type of Dash's";
+  return std::nullopt;
+}
+
+Transaction read_or_explain(Bytes bytes, bool is_alone) {
+  try {
+    WireReader reader(bytes);
+    const Transaction transaction = read_transaction(reader);
+    if (is_alone) reader.finish();
+    return transaction;
+  } catch (const InputError& error) {
+    const auto mark = other_coin(bytes);
+    throw LayoutError(mark ? formatted("not a Bitcoin transaction: it has {}", *mark)
+                           : formatted("malformed transaction: {}", error.what()));
   }
-  return has_witness ? std::optional(witness) : std::nullopt;
 }
 
 }  // namespace
+
+Transaction first_transaction(Bytes bytes) { return read_or_explain(bytes, false); }
+
+bool starts_with_coinbase(Bytes bytes) {
+  using namespace std::string_view_literals;
+  std::string_view rest = text_of(bytes.subspan(std::min(kVersionSize, bytes.size())));
+  if (rest.starts_with("\0\1"sv)) rest.remove_prefix(kMarkerAndFlagSize);
+  // One input, which spends nothing.
+  return rest.starts_with("\1" + std::string(32, '\0') + std::string(4, '\xff'));
+}
 
 void check_transaction_size(std::size_t size) {
   if (size > kMaxTransactionSize) {
@@ -112,12 +97,16 @@ void check_transaction_size(std::size_t size) {
   }
 }
 
-void check_transaction(Bytes transaction) { find_witness(transaction); }
+Transaction check_transaction(Bytes transaction) {
+  check_transaction_size(transaction.size());
+  return read_or_explain(transaction, true);
+}
 
 std::size_t strip_witness(MutableBytes transaction) {
-  const auto witness = find_witness(transaction);
-  if (!witness) return transaction.size();
-  const std::size_t lock_time = *witness - kMarkerAndFlagSize;
+  const std::size_t witness_size = check_transaction(transaction).witness.size();
+  if (witness_size == 0) return transaction.size();
+  const std::size_t lock_time =
+      transaction.size() - kLockTimeSize - witness_size - kMarkerAndFlagSize;
   std::memmove(&transaction[kVersionSize], &transaction[kVersionSize + kMarkerAndFlagSize],
                lock_time - kVersionSize);
   std::memmove(&transaction[lock_time], transaction.last(kLockTimeSize).data(), kLockTimeSize);

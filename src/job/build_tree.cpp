@@ -9,6 +9,7 @@ namespace vkmr {
 RunReport append_records(Engine& engine, BatchSource& source, SavedState& state,
                          const RunRequest& request) {
   CompactRange& tree = state.range;
+  const std::uint64_t earlier_end = tree.end();
   // The coinbase holds the root of the witness tree, so zeros stand for it there (BIP 141).
   if (state.witness && tree.end() == 0 && source.next_record(tree.scheme().hasher())) {
     const Digest zeros{};
@@ -17,6 +18,7 @@ RunReport append_records(Engine& engine, BatchSource& source, SavedState& state,
   }
   RunResult result = engine.run(source, tree, request);
   tree = std::move(result.tree);
+  if (tree.end() > earlier_end) state.ends_within_record = source.ends_within_record();
   return std::move(result.report);
 }
 
@@ -43,7 +45,7 @@ Digest checked_root(const SavedState& state, const Engine* engine) {
 }
 
 void expect_root(const Digest& root, std::string_view expected, ByteOrder order) {
-  const Digest wanted = parse_digest(expected, order);
+  const Digest wanted = parse_typed_digest(expected, order);
   if (wanted == root) return;
   const bool reversed = in_order(wanted, ByteOrder::display) == root;
   throw MismatchError("the root is {}, not {}{}", format_digest(root, order),

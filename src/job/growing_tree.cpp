@@ -90,7 +90,7 @@ void GrowingTree::fail_tree_on_error(const std::function<void()>& action) {
   }
 }
 
-PushedBytes::Consumer GrowingTree::appending_to(SavedState& state) {
+RecordConsumer GrowingTree::appending_to(SavedState& state) {
   return [this, &state](BatchSource& source) {
     append_records(*engine_, source, state, {store_.get()});
   };

@@ -9,6 +9,7 @@
 
 #include "job/build_tree.hpp"
 #include "job/pushed_bytes.hpp"
+#include "job/read_input.hpp"
 #include "proof/proof.hpp"
 #include "store/tile_reader.hpp"
 #include "store/tiled_tree.hpp"
@@ -44,7 +45,7 @@ class GrowingTree {
   [[nodiscard]] ByteOrder order() const { return state_.order; }
 
  private:
-  PushedBytes::Consumer appending_to(SavedState& state);
+  RecordConsumer appending_to(SavedState& state);
   void end_written_input();
   void append_whole(Bytes bytes, std::span<const std::size_t> sizes);
   void append_held();

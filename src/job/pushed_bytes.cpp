@@ -8,7 +8,7 @@
 
 namespace vkmr {
 
-void PushedBytes::push(Bytes piece, const Consumer& consume) {
+void PushedBytes::push(Bytes piece, const RecordConsumer& consume) {
   for (; awaits_mark() && !piece.empty(); piece = piece.subspan(1)) {
     held_.push_back(piece.front());
     if (held_.size() == ByteOrderMark::kLongest) strip_byte_order_mark();
@@ -25,14 +25,14 @@ void PushedBytes::push(Bytes piece, const Consumer& consume) {
   }
 }
 
-void PushedBytes::flush(const Consumer& consume) {
-  if (awaits_mark()) return;
+void PushedBytes::flush(const RecordConsumer& consume) {
+  if (awaits_mark() || is_document_ == true) return;
   const std::size_t whole =
       format_.chunk_size ? whole_records_with({}) : whole_lines_in(held_, format_.framing());
   pass_on(whole, {}, consume);
 }
 
-void PushedBytes::finish(const Consumer& consume) {
+void PushedBytes::finish(const RecordConsumer& consume) {
   if (awaits_mark()) strip_byte_order_mark();
   if (utf16_) utf16_->finish();
   pass_on(held_.size(), {}, consume);
@@ -43,6 +43,17 @@ void PushedBytes::strip_byte_order_mark() {
   mark_ = ByteOrderMark::of(text_of(held_));
   held_.erase(held_.begin(), held_.begin() + static_cast<std::ptrdiff_t>(mark_->size));
   if (mark_->utf16) utf16_.emplace(*mark_->utf16).feed(std::exchange(held_, {}), held_);
+  look_for_document(held_);
+}
+
+void PushedBytes::look_for_document(Bytes piece) {
+  for (; !is_document_ && !piece.empty(); piece = piece.subspan(1)) {
+    if (unseen_header_ > 0) {
+      unseen_header_ -= piece.front() == format_.framing().separator ? 1U : 0U;
+    } else if (!is_space(piece.front())) {
+      is_document_ = is_one_document(format_, piece.front());
+    }
+  }
 }
 
 std::size_t PushedBytes::whole_records_with(Bytes piece) const {
@@ -55,12 +66,13 @@ std::size_t PushedBytes::whole_records_with(Bytes piece) const {
   return whole > 0 ? held_.size() + whole : 0;
 }
 
-void PushedBytes::gather(Bytes piece, const Consumer& consume) {
-  const bool is_enough = held_.size() + piece.size() >= kGatheredBytes;
+void PushedBytes::gather(Bytes piece, const RecordConsumer& consume) {
+  look_for_document(piece);
+  const bool is_enough = is_document_ != true && held_.size() + piece.size() >= kGatheredBytes;
   pass_on(is_enough ? whole_records_with(piece) : 0, piece, consume);
 }
 
-void PushedBytes::pass_on(std::size_t size, Bytes piece, const Consumer& consume) {
+void PushedBytes::pass_on(std::size_t size, Bytes piece, const RecordConsumer& consume) {
   const std::size_t from_held = std::min(size, held_.size());
   if (size > 0) {
     LineSource source(
@@ -68,7 +80,7 @@ void PushedBytes::pass_on(std::size_t size, Bytes piece, const Consumer& consume
         format_);
     source.count_outside_batches({.lines = lines_});
     source.skip_lines(format_.header_lines - std::min(lines_, format_.header_lines));
-    consume(source);
+    is_document_ == true ? read_records(source, format_, {}, consume) : consume(source);
     lines_ = source.tally().lines;
   }
   held_.erase(held_.begin(), held_.begin() + static_cast<std::ptrdiff_t>(from_held));

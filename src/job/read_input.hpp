@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <string_view>
 
 #include "input/line_source.hpp"
 #include "input/sniff.hpp"
@@ -12,7 +13,21 @@ struct InputChanges {
   ByteOrderMark mark;
   std::uint64_t dropped_crs = 0;
   std::uint64_t blank_lines = 0;
+  /// All that were read, before any conversion.
+  std::uint64_t bytes = 0;
 };
+
+/// The first lines of a list of hashes or transactions are words.
+class HeaderError : public InputError {
+ public:
+  HeaderError(std::string_view cause, std::uint64_t header)
+      : InputError("{}", cause), lines(header) {}
+
+  /// With those that were skipped.
+  std::uint64_t lines;
+};
+
+using RecordConsumer = std::function<void(BatchSource&)>;
 
 /// May be empty.
 using OnSuspicion = std::function<void(Suspicion)>;
@@ -20,7 +35,15 @@ using OnSuspicion = std::function<void(Suspicion)>;
 /// Deals with a byte order mark and the header, and lets `consume` take the records. Throws if a
 /// file has changed by the time that it returns.
 InputChanges read_input(ByteInput input, const InputFormat& format, const OnSuspicion& on_suspicion,
-                        const std::function<void(LineSource&)>& consume);
+                        const RecordConsumer& consume);
+
+/// Whether an input whose first byte, after its header and white space, is `first` is one JSON text
+/// or a block, and not lines.
+bool is_one_document(const InputFormat& format, std::uint8_t first);
+
+/// The part of read_input() that follows the header. `consume` may get another source than `lines`.
+void read_records(LineSource& lines, const InputFormat& format, const OnSuspicion& on_suspicion,
+                  const RecordConsumer& consume);
 
 /// Throws InputError if the whole input had fewer lines than the format's header.
 void check_header(std::uint64_t skipped_lines, const InputFormat& format);

@@ -52,6 +52,14 @@ void check_format(const InputFormat& format, const Scheme* scheme) {
     throw FormatError(FormatError::Problem::lines_in_chunks,
                       "chunks are not lines, so they have no encoding, header or separator");
   }
+  if (format.encoding == Encoding::block && (format.nul_separated || format.header_lines > 0)) {
+    throw FormatError(FormatError::Problem::lines_in_block,
+                      "a block has no lines, so it has no header lines or separator");
+  }
+  if (format.lists_folders && format != InputFormat{.lists_folders = true}) {
+    throw FormatError(FormatError::Problem::records_in_folder,
+                      "a folder's files are hashed whole, so no option for records applies");
+  }
   if (describes_block(format.encoding) && scheme != nullptr && *scheme != bitcoin_scheme()) {
     throw FormatError(FormatError::Problem::block_outside_bitcoin,
                       "the transactions of a Bitcoin block need the bitcoin scheme");
@@ -89,7 +97,9 @@ SavedState merge_states(std::vector<NamedState> states) {
   SavedState merged = states.at(0).state;
   for (std::size_t i = 1; i < states.size(); ++i) {
     check_neighbours(states[i - 1], states[i]);
-    merged.range.append(states[i].state.range);
+    const SavedState& next = states[i].state;
+    merged.range.append(next.range);
+    if (next.range.end() > next.range.begin()) merged.ends_within_record = next.ends_within_record;
   }
   return merged;
 }

@@ -16,7 +16,7 @@ namespace vkmr {
 /// An InputFormat contradicts itself or the scheme.
 class FormatError : public InputError {
  public:
-  enum class Problem { lines_in_chunks, block_outside_bitcoin };
+  enum class Problem { lines_in_chunks, lines_in_block, records_in_folder, block_outside_bitcoin };
 
   FormatError(Problem found, std::string_view cause) : InputError("{}", cause), problem(found) {}
 

@@ -15,16 +15,6 @@
 #include "os/process.hpp"
 
 namespace vkmr::os {
-namespace {
-
-std::int64_t nanoseconds_of(const timespec& time) {
-  // Unsigned, so that a time beyond the year 2262 merely wraps.
-  return static_cast<std::int64_t>(static_cast<std::uint64_t>(time.tv_sec) * kNanosecondsPerSecond +
-                                   static_cast<std::uint64_t>(time.tv_nsec));
-}
-
-}  // namespace
-
 File File::open(const std::string& path) {
   std::optional<File> file = try_open(path, O_RDONLY);
   if (!file) fail("open");
@@ -105,15 +95,7 @@ std::optional<FileVersion> File::version() const {
   struct stat status {};
   if (::fstat(descriptor_of(*this), &status) != 0) fail("read");
   if (!S_ISREG(status.st_mode)) return std::nullopt;
-#ifdef __APPLE__
-  const timespec modified = status.st_mtimespec;
-  const timespec changed = status.st_ctimespec;
-#else
-  const timespec modified = status.st_mtim;
-  const timespec changed = status.st_ctim;
-#endif
-  return FileVersion{static_cast<std::uint64_t>(status.st_size), nanoseconds_of(modified),
-                     nanoseconds_of(changed), status.st_nlink > 0};
+  return version_in(status);
 }
 
 std::uint64_t File::position() const {

@@ -4,6 +4,7 @@
 #include <poll.h>
 #include <sys/resource.h>
 #include <sys/select.h>
+#include <sys/stat.h>
 
 #include <cerrno>
 #include <string_view>
@@ -19,6 +20,24 @@ namespace vkmr::os {
 }
 
 inline constexpr std::int64_t kNanosecondsPerSecond = 1'000'000'000;
+
+inline std::int64_t nanoseconds_of(const timespec& time) {
+  // Unsigned, so that a time beyond the year 2262 merely wraps.
+  return static_cast<std::int64_t>(static_cast<std::uint64_t>(time.tv_sec) * kNanosecondsPerSecond +
+                                   static_cast<std::uint64_t>(time.tv_nsec));
+}
+
+inline FileVersion version_in(const struct stat& status) {
+#ifdef __APPLE__
+  const timespec modified = status.st_mtimespec;
+  const timespec changed = status.st_ctimespec;
+#else
+  const timespec modified = status.st_mtim;
+  const timespec changed = status.st_ctim;
+#endif
+  return {static_cast<std::uint64_t>(status.st_size), nanoseconds_of(modified),
+          nanoseconds_of(changed), status.st_nlink > 0};
+}
 
 inline int descriptor_of(const File& file) { return static_cast<int>(file.native_handle()); }
 

@@ -27,6 +27,16 @@ PathCapture::PathCapture(const CompactRange& start, std::vector<std::uint64_t> i
   std::sort(watched_.begin(), watched_.end());
   watched_.erase(std::unique(watched_.begin(), watched_.end()), watched_.end());
   if (!watched_.empty()) check_not_resumed("index", watched_.front(), start);
+  levels_.resize(tree_height(kMaxLeaves));
+  const std::vector<std::uint64_t>* below = &watched_;
+  for (Level& level : levels_) {
+    for (const std::uint64_t child : *below) {
+      if (level.indexes.empty() || level.indexes.back() != child / 2)
+        level.indexes.push_back(child / 2);
+    }
+    level.children.resize(level.indexes.size());
+    below = &level.indexes;
+  }
 }
 
 std::vector<std::uint64_t> PathCapture::watched(std::uint64_t begin, std::uint64_t end) const {
@@ -34,26 +44,23 @@ std::vector<std::uint64_t> PathCapture::watched(std::uint64_t begin, std::uint64
 }
 
 void PathCapture::on_pairs(NodeId first, std::span<const Digest> nodes) {
-  const unsigned level = first.level;
-  const std::uint64_t end = (first.index + nodes.size()) << level;
-  // Most calls show nothing that is watched, and so take no lock.
-  for (auto leaf = first_from(watched_, first.index << level);
-       leaf != watched_.end() && *leaf < end;) {
-    const std::uint64_t parent = *leaf >> (level + 1);
-    const auto left = static_cast<std::size_t>(2 * parent - first.index);
-    const MutexLock lock(mutex_);
-    pairs_[level][parent] = {nodes[left], nodes[left + 1]};
-    leaf = first_from(watched_, (parent + 1) << (level + 1));
+  Level& level = levels_[first.level];
+  for (auto parent = first_from(level.indexes, first.index / 2);
+       parent != level.indexes.end() && 2 * *parent - first.index < nodes.size(); ++parent) {
+    const auto left = static_cast<std::size_t>(2 * *parent - first.index);
+    level.children[static_cast<std::size_t>(parent - level.indexes.begin())] = {nodes[left],
+                                                                                nodes[left + 1]};
   }
 }
 
 Digest PathCapture::node(NodeId id) {
-  const MutexLock lock(mutex_);
-  const auto found = pairs_[id.level].find(id.index / 2);
-  if (found == pairs_[id.level].end()) {
-    throw DeviceError("the device did not return node {} of level {}", id.index, id.level);
+  const Level& level = levels_[id.level];
+  const auto parent = first_from(level.indexes, id.index / 2);
+  if (parent != level.indexes.end() && *parent == id.index / 2) {
+    const auto& children = level.children[static_cast<std::size_t>(parent - level.indexes.begin())];
+    if (children) return (*children)[id.index % 2];
   }
-  return found->second[id.index % 2];
+  throw DeviceError("the device did not return node {} of level {}", id.index, id.level);
 }
 
 std::uint64_t PathCapture::count(const CompactRange& tree) {

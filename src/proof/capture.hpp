@@ -2,11 +2,10 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <span>
-#include <unordered_map>
 #include <vector>
 
-#include "base/mutex.hpp"
 #include "proof/path_walker.hpp"
 #include "proof/prover.hpp"
 #include "store/node_store.hpp"
@@ -28,13 +27,18 @@ class PathCapture final : public Prover, public NodeStore {
   ProofCursor cursor(const CompactRange& tree) override;
 
  private:
+  struct Level {
+    /// Of the parents, ascending. Paths that meet share the pairs from there up.
+    std::vector<std::uint64_t> indexes;
+    /// Each is set by the one thread that has computed it.
+    std::vector<std::optional<Pair>> children;
+  };
+
   std::vector<std::uint64_t> requested_;
   /// Ascending.
   std::vector<std::uint64_t> watched_;
-
-  Mutex mutex_;
-  /// By level, then by the parent's index. Paths that meet share the pairs from there up.
-  std::array<std::unordered_map<std::uint64_t, Pair>, 64> pairs_ VKMR_GUARDED_BY(mutex_);
+  /// By the level of the children.
+  std::vector<Level> levels_;
 };
 
 /// Keeps what proves that the finished tree begins with the tree of `old_size` leaves.

@@ -7,6 +7,7 @@
 #include <variant>
 #include <vector>
 
+#include "input/block.hpp"
 #include "proof/partial_tree.hpp"
 #include "proof/proof.hpp"
 
@@ -33,6 +34,8 @@ struct Claim {
   bool is_signed = false;
   /// The log that its checkpoint names, if it has one.
   std::optional<std::string> origin;
+  /// The block that it names, if any.
+  std::optional<BlockHeader> header;
 };
 
 using ClaimSink = std::function<void(const Claim&)>;

@@ -21,7 +21,7 @@ class Traversal {
         std::find(spare, tree_.flags.end(), true) != tree_.flags.end()) {
       refuse_length("many");
     }
-    return {std::move(leaves_), root};
+    return {std::move(indexes_), std::move(leaves_), root};
   }
 
  private:
@@ -36,7 +36,10 @@ class Traversal {
     const bool flagged = tree_.flags[flags_used_++];
     if (level == 0 || !flagged) {
       if (hashes_used_ == tree_.hashes.size()) refuse_length("few");
-      if (flagged) leaves_.push_back(tree_.hashes[hashes_used_]);
+      if (flagged) {
+        indexes_.push_back(first);
+        leaves_.push_back(tree_.hashes[hashes_used_]);
+      }
       return tree_.hashes[hashes_used_++];
     }
     const Digest left = visit(level - 1, first);
@@ -53,6 +56,7 @@ class Traversal {
   const PartialTree& tree_;
   std::size_t flags_used_ = 0;
   std::size_t hashes_used_ = 0;
+  std::vector<std::uint64_t> indexes_;
   std::vector<Digest> leaves_;
 };
 

@@ -37,6 +37,7 @@ class PartialTreeBuilder {
 };
 
 struct ProvedLeaves {
+  std::vector<std::uint64_t> indexes;
   std::vector<Digest> leaves;
   Digest root{};
 };

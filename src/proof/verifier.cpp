@@ -16,7 +16,7 @@ class Checks {
  public:
   Checks(const Trusted& trusted, ByteOrder order) : trusted_(trusted), order_(order) {}
 
-  void operator()(const InclusionClaim& claim) const {
+  Proved operator()(const InclusionClaim& claim) const {
     const Scheme& scheme = *claim.scheme;
     const std::optional<Digest> wanted = trusted_leaf(scheme);
     if (!wanted && !claim.leaf) {
@@ -30,7 +30,8 @@ class Checks {
       refuse("leaf", "is for", *claim.leaf, *wanted);
 
     const unsigned height = tree_height(size);
-    Digest node = wanted ? *wanted : *claim.leaf;
+    const Digest leaf = wanted ? *wanted : *claim.leaf;
+    Digest node = leaf;
     std::uint64_t equal_levels = 0;
     bool fits_size = true;
     auto step = claim.path.begin();
@@ -46,7 +47,7 @@ class Checks {
                                                 : scheme.node(node, sibling);
     }
 
-    check_root("root", node, claim.root, trusted_.root);
+    check_root("root", node, claim.root, trusted_root());
     if (!fits_size) {
       throw MismatchError("wrong size: the path shows more than {}", counted(size, "record"));
     }
@@ -56,9 +57,13 @@ class Checks {
           "only as padding",
           claim.index);
     }
+    return {.scheme = &scheme,
+            .size = claim.size ? claim.size : trusted_.size,
+            .indexes = {claim.index},
+            .leaves = {leaf}};
   }
 
-  void operator()(const ConsistencyProof& proof) const {
+  Proved operator()(const ConsistencyProof& proof) const {
     const Scheme& scheme = *proof.scheme;
     require_consistency_proofs(scheme);
     if (!trusted_.old_root) {
@@ -71,19 +76,21 @@ class Checks {
     }
     const auto [old_root, root] =
         proof.old_size == 0 || proof.old_size == proof.size ? trivial_roots(proof) : climb(proof);
-    check_root("old root", old_root, proof.old_root, *trusted_.old_root);
-    check_root("root", root, proof.root, trusted_.root);
+    check_root("old root", old_root, proof.old_root, in_order(*trusted_.old_root, order_));
+    check_root("root", root, proof.root, trusted_root());
+    return {.scheme = &scheme, .size = proof.size, .old_size = proof.old_size};
   }
 
-  void operator()(const PartialTree& tree) const {
+  Proved operator()(const PartialTree& tree) const {
     check_tree(*tree.scheme, tree.size);
-    const auto [leaves, root] = evaluate(tree);
+    const auto [indexes, leaves, root] = evaluate(tree);
     if (leaves.empty()) throw MismatchError("wrong leaf: the proof is for no record at all");
     const std::optional<Digest> wanted = trusted_leaf(*tree.scheme);
     if (wanted && std::find(leaves.begin(), leaves.end(), *wanted) == leaves.end()) {
       refuse("leaf", leaves.size() == 1 ? "is for" : "is for others, such as", leaves[0], *wanted);
     }
-    check_root("root", root, tree.root, trusted_.root);
+    check_root("root", root, tree.root, trusted_root());
+    return {.scheme = tree.scheme, .size = tree.size, .indexes = indexes, .leaves = leaves};
   }
 
  private:
@@ -106,9 +113,12 @@ class Checks {
     return std::nullopt;
   }
 
+  [[nodiscard]] Digest trusted_root() const {
+    return trusted_.header ? root_in(*trusted_.header) : in_order(trusted_.root, order_);
+  }
+
   void check_root(std::string_view what, const Digest& reached, const std::optional<Digest>& stated,
-                  const Digest& as_written) const {
-    const Digest wanted = in_order(as_written, order_);
+                  const Digest& wanted) const {
     if (reached != wanted) refuse(what, "leads to", reached, wanted);
     if (stated && *stated != wanted) refuse(what, "states", *stated, wanted);
   }
@@ -197,13 +207,16 @@ class Checks {
 
 }  // namespace
 
-void Verifier::check(const Claim& claim) {
+Proved Verifier::check(const Claim& claim) {
+  ++(std::holds_alternative<ConsistencyProof>(claim.proof) ? consistencies_ : inclusions_);
   if (trusted_.origin && claim.origin && *trusted_.origin != *claim.origin) {
     throw MismatchError("wrong origin: the proof is from the log '{}', not '{}'",
                         printable(*claim.origin), printable(*trusted_.origin));
   }
-  std::visit(Checks(trusted_, claim.order), claim.proof);
-  ++(std::holds_alternative<ConsistencyProof>(claim.proof) ? consistencies_ : inclusions_);
+  if (trusted_.header && claim.header && *trusted_.header != *claim.header) {
+    throw MismatchError("wrong header: the proof is from another block");
+  }
+  return std::visit(Checks(trusted_, claim.order), claim.proof);
 }
 
 std::uint64_t Verifier::finish() const {

@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include "base/error.hpp"
 #include "proof/claim.hpp"
@@ -16,6 +17,8 @@ namespace vkmr {
 /// are read in the order of each proof.
 struct Trusted {
   Digest root{};
+  /// If set, the root is this block's, whatever the order of a proof.
+  std::optional<BlockHeader> header;
   std::optional<std::uint64_t> size;
   /// Null if the proof may choose.
   const Scheme* scheme = nullptr;
@@ -40,15 +43,28 @@ class TrustError : public InputError {
   Problem problem;
 };
 
+/// What a proof that holds has shown.
+struct Proved {
+  const Scheme* scheme = nullptr;
+  /// Nothing if neither the proof nor the caller has stated it.
+  std::optional<std::uint64_t> size;
+  /// Only of a consistency proof, which has no leaves.
+  std::optional<std::uint64_t> old_size;
+  std::vector<std::uint64_t> indexes;
+  std::vector<Digest> leaves;
+};
+
 /// Holds proofs to what is trusted.
 class Verifier {
  public:
   explicit Verifier(Trusted trusted) : trusted_(std::move(trusted)) {}
 
   /// Throws MismatchError if the proof does not hold. The message begins with "wrong" and one of
-  /// index, length, leaf, root, old root, size, scheme or origin. Throws TrustError if something
-  /// that the proof needs is not trusted.
-  void check(const Claim& claim);
+  /// index, length, leaf, root, old root, size, scheme, origin or header. Throws TrustError if
+  /// something that the proof needs is not trusted.
+  Proved check(const Claim& claim);
+
+  [[nodiscard]] const Trusted& trusted() const { return trusted_; }
 
   /// Returns the number of proofs. Throws InputError if there was none, or none that says anything
   /// about a trusted leaf, record or old root.

@@ -6,6 +6,7 @@
 #include "base/hex.hpp"
 #include "engines/cpu/cpu_engine.hpp"
 #include "engines/samples.hpp"
+#include "input/transaction.hpp"
 #include "job/pushed_bytes.hpp"
 #include "support/shell.hpp"
 #include "vkmr.h"
@@ -126,6 +127,20 @@ TEST(Library, TheRootSoFarIsThatOfTheBytesSoFar) {
       }
     }
   }
+}
+
+TEST(Library, TakesAJsonArrayInPieces) {
+  const std::string hash = to_hex(oracle::leaf(SchemeId::bitcoin, "a"));
+  const std::string text = formatted("header\n\n[\n\"{0}\",\n\"{0}\"]\n", hash);
+  Tree tree({.header_lines = 1, .input = "hash"});
+  for (const char byte : text) {
+    // Until it is closed, it has no root.
+    if (byte != '\n') {
+      EXPECT_THAT(tree.root(), ::testing::StartsWith("2 "));
+    }
+    tree.write({&byte, 1});
+  }
+  EXPECT_EQ(tree.root(), root_of({"a", "a"}));
 }
 
 TEST(Library, TakesPiecesOfAnySize) {

@@ -27,6 +27,19 @@ class Commands : public ShellTest {
     return hex_root(scheme, records);
   }
 
+  /// All the `sh` blocks of a page of the manual, as one script that stops at a failure.
+  static std::string recipes_in(const std::string& page) {
+    const std::string text = read_file(source_folder() / "docs" / page);
+    constexpr std::string_view kFence = "```sh\n";
+    std::string script;
+    for (std::size_t at = text.find(kFence); at != std::string::npos; at = text.find(kFence, at)) {
+      at += kFence.size();
+      script += text.substr(at, text.find("```", at) - at);
+    }
+    EXPECT_NE(script, "") << page;
+    return "set -e\n" + script;
+  }
+
   /// $ROOT and $LOG_ROOT are the two roots of the file abc.
   [[nodiscard]] Outcome run(const std::string& command) const final {
     return shell_.run(formatted("ROOT={} LOG_ROOT={}; {}", hex_root(SchemeId::bitcoin, kAbc),

@@ -25,13 +25,20 @@ TEST_F(Messages, NameTheFlagThatWouldHelp) {
         "give --record or --leaf");
 }
 
+TEST_F(Messages, PointToHelpAndToFolders) {
+  fails("vkmr help", 2, "run `vkmr --help`");
+  EXPECT_EQ(ok("cp abc help; vkmr help"), hex_root(SchemeId::bitcoin, kAbc) + "  help\n");
+  fails("vkmr .", 2, ".: cannot read: Is a directory; -r gives");
+}
+
 TEST_F(Messages, SayWhatAnInputSeemsToBeAndWhatWasDropped) {
   const std::vector<std::pair<std::string, std::string>> cases{
       {R"('a\rb\r' | vkmr)", R"(tr '\r' '\n')"},
-      {R"('\37\213\10' | vkmr)", "gzip -dc"},
-      {R"('\50\265\57\375' | vkmr)", "zstd -dc"},
+      {R"('\37\213\10' | vkmr)", "gzip data; use -d"},
+      {R"('\50\265\57\375' | vkmr)", "zstd data; use -d"},
       {R"('\3757zXZ' | vkmr)", "xz -dc"},
       {R"('a\0b\0' | vkmr)", "use -z"},
+      {R"('A\001\r\nB\n\n\377' | vkmr -q)", "use --chunk-size"},
       {R"('a\nb\n' | vkmr -z)", "leave out -z"},
       {R"('a\0\n\0b\0\n\0' | vkmr)", "UTF-16 without"},
       {R"('\357\273\277a\r\n\r\n' | vkmr)",

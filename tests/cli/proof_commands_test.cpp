@@ -74,7 +74,7 @@ TEST_F(ProofCommands, VerifySaysWhatWasWrong) {
   fails("vkmr verify proof --checkpoint checkpoint", 1, "wrong scheme");
   fails("{ cat proof; sed s/:2,/:1,/ proof; } | vkmr verify --root $ROOT", 1, "line 2: wrong");
   fails("vkmr verify --root $ROOT", 2, "standard input: no proofs");
-  fails("vkmr verify --root $ROOT abc", 2, "abc: line 1: not a txoutproof");
+  fails("vkmr verify --root $ROOT abc", 2, "abc: line 1: not a proof in a known format");
   fails("vkmr verify --root $ROOT absent", 2, "absent: cannot open");
   fails("{ tr '\\0' '[' < /dev/zero || :; } | vkmr verify --root $ROOT", 2, "the limit is 8 MiB");
 }

@@ -3,6 +3,7 @@
 
 #include <sstream>
 
+#include "base/text.hpp"
 #include "cli/commands_fixture.hpp"
 #include "support/vectors.hpp"
 
@@ -55,6 +56,34 @@ TEST_P(PublicRoots, OfWitnessTrees) {
   std::erase_if(rows, [](const Vector& row) { return !std::filesystem::exists(row.input); });
   ASSERT_FALSE(rows.empty());
   expect_commitments("--input wtx", rows);
+}
+
+TEST_P(PublicRoots, OfWholeBlocks) {
+  std::vector<Vector> rows = vectors_of_kind("btc-rawtx-witness");
+  for (const Vector& row : vectors_of_kind("btc-rawtx")) rows.push_back(row);
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    const std::uint64_t count = parse_unsigned(rows[i].count).value();
+    shell_.write(std::to_string(i),
+                 read_file(rows[i].input.parent_path() / "header.hex") +
+                     (count < 0xfd ? formatted("{:02x}", count)
+                                   : formatted("fd{:02x}{:02x}", count % 256, count / 256)) +
+                     read_file(rows[i].input));
+    rows[i].input = std::to_string(i);
+  }
+  expect_roots("--input block", rows);
+  expect_roots("--input txid", vectors_of_kind("getblock-json"));
+}
+
+TEST_P(PublicRoots, OfFilesAsPeopleHaveThem) {
+  expect_roots("--input block", field_vectors_of_kind("raw-block"));
+  for (const char* kind : {"esplora-txids", "getblock-json"})
+    expect_roots("--input txid", field_vectors_of_kind(kind));
+  for (const char* kind : {"sums-as-leaves", "hashes"})
+    expect_roots("--input hash", field_vectors_of_kind(kind));
+  const std::string field = "cd " + shell_word((vectors_folder() / "field").string()) + "; ";
+  ok(field + "cd sums; vkmr -c roots.check");
+  ok(field + "vkmr verify --record-file go/own-3.record go/own-3.tlog-proof --root " +
+     field_vectors_of_kind("go-data-tile").front().expected);
 }
 
 TEST_P(PublicRoots, OfLogs) {

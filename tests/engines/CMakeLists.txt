@@ -12,7 +12,7 @@ string(APPEND elsewhere :*/cpu_bitcoin:*/cpu_rfc6962:Queues.*)
 
 vkmr_test(engines
   SOURCES bench_test.cpp conformance_test.cpp dispatch_test.cpp driver_test.cpp queues_test.cpp
-          reduction_plan_test.cpp reference_test.cpp samples.cpp ../base/ordered_tasks_test.cpp
+          input_test.cpp reduction_plan_test.cpp reference_test.cpp samples.cpp ../base/ordered_tasks_test.cpp
   USES vkmr_bench vkmr_job
   FILTER -${elsewhere})
 

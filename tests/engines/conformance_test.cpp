@@ -12,6 +12,7 @@
 #include "engines/reference/reference_engine.hpp"
 #include "engines/samples.hpp"
 #include "hash/sha256/hasher.hpp"
+#include "hash/sha256/messages.hpp"
 #include "input/line_error.hpp"
 #include "input/record_source.hpp"
 #include "job/select_engine.hpp"
@@ -122,6 +123,42 @@ TEST_P(Conformance, EveryCount) {
   for (const std::string& record : random_records(600)) {
     text += record + "\n";
     ASSERT_TRUE(agrees(text));
+  }
+}
+
+TEST_P(Conformance, HashesAsPeopleListThem) {
+  const std::vector<Digest> leaves = oracle::leaves(scheme(), random_records(300));
+  const std::array<std::string, 7> forms{"#",
+                                         " \"0x#\", ",
+                                         "'#';",
+                                         "#  a name",
+                                         "\\# *a\\nb",
+                                         "SHA256 (" + std::string(2 * kBatch, 'x') + ") = #",
+                                         std::string(2 * kBatch, ' ') + "#"};
+  std::string lines;
+  std::string array = "\n[";
+  for (std::size_t i = 0; i < leaves.size(); ++i) {
+    std::string form = forms[i < 20 ? i % forms.size() : i % 5];
+    lines += form.replace(form.find('#'), 1, format_digest(leaves[i])) + "\r\n";
+    array += formatted("\"{}\"{}", format_digest(leaves[i]), i % 3 == 0 ? ",\n" : ",");
+  }
+  const InputFormat format{.encoding = Encoding::hash};
+  for (const std::string& text : {lines, array + "]"}) {
+    EXPECT_EQ(run_engine(engine(), text, {format}).root,
+              format_digest(oracle::root(scheme(), leaves)));
+    EXPECT_TRUE(always_agrees(text, format));
+  }
+  EXPECT_NE(run_engine(engine(), array, {format}).error, "");
+}
+
+TEST_P(Conformance, GoesOnAfterSkippedRecords) {
+  const std::vector<std::string> records = random_records(900, 2 * kBatch / 100);
+  const std::string text = lines_of(records, "\r\n\n");
+  for (const Arrival arrival : {Arrival::as_file, Arrival::as_pipe}) {
+    const auto source = source_of(text, arrival);
+    ASSERT_EQ(source->skip_records(777, 1), 777U);
+    EXPECT_EQ(engine().run(*source, empty()).tree.root(),
+              oracle::root(scheme(), std::vector(records.begin() + 777, records.end())));
   }
 }
 
@@ -269,8 +306,24 @@ std::string encoded_lines(Encoding encoding, std::size_t count) {
   return text;
 }
 
+TEST_P(Conformance, ARawBlock) {
+  std::string transactions;
+  std::vector<std::string> records;
+  for (std::size_t i = 0; i < 99; ++i) {
+    records.push_back(transaction(i, false, i == 40 ? kLongestDeviceLine : i).wire);
+    transactions += records.back();
+  }
+  const std::string block = std::string(36, '\2')
+                                .append(text_of(oracle::root(SchemeId::bitcoin, records)))
+                                .append(12, '\2') +
+                            static_cast<char>(records.size()) + transactions;
+  const Job job{{.encoding = Encoding::block}};
+  EXPECT_EQ(run_engine(engine(), block, job).root, format_digest(oracle::root(scheme(), records)));
+}
+
 TEST_P(Conformance, EveryEncoding) {
   for (const auto& [name, encoding] : kEncodingNames) {
+    if (encoding == Encoding::block) continue;
     const std::string text = encoded_lines(encoding, 300);
     ASSERT_EQ(run_reference(scheme(), text.substr(0, text.find('\n', 999)), {{encoding}}).error,
               "");
@@ -356,7 +409,7 @@ TEST_P(Conformance, ProofsAcrossSliceBorders) {
   };
   expect_same([&] { return std::make_unique<PathCapture>(start, indexes); }, indexes.size());
   const Digest sought = start.scheme().leaf(bytes_of(records[2]));
-  expect_same([&] { return std::make_unique<RecordSearch>(start, sought); }, 3);
+  expect_same([&] { return std::make_unique<RecordSearch>(start, SoughtLeaves{{sought}}); }, 3);
   expect_same([&] { return std::make_unique<WholeTree>(start); }, records.size());
 }
 
@@ -490,6 +543,7 @@ class FailingLines final : public BatchSource {
   std::optional<PlainRecord> next_record(const Hasher&) override {
     throw std::logic_error("unused");
   }
+  std::uint64_t skip_records(std::uint64_t, unsigned) override { throw std::logic_error("unused"); }
   std::unique_ptr<BatchSource> twin() override { throw std::logic_error("unused"); }
   [[nodiscard]] bool has_random_access() const override { return true; }
   [[nodiscard]] std::optional<std::uint64_t> remaining() const override { return UINT64_MAX; }

@@ -6,7 +6,6 @@
 #include "base/hex.hpp"
 #include "engines/reference/reference_engine.hpp"
 #include "engines/samples.hpp"
-#include "hash/sha256/hasher.hpp"
 #include "input/transaction.hpp"
 #include "job/read_input.hpp"
 #include "schemes/table.hpp"
@@ -186,22 +185,6 @@ TEST(Input, KnowsWhatItDropped) {
   EXPECT_THAT(changes("h\na\n", {.header_lines = 1}), ElementsAre(0, 0, 0));
   EXPECT_THAT(changes("\xef\xbb\xbfz\r\n\r\n"), ElementsAre(3, 2, 1));
   EXPECT_THAT(changes("\xff\xfe\n\0"s), ElementsAre(2, 0, 1));
-}
-
-TEST(Input, SuspectsWhatIsNotLines) {
-  const auto suspicion = [](const std::string& bytes, const InputFormat& format = {}) {
-    ByteInput input = input_of(bytes);
-    return sniff(input, format).suspicion;
-  };
-  EXPECT_EQ(suspicion("a\rb\r"), Suspicion::cr_line_ends);
-  EXPECT_EQ(suspicion("\x1f\x8b\x08"), Suspicion::gzip);
-  EXPECT_EQ(suspicion("\x28\xb5\x2f\xfd"), Suspicion::zstd);
-  EXPECT_EQ(suspicion("\xfd\x37zXZ"), Suspicion::xz);
-  EXPECT_EQ(suspicion("a\0b\0"s), Suspicion::nuls_without_lines);
-  EXPECT_EQ(suspicion("a\nb\n", {.nul_separated = true}), Suspicion::lines_without_nuls);
-  EXPECT_EQ(suspicion("a\0\n\0b\0\n\0"s), Suspicion::unmarked_utf16);
-  EXPECT_EQ(suspicion("a\rb\0c\0\0d\n"s), std::nullopt);
-  EXPECT_EQ(suspicion("\x1f\x8b\x08", {.chunk_size = 1}), std::nullopt);
 }
 
 }  // namespace

@@ -40,8 +40,15 @@ inline constexpr int kKilledBySigpipe = 128 + 13;
 
 /// Lines, and their root by an independent implementation.
 struct Sample {
-  explicit Sample(const std::vector<std::string>& records)
-      : text(lines_of(records)), root(format_digest(oracle::root(kScheme, records))) {}
+  explicit Sample(std::vector<std::string> records) {
+    // Controls would get the warning for binary data.
+    for (std::string& record : records) {
+      std::replace_if(
+          record.begin(), record.end(), [](std::uint8_t byte) { return byte < ' '; }, '.');
+    }
+    text = lines_of(records);
+    root = format_digest(oracle::root(kScheme, records));
+  }
 
   std::string text;
   std::string root;

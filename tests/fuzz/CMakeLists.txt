@@ -27,7 +27,7 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang" AND VKMR_SANITIZE MATCHES address)
       $<TARGET_FILE:vkmr_fuzz> --target=${target} --seeds=${target} ${target}
       -seed=1 -runs=${runs} -timeout=60 -verbosity=0)
   endfunction()
-  foreach(target framing hex base64 utf16 transaction proof checkpoint state)
+  foreach(target framing hex base64 utf16 hashes block transaction proof checkpoint check_line state)
     fuzz_briefly(${target} 20000)
   endforeach()
   fuzz_briefly(cpu 5000)

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/base64.hpp"
+#include "formats/check_list.hpp"
 #include "formats/electrum.hpp"
 #include "formats/json_lines.hpp"
 #include "formats/proof_reader.hpp"
@@ -11,6 +12,7 @@
 #include "formats/txoutproof.hpp"
 #include "fuzz/target.hpp"
 #include "hash/sha256/hasher.hpp"
+#include "hash/sha256/messages.hpp"
 #include "proof/capture.hpp"
 #include "proof/verifier.hpp"
 #include "support/oracle.hpp"
@@ -177,6 +179,26 @@ void fuzz_state(std::string_view text) {
   check_state(formatted("{}checksum {}\n", text, format_digest(sha256::hash(bytes_of(text)))));
 }
 
+void fuzz_check_line(std::string_view text) {
+  const auto line = unless_refused([&] { return parse_check_line(text); });
+  if (!line) return;
+  std::string written = line->tag ? tagged_line(line->root, line->names, *line->tag)
+                                  : checksum_line(format_digest(line->root), line->names.front());
+  written.pop_back();
+  const CheckLine again = parse_check_line(written);
+  require(again.names == line->names && again.root == line->root &&
+              (!line->tag || again.tag->format == line->tag->format),
+          "no round trip");
+}
+
+Texts check_line_seeds() {
+  return {
+      formatted("\\{:064}  a\\nb", 1),
+      formatted(
+          "\\VKMR-1 scheme=bitcoin records=1 input=hex header=1 nul concat (a)\\ (b) (c) = {:064}",
+          1)};
+}
+
 Texts state_seeds() {
   Texts seeds;
   for (const std::uint64_t begin : {std::uint64_t{0}, std::uint64_t{3}, kMaxLeaves - kTreeSize}) {
@@ -192,6 +214,7 @@ Texts state_seeds() {
 std::vector<Target> format_targets() {
   return {{"proof", fuzz_proof, checked_proof_seeds},
           {"checkpoint", fuzz_checkpoint, [] { return Texts{known_checkpoint()}; }},
+          {"check_line", fuzz_check_line, check_line_seeds},
           {"state", fuzz_state, state_seeds}};
 }
 

@@ -7,23 +7,23 @@
 #include "base/base64.hpp"
 #include "base/hex.hpp"
 #include "base/text.hpp"
+#include "dataset/decoders.hpp"
 #include "engines/samples.hpp"
+#include "formats/block_text.hpp"
 #include "fuzz/target.hpp"
+#include "input/block.hpp"
 #include "input/bytes/byte_stream.hpp"
 #include "input/bytes/utf16.hpp"
+#include "input/decode.hpp"
+#include "input/hash_list.hpp"
 #include "input/lines.hpp"
+#include "input/suspicion.hpp"
 #include "input/transaction.hpp"
 
 namespace vkmr::fuzz {
 namespace {
 
 using Buffer = std::vector<std::uint8_t>;
-
-std::string_view trimmed(std::string_view text) {
-  constexpr std::string_view kSpace = " \t\r\n";
-  text.remove_prefix(std::min(text.find_first_not_of(kSpace), text.size()));
-  return text.substr(0, text.find_last_not_of(kSpace) + 1);
-}
 
 /// In place, as batches are, and in pieces, as long lines are.
 template <class Decoder>
@@ -101,6 +101,65 @@ void fuzz_transaction(std::string_view wire) {
   require(strip(*stripped) == *stripped, "a witness is left");
 }
 
+void fuzz_hashes(std::string_view text) {
+  const InputFormat format{.encoding = Encoding::txid};
+  const auto whole = unless_refused([&] {
+    Buffer line(text.begin(), text.end());
+    line.resize(decode_line(line, format, line.data()).value_or(0));
+    return line;
+  });
+  const auto streamed = unless_refused([&] {
+    LineDecoder decoder(format);
+    in_pieces(text, [&](std::string_view piece) { decoder.feed(bytes_of(piece)); });
+    const Bytes leaf = decoder.finish().value_or(Bytes{});
+    return Buffer(leaf.begin(), leaf.end());
+  });
+  require(whole == streamed, "pieces decode differently");
+
+  const auto lines_of_array = [&](bool is_whole) {
+    return unless_refused([&] {
+      HashArrayDecoder decoder;
+      Buffer lines;
+      const auto feed = [&](std::string_view piece) { decoder.feed(bytes_of(piece), lines); };
+      is_whole ? feed(text) : in_pieces(text, feed);
+      decoder.finish();
+      return lines;
+    });
+  };
+  require(lines_of_array(true) == lines_of_array(false), "pieces of an array decode differently");
+}
+
+void fuzz_block(std::string_view text) {
+  unless_refused([&] { return parse_block_json(text); });
+  const std::string_view head = text.substr(0, kHeadSize);
+  for (const InputFormat& format : {InputFormat{}, {.nul_separated = true}}) {
+    suspect(head, format);
+    lines_like_header(head, format);
+  }
+  unless_refused([&] {
+    const std::string bytes = block_bytes(std::string(text));
+    const Block block = parse_block(bytes_of(bytes));
+    require(text_of(block.transactions.back().whole).end() == std::string_view(bytes).end(),
+            "bytes are left");
+    return witness_commitment(block.transactions.front()) ==
+           witness_nonce(block.transactions.front());
+  });
+}
+
+Texts hash_seeds() {
+  const std::string hash = to_hex(bytes_of(test::random_record(32, 1)));
+  return {hash + "  name", "SHA256 (name) = " + hash, formatted("\"0x{}\",", hash),
+          formatted("[\"{0}\", \"{0}\"]", hash)};
+}
+
+Texts block_seeds() {
+  const std::string block = std::string(80, '\1') + "\2" + test::transaction(1, true).wire +
+                            test::transaction(2, false).wire;
+  return {block, to_hex(bytes_of(block)),
+          formatted(R"({{"nTx":1,"x":[{{}}],"tx":[{{"txid":"{:064}"}}]}})", 1),
+          hash_seeds().back()};
+}
+
 void check_framing(std::string_view text, const Framing& framing) {
   // Separators in the margins must not count.
   const auto separator = static_cast<char>(framing.separator);
@@ -159,6 +218,8 @@ std::vector<Target> record_targets() {
        [] {
          return Texts{{"a\0\n\0\xe9\0\xac\x20\x3d\xd8\0\xde", 12}};
        }},
+      {"hashes", fuzz_hashes, hash_seeds},
+      {"block", fuzz_block, block_seeds},
       {"transaction", fuzz_transaction,
        [] {
          return Texts{test::transaction(1, true).wire, test::transaction(2, false).wire,

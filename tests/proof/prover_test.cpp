@@ -94,8 +94,30 @@ TEST_P(Provers, FindEveryEqualLeafAfterTheResumedOnes) {
   for (const auto& [resumed, found] :
        {std::pair(0U, Indexes{0, 2, 5, 6, 12}), std::pair(3U, Indexes{5, 6, 12})}) {
     const CompactRange start = range_of(GetParam(), expected.leaves, resumed);
-    RecordSearch capture(start, expected.leaves[0]);
+    RecordSearch capture(start, {.leaves = {expected.leaves[0]}});
     expected.check(proofs_from(capture, build(start, expected.leaves, capture, 4, true)), found);
+  }
+}
+
+TEST_P(Provers, FindManyLeavesInTheOrderSoughtOrByIndex) {
+  const Expected expected(GetParam(), lettered_leaves(GetParam(), "abacdaefgbh"));
+  SoughtLeaves sought{lettered_leaves(GetParam(), "hbah"), false,
+                      lettered_leaves(GetParam(), "cx")};
+  for (const Indexes& found : {Indexes{10, 1, 9, 0, 2, 5, 10}, Indexes{0, 1, 2, 5, 9, 10}}) {
+    RecordSearch search(empty(), sought);
+    expected.check(proofs_from(search, build(empty(), expected.leaves, search, 4, true)), found);
+    sought.by_index = true;
+  }
+
+  RecordSearch search(
+      empty(), {lettered_leaves(GetParam(), "axby"), false, lettered_leaves(GetParam(), "zc")});
+  build(empty(), lettered_leaves(GetParam(), "xyz"), search);  // From a device that then failed.
+  try {
+    search.count(build(empty(), expected.leaves, search));
+    ADD_FAILURE() << "all were found";
+  } catch (const AbsentRecordError& error) {
+    EXPECT_THAT(error.absent, ::testing::ElementsAre(1, 3));
+    EXPECT_THAT(error.alternatives_seen, ::testing::ElementsAre(1));
   }
 }
 
@@ -107,7 +129,7 @@ TEST_P(Provers, WorkShownASecondTimeOverrulesTheFirst) {
     expected.check(proofs_from(prover, build(empty(), expected.leaves, prover, 3)), indexes);
   };
   check(PathCapture(empty(), Indexes{1, 8}), {1, 8});
-  check(RecordSearch(empty(), expected.leaves[0]), {0, 7});
+  check(RecordSearch(empty(), {.leaves = {expected.leaves[0]}}), {0, 7});
   check(WholeTree(empty()), indexes_between(0, 11));
 }
 
@@ -120,13 +142,13 @@ TEST_P(Provers, HandOutNothingThatMissesTheRoot) {
     EXPECT_THAT(outcome([&] { for_each_proof(prover, tree, sink); }), StartsWith("3 "));
   };
   check(PathCapture(empty(), Indexes{6}));
-  check(RecordSearch(empty(), leaves[0]));
+  check(RecordSearch(empty(), {.leaves = {leaves[0]}}));
   check(WholeTree(empty()));
 
   PathCapture shown_nothing(empty(), Indexes{0});
   EXPECT_THAT(outcome([&] { proofs_from(shown_nothing, tree); }), StartsWith("3 "));
 
-  RecordSearch shown_wrong_leaf(empty(), leaves[0]);
+  RecordSearch shown_wrong_leaf(empty(), {.leaves = {leaves[0]}});
   shown_wrong_leaf.on_level({0, 0}, lettered_leaves(GetParam(), "xa"));
   Digests nodes = leaves;
   empty().append_all(0, nodes, &shown_wrong_leaf);
@@ -189,7 +211,7 @@ TEST_P(Provers, ASearchIsTheSameWhereverItSpills) {
   }
   const auto expected = prove(GetParam(), leaves, matches);
   for (const std::size_t limit : {std::size_t{0}, 64 * kKiB, kSearchMemoryPerLevel}) {
-    RecordSearch search(start, leaves[0], limit);
+    RecordSearch search(start, {.leaves = {leaves[0]}}, limit);
     build(start, from_failing_device, search, 700);
     EXPECT_TRUE(same_proofs(proofs_from(search, build(start, leaves, search, 999)), expected))
         << limit;
@@ -224,7 +246,7 @@ TEST_P(Provers, RefuseWhatTheTreeCannotProve) {
                 PathCapture(range_of(GetParam(), leaves, 2), Indexes{2, 1});
               }),
               StartsWith("2 index 1 lies inside the resumed state of 2 records"));
-  RecordSearch absent(empty(), Digest{});
+  RecordSearch absent(empty(), {.leaves = {Digest{}}});
   EXPECT_EQ(outcome([&] { proofs_from(absent, build(empty(), leaves, absent)); }),
             "2 the record is not among the 3 records read");
 }

@@ -73,12 +73,13 @@ TEST(State, RefusesEveryChangedByteAndEveryCut) {
 TEST(State, NamesWhatIsWrong) {
   const std::string good(golden::kState);
   EXPECT_EQ(parsing("a\nb\n"), "2 not a vkmr state");
-  EXPECT_THAT(parsing("vkmr-state 2\nanything"), HasSubstr("use a newer vkmr"));
+  EXPECT_THAT(parsing("vkmr-state 3\nanything"), HasSubstr("use a newer vkmr"));
   EXPECT_EQ(parsing(replaced(good, "end 3", "end 5")),
             "2 damaged state: the checksum does not match");
   EXPECT_EQ(parsing(good + good), "2 damaged state: text follows the checksum");
   EXPECT_THAT(parsing(good + std::string(kMaxStateSize, ' ')), HasSubstr("the limit is 64 KiB"));
   EXPECT_EQ(parsing(forged_state("end 3", "end 5")), "ok");
+  EXPECT_THAT(parsing(forged_state("state 1", "state 2")), HasSubstr("version 2: 'last' is not"));
   EXPECT_THAT(parsing(forged_state("end 3", "end 7")), HasSubstr("do not cover"));
   EXPECT_THAT(parsing(forged_state("begin 0", "begin 4")), HasSubstr("do not cover"));
   EXPECT_THAT(parsing(forged_state("end 3", "end 18446744073709551615")), HasSubstr("at most"));

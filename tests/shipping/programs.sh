@@ -53,6 +53,19 @@ tail -n +60001 lines | vkmr --resume "$folder/state" --save-state "$folder/state
 expect "a replaced state at a long path" $bitcoin "$(vkmr merge "$folder/state")"
 expect "files left behind" 2 "$(find "$folder" -type f | grep -c .)"
 
+mkdir -p "tree/$name"
+cp lines binary "tree/$name"
+sums=$(for file in binary lines; do echo "$(sha256 <$file)  $name/$file"; done | vkmr)
+expect "a folder" "$sums  tree" "$(vkmr -r tree)"
+expect "a tagged line" "tree: OK" "$(vkmr --tag -r tree | vkmr -c)"
+
+gzip <lines >packed
+if [[ $suffix == .exe ]]; then
+  expect_refusal "built without gzip" vkmr -d packed
+else
+  expect "gzip" $bitcoin "$(vkmr -d <packed)"
+fi
+
 vkmr prove --index 77777 lines >proof
 vkmr verify --quiet --root $bitcoin proof
 

@@ -17,11 +17,16 @@ struct Vector {
   std::string expected;
 };
 
+std::filesystem::path vectors_folder();
+
 /// Whether the vectors are in ../shared/vectors, or where VKMR_VECTORS says.
 bool have_vectors();
 
 /// Throws if there is no row of that kind.
 std::vector<Vector> vectors_of_kind(std::string_view kind);
+
+/// The same for field/expected.tsv. They have only a kind, an input and what is expected.
+std::vector<Vector> field_vectors_of_kind(std::string_view kind);
 
 }  // namespace vkmr::test
 

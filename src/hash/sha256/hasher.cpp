@@ -191,14 +191,4 @@ std::unique_ptr<Hasher> make_hasher(Construction construction, const Kernel& ker
   return std::make_unique<KernelHasher>(construction, narrow, &kernel);
 }
 
-Digest hash(Bytes message) {
-  static const Stream checked = [] {
-    check_stream_function(fastest_stream_kernel());
-    return Stream(fastest_stream_kernel());
-  }();
-  Stream stream = checked;
-  stream.update(message);
-  return stream.finish();
-}
-
 }  // namespace vkmr::sha256

@@ -2,7 +2,6 @@
 
 #include <memory>
 
-#include "hash/digest.hpp"
 #include "hash/sha256/construction.hpp"
 #include "hash/sha256/kernel.hpp"
 
@@ -12,8 +11,5 @@ const HashMethod& method(Construction construction);
 
 /// The construction on one kernel alone. Throws DeviceError if that computes wrongly.
 std::unique_ptr<Hasher> make_hasher(Construction construction, const Kernel& kernel);
-
-/// SHA-256 itself, for the checksums of stored formats.
-Digest hash(Bytes message);
 
 }  // namespace vkmr::sha256

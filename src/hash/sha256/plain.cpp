@@ -50,12 +50,12 @@ Word big_sigma1(Word x) { return std::rotr(x, 6) ^ std::rotr(x, 11) ^ std::rotr(
 Word sigma0(Word x) { return std::rotr(x, 7) ^ std::rotr(x, 18) ^ (x >> 3); }
 Word sigma1(Word x) { return std::rotr(x, 17) ^ std::rotr(x, 19) ^ (x >> 10); }
 
-class PlainSha256 {
+class PlainSha256 final : public LeafStream {
  public:
   PlainSha256();
 
-  void add(Bytes bytes);
-  Digest finish();
+  void update(Bytes bytes) override;
+  Digest finish() override;
 
  private:
   void compress();
@@ -70,7 +70,7 @@ PlainSha256::PlainSha256() {
   hash_ = initial_hash;
 }
 
-void PlainSha256::add(Bytes bytes) {
+void PlainSha256::update(Bytes bytes) {
   while (!bytes.empty()) {
     const std::size_t filled = length_ % block_.size();
     const std::size_t count = std::min(bytes.size(), block_.size() - filled);
@@ -88,7 +88,7 @@ Digest PlainSha256::finish() {
   std::size_t size = 1 + (64 + 55 - length_ % 64) % 64;
   for (int shift = 56; shift >= 0; shift -= 8)
     padding[size++] = static_cast<std::uint8_t>(bits >> shift);
-  add(Bytes(padding).first(size));
+  update(Bytes(padding).first(size));
 
   Digest digest{};
   for (std::size_t i = 0; i < hash_.size(); ++i) store_big_endian(hash_[i], &digest[4 * i]);
@@ -128,15 +128,15 @@ class PlainMessage final : public LeafStream {
   enum Prefix : std::uint8_t { kLeaf = 0, kNode = 1 };
 
   PlainMessage(Construction construction, Prefix prefix) : construction_(construction) {
-    if (construction_ == Construction::prefixed) inner_.add(std::array<std::uint8_t, 1>{prefix});
+    if (construction_ == Construction::prefixed) inner_.update(std::array<std::uint8_t, 1>{prefix});
   }
 
-  void update(Bytes piece) override { inner_.add(piece); }
+  void update(Bytes piece) override { inner_.update(piece); }
 
   Digest finish() override {
     if (construction_ == Construction::prefixed) return inner_.finish();
     PlainSha256 outer;
-    outer.add(inner_.finish());
+    outer.update(inner_.finish());
     return outer.finish();
   }
 
@@ -165,6 +165,8 @@ class PlainHasher final : public Hasher {
 };
 
 }  // namespace
+
+std::unique_ptr<LeafStream> start_plain_stream() { return std::make_unique<PlainSha256>(); }
 
 const Hasher& plain_hasher(Construction construction) {
   static const PlainHasher doubled(Construction::doubled);

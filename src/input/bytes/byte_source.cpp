@@ -10,20 +10,6 @@
 namespace vkmr {
 namespace {
 
-void check_version(const os::File& file, const os::FileVersion& opened) {
-  const os::FileVersion now = file.version().value();
-  if (now.size < opened.size) throw InputError("the file shrank while it was read");
-  if (now.size != opened.size || now.modified != opened.modified) {
-    throw InputError("the file changed while it was read");
-  }
-  // Removing a file, or renaming another over it, is the safe way to update it under a reader.
-  // Anything else could hide an overwrite that has set the modification time back.
-  const bool was_removed = opened.has_name && !now.has_name;
-  if (now.changed != opened.changed && !was_removed) {
-    throw InputError("the file changed while it was read, or its names or permissions did");
-  }
-}
-
 class FileSource : public ByteSource {
  public:
   FileSource(os::File file, std::optional<os::FileVersion> version)
@@ -38,7 +24,7 @@ class FileSource : public ByteSource {
   }
   void cancel() override { cancelled_ = true; }
   void check_unchanged() const override {
-    if (version_) check_version(file_, *version_);
+    if (version_) check_file_unchanged(file_, *version_);
   }
 
  private:
@@ -63,7 +49,7 @@ class FileStorage : public Storage {
       throw InputError("the file shrank while it was read");
     }
   }
-  void check_unchanged() const override { check_version(file_, version_); }
+  void check_unchanged() const override { check_file_unchanged(file_, version_); }
 
  private:
   os::File file_;
@@ -119,6 +105,12 @@ class StorageSource : public ByteSource {
     offset_ += into.size();
     return into.size();
   }
+
+  std::uint64_t jump(std::uint64_t count) override {
+    count = std::min(count, storage_.size() - offset_);
+    offset_ += count;
+    return count;
+  }
   void cancel() override { cancelled_ = true; }
   void check_unchanged() const override { storage_.check_unchanged(); }
 
@@ -129,6 +121,20 @@ class StorageSource : public ByteSource {
 };
 
 }  // namespace
+
+void check_file_unchanged(const os::File& file, const os::FileVersion& opened) {
+  const os::FileVersion now = file.version().value_or(os::FileVersion{});
+  if (now.size < opened.size) throw InputError("the file shrank while it was read");
+  if (now.size != opened.size || now.modified != opened.modified) {
+    throw InputError("the file changed while it was read");
+  }
+  // Removing a file, or renaming another over it, is the safe way to update it under a reader.
+  // Anything else could hide an overwrite that has set the modification time back.
+  const bool was_removed = opened.has_name && !now.has_name;
+  if (now.changed != opened.changed && !was_removed) {
+    throw InputError("the file changed while it was read, or its names or permissions did");
+  }
+}
 
 std::unique_ptr<ByteSource> file_source(os::File file, std::optional<os::FileVersion> version) {
   return std::make_unique<FileSource>(std::move(file), version);

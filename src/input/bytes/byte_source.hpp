@@ -15,6 +15,9 @@ class ByteSource {
   virtual ~ByteSource() = default;
   /// Waits for some bytes. Returns 0 only at the end.
   virtual std::size_t read(MutableBytes into) = 0;
+  /// Passes over up to `count` bytes if that needs no reading, and returns how many.
+  virtual std::uint64_t jump(std::uint64_t /*count*/) { return 0; }
+
   /// Makes a read that waits, now or later, throw Cancelled. Safe from any thread.
   virtual void cancel() {}
   /// Throws if what was read may be a mix of two versions of a file.
@@ -31,6 +34,9 @@ class Storage {
   /// Throws if what was read may be a mix of two versions.
   virtual void check_unchanged() const {}
 };
+
+/// Throws InputError unless the regular file is still the version that was opened.
+void check_file_unchanged(const os::File& file, const os::FileVersion& opened);
 
 /// `version` is that of a regular file.
 std::unique_ptr<ByteSource> file_source(os::File file, std::optional<os::FileVersion> version);

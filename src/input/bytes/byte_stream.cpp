@@ -17,6 +17,7 @@ std::size_t ByteStream::fetch(MutableBytes into) {
   const std::size_t count = source_->read(into);
   fetched_ += count;
   source_ended_ = count == 0;
+  if (count > 0) last_byte_ = into[count - 1];
   return count;
 }
 
@@ -66,6 +67,22 @@ bool ByteStream::read_line(std::uint8_t separator, const PieceHandler& handle) {
     skip(ahead.size());
   }
   return false;
+}
+
+std::uint64_t ByteStream::discard(std::uint64_t count) {
+  const std::uint64_t start = position();
+  skip(static_cast<std::size_t>(std::min<std::uint64_t>(count, buffered().size())));
+  if (buffered().empty()) fetched_ += source_->jump(count - (position() - start));
+  read_count(count - (position() - start), [](Bytes) {});
+  return position() - start;
+}
+
+std::string_view ByteStream::look_ahead(std::size_t size) {
+  // Clearing a vector of that size would take longer than reading a short input.
+  const std::unique_ptr<std::uint8_t[]> ahead(new std::uint8_t[size]);
+  const std::size_t count = fill({ahead.get(), size});
+  unread({ahead.get(), count});
+  return text_of(buffered().first(count));
 }
 
 void ByteStream::read_count(std::uint64_t count, const PieceHandler& handle) {

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -37,12 +38,21 @@ class ByteStream : public ByteSource {
   /// Hands out up to `count` bytes in pieces.
   void read_count(std::uint64_t count, const PieceHandler& handle);
 
+  /// Passes over up to `count` bytes, and returns how many there were.
+  std::uint64_t discard(std::uint64_t count);
+
+  /// The next bytes, as many as `size` unless the stream ends first. They are not passed over.
+  std::string_view look_ahead(std::size_t size);
+
   /// How many bytes were handed out.
   [[nodiscard]] std::uint64_t position() const { return fetched_ - buffered().size(); }
   /// How many bytes the source has given. Safe from any thread.
   [[nodiscard]] std::uint64_t fetched() const { return fetched_; }
   /// Whether the source has ended, so that only buffered() is left.
   [[nodiscard]] bool source_ended() const { return source_ended_; }
+  /// The last that the source has given.
+  [[nodiscard]] std::uint8_t last_byte() const { return last_byte_; }
+
   [[nodiscard]] Bytes buffered() const { return Bytes(buffer_).subspan(next_, end_ - next_); }
 
  private:
@@ -55,6 +65,7 @@ class ByteStream : public ByteSource {
   std::size_t end_ = 0;
   std::atomic<std::uint64_t> fetched_ = 0;
   bool source_ended_ = false;
+  std::uint8_t last_byte_ = 0;
 };
 
 }  // namespace vkmr

@@ -4,44 +4,9 @@
 #include <utility>
 
 #include "base/error.hpp"
+#include "input/bytes/converted_source.hpp"
 
 namespace vkmr {
-namespace {
-
-class Utf16Source : public ByteSource {
- public:
-  Utf16Source(std::unique_ptr<ByteSource> units, std::endian order)
-      : units_(std::move(units)), decoder_(order) {}
-
-  std::size_t read(MutableBytes into) override {
-    while (next_ == converted_.size()) {
-      converted_.clear();
-      next_ = 0;
-      const std::size_t size = units_->read(raw_);
-      if (size == 0) {
-        decoder_.finish();
-        return 0;
-      }
-      decoder_.feed(Bytes(raw_).first(size), converted_);
-    }
-    const std::size_t count = std::min(into.size(), converted_.size() - next_);
-    std::copy_n(&converted_[next_], count, into.data());
-    next_ += count;
-    return count;
-  }
-
-  void cancel() override { units_->cancel(); }
-
- private:
-  std::unique_ptr<ByteSource> units_;
-  Utf16Decoder decoder_;
-  std::vector<std::uint8_t> raw_ = std::vector<std::uint8_t>(64 * kKiB);
-  std::vector<std::uint8_t> converted_;
-  std::size_t next_ = 0;
-};
-
-}  // namespace
-
 void Utf16Decoder::feed(Bytes units, std::vector<std::uint8_t>& out) {
   for (const std::uint32_t byte : units) {
     if (!first_byte_) {
@@ -85,7 +50,7 @@ void Utf16Decoder::add_character(std::uint32_t code, std::vector<std::uint8_t>& 
 }
 
 std::unique_ptr<ByteSource> utf16_as_utf8(std::unique_ptr<ByteSource> units, std::endian order) {
-  return std::make_unique<Utf16Source>(std::move(units), order);
+  return std::make_unique<ConvertedSource<Utf16Decoder>>(std::move(units), Utf16Decoder(order));
 }
 
 }  // namespace vkmr

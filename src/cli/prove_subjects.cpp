@@ -1,0 +1,112 @@
+#include "cli/prove_subjects.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "cli/files.hpp"
+#include "dataset/folder_lines.hpp"
+#include "dataset/named_input.hpp"
+#include "proof/capture.hpp"
+#include "proof/whole_tree.hpp"
+
+namespace vkmr::cli {
+namespace {
+
+/// Throws if a list that has `size` entries may have no more. The pairs above them are held in
+/// memory.
+void check_list_size(std::size_t size) {
+  constexpr std::size_t kLongestList = 1 << 24;
+  if (size == kLongestList)
+    throw InputError("a list may have at most {} entries; --all proves every record", kLongestList);
+}
+
+std::vector<std::uint64_t> listed_indexes(const std::string& list) {
+  constexpr std::string_view kSeparators = ", \t";
+  std::vector<std::uint64_t> indexes;
+  for_each_line(list, [&](std::string_view line, std::uint64_t number) {
+    while (!line.empty()) {
+      const std::string_view word = line.substr(0, line.find_first_of(kSeparators));
+      line.remove_prefix(std::min(word.size() + 1, line.size()));
+      if (word.empty()) continue;
+      const auto index = parse_unsigned(unquoted(word));
+      if (!index || *index > kMaxLeaves)
+        throw InputError("line {}: '{}' is not an index", number, excerpt(word));
+      check_list_size(indexes.size());
+      indexes.push_back(*index);
+    }
+  });
+  if (indexes.empty()) throw InputError("{}: it lists no index", display_name(list));
+  return indexes;
+}
+
+}  // namespace
+
+ProofSubjects::ProofSubjects(const Options& options, const CompactRange& start)
+    : options_(options) {
+  // A txoutproof has each record once, in the order of the tree.
+  const bool by_index = options.proof_format == ProofFormat::txoutproof;
+  if (options.all) {
+    prover_ = std::make_unique<WholeTree>(start);
+  } else if (options.indexes_from || !options.indexes.empty()) {
+    std::vector<std::uint64_t> indexes =
+        options.indexes_from ? listed_indexes(*options.indexes_from) : options.indexes;
+    if (by_index) {
+      std::sort(indexes.begin(), indexes.end());
+      indexes.erase(std::unique(indexes.begin(), indexes.end()), indexes.end());
+    }
+    prover_ = std::make_unique<PathCapture>(start, std::move(indexes));
+  } else {
+    const auto record = options.path
+                            ? GivenRecord{record_of_file(only_file(options), *options.path)}
+                            : GivenRecord::of(options);
+    SoughtLeaves sought =
+        record ? given_leaf(*record, start.scheme()) : listed_leaves(start.scheme());
+    sought.by_index = by_index;
+    prover_ = std::make_unique<RecordSearch>(start, sought);
+  }
+}
+
+SoughtLeaves ProofSubjects::given_leaf(const GivenRecord& record, const Scheme& scheme) {
+  SoughtLeaves sought{{record.leaf_of(record.bytes, scheme)}};
+  // Around hex or base64, white space is ignored anyway.
+  if (record.encoding != Encoding::text &&
+      (record.is_line || describes_block(record.encoding) || holds_leaves(record.encoding)))
+    return sought;
+  for (const NearRecord& nearby : near_records(record.bytes)) {
+    sought.alternatives.push_back(record.leaf_of(nearby.bytes, scheme));
+    differences_.push_back(nearby.difference);
+  }
+  return sought;
+}
+
+SoughtLeaves ProofSubjects::listed_leaves(const Scheme& scheme) {
+  const InputFormat& data = options_.format;
+  const Dataset list{{*options_.records_from},
+                     {.encoding = data.encoding == Encoding::block ? Encoding::txid : data.encoding,
+                      .exact = data.exact,
+                      .nul_separated = data.nul_separated,
+                      .chunk_size = data.chunk_size,
+                      .decompresses = data.decompresses}};
+  SoughtLeaves sought;
+  with_records(list, options_, std::nullopt, false, [&](BatchSource& source) {
+    while (const auto record = source.next_record(scheme.hasher())) {
+      check_list_size(sought.leaves.size());
+      sought.leaves.push_back(record->leaf ? *record->leaf : scheme.leaf(record->bytes));
+      line_numbers_.push_back(source.tally().lines);
+    }
+    if (sought.leaves.empty()) throw InputError("it lists no record");
+  });
+  return sought;
+}
+
+void ProofSubjects::explain(const AbsentRecordError& error) const {
+  if (!error.alternatives_seen.empty())
+    throw NearRecordError(error, differences_[error.alternatives_seen.front()]);
+  if (!options_.records_from) throw InputError("{}", error.what());
+  const std::size_t more = error.absent.size() - 1;
+  throw InputError("{}: line {}: {}{}", display_name(*options_.records_from),
+                   line_numbers_[error.absent.front()], error.what(),
+                   more > 0 ? formatted(", nor {} of that list", counted(more, "other")) : "");
+}
+
+}  // namespace vkmr::cli

@@ -1,0 +1,118 @@
+#include "dataset/read_dataset.hpp"
+
+#include <atomic>
+#include <utility>
+
+#include "dataset/decompress.hpp"
+#include "dataset/folder_lines.hpp"
+#include "dataset/joined_files.hpp"
+#include "dataset/named_input.hpp"
+
+namespace vkmr {
+namespace {
+
+/// Each way of reading returns the bytes that it has read.
+struct DatasetReader {
+  const InputFormat& format;
+  DatasetObserver& observer;
+  const RecordConsumer& consume;
+
+  [[nodiscard]] ByteInput open(const std::string& name) const {
+    ByteInput input = open_input(name);
+    if (format.decompresses) decompress_if_compressed(input);
+    return input;
+  }
+
+  void consume_watched(BatchSource& source) const {
+    // Watching may take a thread, which a short input would notice.
+    if (source.remaining().value_or(UINT64_MAX) <= kMiB) return consume(source);
+    observer.watch([&] { return source.progress(); }, [&] { consume(source); });
+  }
+
+  [[nodiscard]] std::uint64_t read_file(const std::string& name) const {
+    try {
+      const InputChanges changes = read_input(
+          open(name), format, [&](Suspicion found) { observer.on_suspicion(name, found); },
+          [&](BatchSource& source) { consume_watched(source); });
+      observer.on_changes(name, changes);
+      return changes.bytes;
+    } catch (const InputError&) {
+      if (name != kStandardInput && os::kind_at(name) == os::EntryKind::folder)
+        throw IsFolderError();
+      throw;
+    }
+  }
+
+  /// Chunks run on from one file into the next.
+  [[nodiscard]] std::uint64_t read_joined(std::span<const std::string> names) const {
+    const auto open_part = [&](const std::string& name) {
+      ByteInput input = open(name);
+      if (const auto suspicion = sniff(input, format).suspicion)
+        observer.on_suspicion(name, *suspicion);
+      return input;
+    };
+    std::unique_ptr<Storage> storage = format.decompresses ? nullptr : joined_storage(names);
+    ByteInput input =
+        storage ? ByteInput(std::move(storage)) : ByteInput(joined_source(names, open_part));
+    return read_input(std::move(input), format, {},
+                      [&](BatchSource& source) { consume_watched(source); })
+        .bytes;
+  }
+
+  [[nodiscard]] std::uint64_t read_folder(const std::string& name,
+                                          const std::optional<FileHashing>& hashing) const {
+    const FolderListing listing(name, [&](const std::string& path, os::EntryKind kind) {
+      observer.on_left_out(name, path, kind);
+    });
+    std::atomic<std::uint64_t> bytes = 0;
+    std::vector<Digest> digests;
+    if (hashing) {
+      observer.watch([&] { return ReadProgress{bytes}; },
+                     [&] { digests = hash_files(listing, *hashing, bytes); });
+      look_for_own_output(name, listing, digests);
+    }
+    digests.resize(listing.size());
+    LineSource lines(ByteInput(folder_lines(listing, digests)), {.exact = true});
+    consume(lines);
+    return bytes;
+  }
+
+  /// A shell has just emptied such a file, so the other files need no look.
+  void look_for_own_output(const std::string& name, const FolderListing& listing,
+                           std::span<const Digest> digests) const {
+    if (!os::File::standard_output().version()) return;
+    const Digest of_nothing =
+        parse_digest("e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855");
+    for (std::size_t i = 0; i < digests.size(); ++i) {
+      if (digests[i] == of_nothing &&
+          !os::size_of_separate_file(listing.root() + listing.path(i))) {
+        observer.on_own_output(name, listing.path(i));
+      }
+    }
+  }
+};
+
+}  // namespace
+
+std::string display_name(const Dataset& dataset) {
+  const std::string first = display_name(dataset.names.front());
+  return dataset.names.size() == 1 ? first
+                                   : formatted("{} and {} more", first, dataset.names.size() - 1);
+}
+
+std::uint64_t read_dataset(const Dataset& dataset, const std::optional<FileHashing>& hashing,
+                           DatasetObserver& observer, const RecordConsumer& consume) {
+  const DatasetReader reader{dataset.format, observer, consume};
+  if (dataset.format.chunk_size && dataset.names.size() > 1)
+    return reader.read_joined(dataset.names);
+  std::uint64_t bytes = 0;
+  for (const std::string& name : dataset.names) {
+    reading(name, [&] {
+      bytes +=
+          dataset.format.lists_folders ? reader.read_folder(name, hashing) : reader.read_file(name);
+    });
+  }
+  return bytes;
+}
+
+}  // namespace vkmr

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "dataset/file_hashes.hpp"
+#include "job/read_input.hpp"
+
+namespace vkmr {
+
+/// The files or folders whose records, in this order, make one tree.
+struct Dataset {
+  std::vector<std::string> names;
+  InputFormat format;
+};
+
+/// How messages name it.
+std::string display_name(const Dataset& dataset);
+
+/// Is told what a user should know of the reading. `name` is that of a file or folder.
+class DatasetObserver {
+ public:
+  virtual ~DatasetObserver() = default;
+
+  virtual void on_suspicion(std::string_view name, Suspicion) = 0;
+  virtual void on_changes(std::string_view name, const InputChanges&) = 0;
+  virtual void on_left_out(std::string_view name, std::string_view path, os::EntryKind) = 0;
+
+  /// The folder holds the file that this run is writing its output to.
+  virtual void on_own_output(std::string_view name, std::string_view path) = 0;
+
+  /// Must call `work`. Meanwhile, any thread may call `progress`.
+  virtual void watch(const std::function<ReadProgress()>& progress,
+                     const std::function<void()>& work) = 0;
+};
+
+/// Lets `consume` take the records, from one source after another, and returns the bytes that were
+/// read. Errors name their file. Without `hashing`, a folder's files are not read, and its records
+/// can only be counted.
+std::uint64_t read_dataset(const Dataset& dataset, const std::optional<FileHashing>& hashing,
+                           DatasetObserver& observer, const RecordConsumer& consume);
+
+}  // namespace vkmr

@@ -1,0 +1,182 @@
+#include "formats/check_list.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "base/hex.hpp"
+#include "formats/names.hpp"
+#include "schemes/table.hpp"
+
+namespace vkmr {
+namespace {
+
+constexpr std::string_view kTagMark = "VKMR-";
+constexpr std::uint64_t kTagVersion = 1;
+constexpr std::string_view kBetweenNames = ") (";
+constexpr std::string_view kBeforeRoot = ") = ";
+constexpr std::string_view kConcat = "concat";
+constexpr std::size_t kRootDigits = 2 * sizeof(Digest);
+
+constexpr std::array<std::pair<std::string_view, bool InputFormat::*>, 4> kSwitches{{
+    {"exact", &InputFormat::exact},
+    {"nul", &InputFormat::nul_separated},
+    {"decompress", &InputFormat::decompresses},
+    {"recursive", &InputFormat::lists_folders},
+}};
+
+std::string escaped_name(std::string_view name) {
+  std::string escaped;
+  escaped.reserve(name.size());
+  for (const char character : name) {
+    if (character == '\n' || character == '\r') {
+      escaped += character == '\n' ? "\\n" : "\\r";
+    } else {
+      escaped.append(character == '\\' ? 2 : 1, character);
+    }
+  }
+  return escaped;
+}
+
+std::string unescaped_name(std::string_view escaped) {
+  std::string name;
+  for (std::size_t at = 0; at < escaped.size(); ++at) {
+    if (escaped[at] != '\\') {
+      name += escaped[at];
+      continue;
+    }
+    const std::size_t kind = ++at < escaped.size() ? std::string_view("\\nr ").find(escaped[at])
+                                                   : std::string_view::npos;
+    if (kind == std::string_view::npos) throw InputError("its name has a stray backslash");
+    name += "\\\n\r "[kind];
+  }
+  return name;
+}
+
+/// Always in one order, and without defaults, so that equal options give equal lines.
+std::string tag_words(const RootTag& tag, bool joins_files) {
+  const InputFormat& format = tag.format;
+  std::string words = formatted("scheme={} records={}", tag.scheme->name, tag.records);
+  if (format.encoding != Encoding::text) words += formatted(" input={}", name_of(format.encoding));
+  if (format.header_lines > 0) words += formatted(" header={}", format.header_lines);
+  if (format.chunk_size) words += formatted(" chunk-size={}", *format.chunk_size);
+  for (const auto& [word, is_set] : kSwitches) {
+    if (format.*is_set) words += formatted(" {}", word);
+  }
+  return joins_files ? formatted("{} {}", words, kConcat) : words;
+}
+
+std::vector<std::string> split(std::string_view text, std::string_view separator) {
+  std::vector<std::string> parts;
+  for (std::size_t at = 0; at <= text.size(); at += parts.back().size() + separator.size()) {
+    parts.emplace_back(text.substr(at, text.find(separator, at) - at));
+  }
+  return parts;
+}
+
+void apply_word(std::string_view word, RootTag& tag) {
+  const std::string_view key = word.substr(0, word.find('='));
+  const std::string_view value = word.substr(std::min(key.size() + 1, word.size()));
+  const auto number = [&](std::uint64_t least) {
+    const auto parsed = parse_unsigned(value);
+    if (!parsed || *parsed < least || *parsed > kMaxLeaves)
+      throw InputError("its tag has a bad number: '{}'", excerpt(word));
+    return *parsed;
+  };
+  const auto* const known = std::find_if(kSwitches.begin(), kSwitches.end(),
+                                         [&](const auto& row) { return row.first == word; });
+  if (known != kSwitches.end()) {
+    tag.format.*known->second = true;
+  } else if (key == "scheme") {
+    tag.scheme = &scheme_named(value);
+  } else if (key == "records") {
+    tag.records = number(0);
+  } else if (key == "input") {
+    tag.format.encoding = encoding_named(value);
+  } else if (key == "header") {
+    tag.format.header_lines = number(1);
+  } else if (key == "chunk-size") {
+    tag.format.chunk_size = number(1);
+  } else if (word != kConcat) {
+    throw InputError("its tag has '{}', which this vkmr does not know; use a newer vkmr",
+                     excerpt(word));
+  }
+}
+
+/// From the version on.
+CheckLine parse_tagged(std::string_view line) {
+  const std::string_view digits = line.substr(0, line.find(' '));
+  const auto version = parse_unsigned(digits);
+  if (!version) throw InputError("its tag has no version");
+  check_version("tag", *version, kTagVersion);
+
+  const std::size_t open = line.find(" (", digits.size() + 1);
+  const std::size_t close = line.rfind(kBeforeRoot);
+  if (close == std::string_view::npos || open > close)
+    throw InputError("it does not end in `(NAME) = ROOT`");
+  const std::string_view words = line.substr(digits.size() + 1, open - digits.size() - 1);
+  const std::string_view names = line.substr(open + 2, close - open - 2);
+  RootTag tag;
+  for (const std::string& word : split(words, " ")) apply_word(word, tag);
+  CheckLine parsed{
+      parse_digest(line.substr(close + kBeforeRoot.size())),
+      words.ends_with(kConcat) ? split(names, kBetweenNames) : std::vector{std::string(names)},
+      tag};
+  // A signed line must not have two readings, as one with a repeated word would.
+  if (tag.scheme == nullptr || tag_words(tag, parsed.names.size() > 1) != words) {
+    throw InputError("its tag lacks a word, repeats one, or has them out of order");
+  }
+  return parsed;
+}
+
+CheckLine parse_untagged(std::string_view line) {
+  const std::string_view gap = line.substr(std::min(kRootDigits, line.size()), 2);
+  if (hex_prefix_size(line) != kRootDigits || (gap != "  " && gap != " *")) {
+    throw InputError("expected `ROOT  NAME` or a tagged line of vkmr's, found '{}'", excerpt(line));
+  }
+  return {parse_digest(line.substr(0, kRootDigits)),
+          {std::string(line.substr(kRootDigits + gap.size()))}};
+}
+
+}  // namespace
+
+std::string checksum_line(std::string_view result, std::string_view name) {
+  const std::string written = escaped_name(name);
+  std::string line(written.size() > name.size() ? 1 : 0, '\\');
+  return std::move(line.append(result).append("  ").append(written).append("\n"));
+}
+
+std::string verdict_line(std::string_view name, std::string_view verdict) {
+  if (name.find_first_of("\n\r") == std::string_view::npos)
+    return formatted("{}: {}\n", name, verdict);
+  return formatted("\\{}: {}\n", escaped_name(name), verdict);
+}
+
+std::string tagged_line(const Digest& root, std::span<const std::string> names,
+                        const RootTag& tag) {
+  std::vector<std::string> written;
+  for (const std::string& name : names) {
+    std::string& one = written.emplace_back(escaped_name(name));
+    for (std::size_t at = 0;
+         names.size() > 1 && (at = one.find(kBetweenNames, at)) != std::string::npos;)
+      one.insert(++at, 1, '\\');
+  }
+  const std::string all = joined(written, kBetweenNames);
+  return formatted("{}{}{} {} ({}{}{}\n", all.find('\\') != std::string::npos ? "\\" : "", kTagMark,
+                   kTagVersion, tag_words(tag, names.size() > 1), all, kBeforeRoot,
+                   format_digest(root));
+}
+
+CheckLine parse_check_line(std::string_view line) {
+  const bool is_escaped = line.starts_with('\\');
+  line.remove_prefix(is_escaped ? 1 : 0);
+  CheckLine parsed = line.starts_with(kTagMark)
+                         ? parse_tagged(trimmed(line.substr(kTagMark.size())))
+                         : parse_untagged(line);
+  for (std::string& name : parsed.names) {
+    if (is_escaped) name = unescaped_name(name);
+    if (name.empty() || name.find('\0') != std::string::npos) throw InputError("it names no file");
+  }
+  return parsed;
+}
+
+}  // namespace vkmr

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "input/format.hpp"
+#include "tree/scheme.hpp"
+
+namespace vkmr {
+
+// The lines that vkmr prints for its inputs, and reads back to check them. docs/checking.md defines
+// them.
+
+/// What a tagged line says beside the root.
+struct RootTag {
+  const Scheme* scheme = nullptr;
+  std::uint64_t records = 0;
+  InputFormat format;
+};
+
+struct CheckLine {
+  /// With its bytes as they are written.
+  Digest root{};
+  /// Only a tagged line can have several, which make one tree.
+  std::vector<std::string> names;
+  std::optional<RootTag> tag;
+};
+
+/// `RESULT  NAME` and a line end, with the name escaped as by GNU sha256sum 9.
+std::string checksum_line(std::string_view result, std::string_view name);
+
+/// `NAME: VERDICT` and a line end. As there, the name is escaped only if it has a line end.
+std::string verdict_line(std::string_view name, std::string_view verdict);
+
+std::string tagged_line(const Digest& root, std::span<const std::string> names, const RootTag& tag);
+
+/// Either kind, without its line end. Throws InputError.
+CheckLine parse_check_line(std::string_view line);
+
+}  // namespace vkmr

@@ -1,0 +1,110 @@
+#include "input/hash_list.hpp"
+
+#include <algorithm>
+
+#include "base/error.hpp"
+#include "base/hex.hpp"
+#include "base/text.hpp"
+#include "hash/digest.hpp"
+
+namespace vkmr {
+namespace {
+
+constexpr std::size_t kHashDigits = 2 * sizeof(Digest);
+
+/// With white space or nothing after it.
+bool starts_with_hash(std::string_view text) {
+  return hex_prefix_size(text) == kHashDigits &&
+         (text.size() == kHashDigits || is_space(bytes_of(text)[kHashDigits]));
+}
+
+}  // namespace
+
+std::optional<std::string_view> hash_in_checksum_line(std::string_view line) {
+  line = trimmed(line);
+  if (line.starts_with('\\')) line.remove_prefix(1);
+  // Names have these escaped, so they would part lines that were taken for one.
+  const auto parts_lines = [](char byte) { return byte == '\r' || byte == '\n' || byte == '\0'; };
+  if (line.size() <= kHashDigits + 2 || std::any_of(line.begin(), line.end(), parts_lines))
+    return std::nullopt;
+
+  if (starts_with_hash(line)) {
+    const std::string_view hash = line.substr(0, kHashDigits);
+    const std::string_view gap = line.substr(kHashDigits, 2);
+    const std::string_view name = trimmed(line.substr(kHashDigits + 2));
+    // A file may be named after its hash. Any other hash there is a second column.
+    const bool is_row = starts_with_hash(name) && name != hash;
+    return (gap == "  " || gap == " *") && !is_row ? std::optional(hash) : std::nullopt;
+  }
+  const std::string_view hash = line.substr(line.size() - kHashDigits);
+  const std::string_view label = trimmed(line.substr(0, line.size() - kHashDigits));
+  // OpenSSL leaves out the space.
+  const bool is_tagged =
+      (label.ends_with(") =") || label.ends_with(")=")) && label.find('(') < label.size();
+  return is_tagged && starts_with_hash(hash) ? std::optional(hash) : std::nullopt;
+}
+
+std::string_view bare_value(std::string_view line) {
+  line = trimmed(line);
+  while (line.ends_with(',') || line.ends_with(';'))
+    line = trimmed(line.substr(0, line.size() - 1));
+  const std::string_view value = unquoted(line);
+  // An empty field is a hash that is missing, and not a blank line.
+  return trimmed(value).empty() ? line : value;
+}
+
+std::string_view hash_in_line(std::string_view line) {
+  if (trimmed(line).size() > kLongestHashLine) {
+    throw InputError("a hash has 32 bytes (64 hex digits), and its line at most {}",
+                     format_size(kLongestHashLine));
+  }
+  const std::string_view value = bare_value(line);
+  return value.size() == kHashDigits ? value : hash_in_checksum_line(line).value_or(value);
+}
+
+void HashArrayDecoder::feed(Bytes text, std::vector<std::uint8_t>& out) {
+  for (std::string_view rest = text_of(text); !rest.empty();) {
+    if (place_ == Place::inside) {
+      rest = read_element(rest, out);
+    } else if (is_space(bytes_of(rest).front())) {
+      rest.remove_prefix(1);
+    } else if (place_ == Place::before && rest.front() == '[') {
+      place_ = Place::inside;
+      rest.remove_prefix(1);
+    } else {
+      throw InputError("{} stands outside the JSON array", describe_byte(bytes_of(rest).front()));
+    }
+  }
+}
+
+std::string_view HashArrayDecoder::read_element(std::string_view text,
+                                                std::vector<std::uint8_t>& out) {
+  const std::string_view to_comma = text.substr(0, text.find(','));
+  const std::string_view piece = to_comma.substr(0, to_comma.find(']'));
+  const bool ends = piece.size() < text.size();
+  const bool is_last = ends && text[piece.size()] == ']';
+  element_ += piece;
+  try {
+    if (element_.size() > kLongestHashLine) throw InputError("it is far too long for a hash");
+    if (!ends) return {};
+    // The last comma may have nothing after it.
+    if (const std::string_view value = trimmed(element_); !value.empty() || !is_last) {
+      std::array<char, kHashDigits + 1> line{};
+      *write_hex(parse_digest(unquoted(value)), line.data()) = '\n';
+      out.insert(out.end(), line.begin(), line.end());
+    }
+  } catch (Error& error) {
+    error.add_place(formatted("element {} of the JSON array", elements_ + 1));
+    throw;
+  }
+  ++elements_;
+  element_.clear();
+  if (is_last) place_ = Place::after;
+  return text.substr(piece.size() + 1);
+}
+
+void HashArrayDecoder::finish() const {
+  if (place_ != Place::after) throw InputError("the JSON array is cut short: it has no ']'");
+}
+
+}  // namespace vkmr
