@@ -101,6 +101,8 @@ class ListCheck {
       const bool has_size = !line.tag || line.tag->records == result.state.range.end();
       if (has_size && in_order(result.root.value(), start.order) == line.root) return kOk;
       if (!line.tag) has_untagged_mismatch_ = true;
+    } catch (const EmptyTreeError& error) {
+      if (!options_.status) tell(describe(error));
     } catch (const Error& error) {
       if (error.kind() == ErrorKind::device) throw;
       if (error.kind() == ErrorKind::bad_input || !options_.status) tell(describe(error));

@@ -6,6 +6,7 @@
 #include "cli/files.hpp"
 #include "dataset/folder_lines.hpp"
 #include "dataset/named_input.hpp"
+#include "input/line_error.hpp"
 #include "proof/capture.hpp"
 #include "proof/whole_tree.hpp"
 
@@ -89,7 +90,15 @@ SoughtLeaves ProofSubjects::listed_leaves(const Scheme& scheme) {
                       .decompresses = data.decompresses}};
   SoughtLeaves sought;
   with_records(list, options_, std::nullopt, false, [&](BatchSource& source) {
-    while (const auto record = source.next_record(scheme.hasher())) {
+    // --header is for the data, so a bad line here must not become a HeaderError.
+    const auto next = [&] {
+      try {
+        return source.next_record(scheme.hasher());
+      } catch (const LineError& error) {
+        throw InputError("{}", error.what());
+      }
+    };
+    while (const auto record = next()) {
       check_list_size(sought.leaves.size());
       sought.leaves.push_back(record->leaf ? *record->leaf : scheme.leaf(record->bytes));
       line_numbers_.push_back(source.tally().lines);

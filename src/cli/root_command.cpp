@@ -23,8 +23,8 @@ void check_root(const Options& options) {
             "--save-state and --resume take one FILE at most, or --concat");
   refuse_if(options.tag && (options.json || options.first_index),
             "--tag cannot go with --json or --first-index");
-  refuse_if(options.tag && options.resume && !options.skip_saved,
-            "--tag names all the data of its root, so with --resume it needs --skip-saved");
+  refuse_if(options.tag && options.resume,
+            "--tag cannot go with --resume: its line must name all the data that was hashed");
   refuse_if((options.ignore_missing || options.status) && !options.check,
             "--ignore-missing and --status need --check");
   refuse_if(options.check && (options.tag || options.json || options.expect || options.concat ||

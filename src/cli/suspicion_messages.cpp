@@ -54,7 +54,8 @@ SuspicionWords describe(Suspicion suspicion) {
               "pipe it through `tr '\\r' '\\n'`"};
     case Suspicion::binary:
       return {"this looks like binary data",
-              "as lines, different files can share a root, so use --chunk-size to hash every byte"};
+              "as lines, different files can share a root, so use --chunk-size for a root of its "
+              "bytes"};
     case Suspicion::entry_bundle:
       return {"this looks like a log's tile, with a length before each entry",
               "neither lines nor --chunk-size give the log's root, so write the entries as lines "
@@ -62,6 +63,8 @@ SuspicionWords describe(Suspicion suspicion) {
     case Suspicion::hash_list:
       return {"this looks like a list of hashes, which are hashed again as text",
               "if they are the leaves use --input hash, or for Bitcoin's txids --input txid"};
+    case Suspicion::hash_in_header:
+      return {"a line that --header skips is a hash", "it is not in the root"};
     case Suspicion::block_json:
       return {"this looks like the JSON of a Bitcoin block", "--input txid gives the block's root"};
     case Suspicion::block:

@@ -62,8 +62,11 @@ RunFacts TreeRunner::append(const Dataset& dataset, SavedState& state, const Run
   const FileHashing hashing{choice.tuning.threads,
                             choice.cross_check || lower_case(choice.device) == "reference"};
   std::optional<SavedRecords> saved;
-  if (options_.skip_saved)
-    saved.emplace(start_, choice.tuning.threads.value_or(os::usable_processors()));
+  if (options_.skip_saved) {
+    // A folder's files have to be hashed anyway.
+    saved.emplace(start_, choice.tuning.threads.value_or(os::usable_processors()),
+                  dataset.format.lists_folders);
+  }
   RunFacts facts{.files = dataset.names};
   facts.bytes = with_records(
       dataset, options_, hashing, request.keeps_to_one_thread, [&](BatchSource& source) {
@@ -72,6 +75,12 @@ RunFacts TreeRunner::append(const Dataset& dataset, SavedState& state, const Run
         add_report(facts.report, append_records(*engine, source, state, request));
       });
   if (saved) at_place(display_name(dataset), [&] { saved->finish(); });
+  if (saved && saved->only_counts() && !options_.quiet) {
+    tell(
+        formatted("{}: the saved records were only counted: a state of this size cannot tell if "
+                  "they are the same",
+                  display_name(dataset)));
+  }
   return facts;
 }
 

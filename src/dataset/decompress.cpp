@@ -4,6 +4,7 @@
 
 #include "base/error.hpp"
 #include "dataset/decoders.hpp"
+#include "input/bytes/read_ahead.hpp"
 #include "input/compression.hpp"
 
 namespace vkmr {
@@ -30,7 +31,7 @@ class DecompressedSource final : public ByteSource {
   void cancel() override { archive_.cancel(); }
 
  private:
-  ByteStream archive_;
+  ReadAhead archive_;
   std::unique_ptr<Decoder> decoder_;
   std::string_view format_;
 };
@@ -58,7 +59,8 @@ void decompress_if_compressed(ByteInput& input) {
     throw InputError("this is {0} data, and this vkmr was built without {0}; unpack it first",
                      format);
   input.filter([&](std::unique_ptr<ByteSource> archive) {
-    return std::make_unique<DecompressedSource>(std::move(archive), std::move(decoder), format);
+    return std::make_unique<ReadAhead>(
+        std::make_unique<DecompressedSource>(std::move(archive), std::move(decoder), format));
   });
 }
 

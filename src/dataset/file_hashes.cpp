@@ -27,13 +27,14 @@ class FileReader {
  public:
   explicit FileReader(const FolderListing& listing) : listing_(listing) {}
 
-  void open(std::size_t index) {
-    index_ = index;
-    path_ = listing_.path(index);
+  void open(FolderEntry& entry) {
+    entry_ = &entry;
+    whole_path_ = listing_.root();
+    entry.append_path(whole_path_);
     offset_ = 0;
     pending_ = {};
-    at_place(path_, [&] {
-      const auto version = file_.emplace(os::open_listed_file(listing_.root() + path_)).version();
+    at_place(path(), [&] {
+      const auto version = file_.emplace(os::open_listed_file(whole_path_)).version();
       if (!version) throw InputError("it is no longer a regular file");
       version_ = *version;
       os::wait_for_next_tick(version_);
@@ -45,7 +46,7 @@ class FileReader {
 
   /// The bytes that come next: less than a block of SHA-256 only at the end.
   Bytes peek() {
-    if (pending_.empty() && file_) at_place(path_, [&] { read_piece(); });
+    if (pending_.empty() && file_) at_place(path(), [&] { read_piece(); });
     return pending_;
   }
 
@@ -53,8 +54,10 @@ class FileReader {
     return std::exchange(pending_, pending_.subspan(count)).first(count);
   }
 
-  [[nodiscard]] std::size_t index() const { return index_; }
-  [[nodiscard]] const std::string& path() const { return path_; }
+  [[nodiscard]] FolderEntry& entry() const { return *entry_; }
+  [[nodiscard]] std::string_view path() const {
+    return std::string_view(whole_path_).substr(listing_.root().size());
+  }
   [[nodiscard]] std::uint64_t size() const { return version_.size; }
 
  private:
@@ -69,8 +72,8 @@ class FileReader {
 
   const FolderListing& listing_;
   BatchBuffer buffer_{kFilePieceSize};
-  std::size_t index_ = 0;
-  std::string path_;
+  FolderEntry* entry_ = nullptr;
+  std::string whole_path_;
   std::optional<os::File> file_;
   os::FileVersion version_;
   std::uint64_t offset_ = 0;
@@ -102,7 +105,7 @@ class FileLanes {
 
   /// Finishes the files that have ended, or else hashes equally much of each. Returns the bytes
   /// hashed.
-  std::size_t advance(std::vector<Digest>& digests) {
+  std::size_t advance() {
     const std::size_t busy = streams_.size();
     std::size_t finished_bytes = 0;
     std::size_t least = kFilePieceSize;
@@ -111,7 +114,7 @@ class FileLanes {
       least = std::min(least, size);
       if (size >= sha256::kBlockSize) continue;
       finished_bytes += size;
-      finish(lane, digests);
+      finish(lane);
     }
     if (streams_.size() < busy) return finished_bytes;
 
@@ -135,7 +138,7 @@ class FileLanes {
     return piece;
   }
 
-  void finish(std::size_t index, std::vector<Digest>& digests) {
+  void finish(std::size_t index) {
     Lane& lane = lanes_[index];
     streams_[index].update(take(lane, lane.reader->peek().size()));
     const Digest digest = streams_[index].finish();
@@ -143,7 +146,7 @@ class FileLanes {
       throw MismatchError("{}: cross-check failed: the reference gives it another SHA-256",
                           printable(lane.reader->path()));
     }
-    digests[lane.reader->index()] = digest;
+    lane.reader->entry().digest = digest;
     total_size_ -= lane.reader->size();
     std::swap(lane, lanes_[streams_.size() - 1]);
     streams_[index] = streams_.back();
@@ -160,37 +163,34 @@ class FileLanes {
 
 struct LargeFile {
   std::uint64_t size;
-  std::size_t index;
+  FolderEntry* entry;
 };
 
 class FolderHashing {
  public:
-  FolderHashing(const FolderListing& listing, const FileHashing& hashing,
+  FolderHashing(FolderListing& listing, const FileHashing& hashing,
                 std::atomic<std::uint64_t>& bytes_read)
       : listing_(listing),
         threads_(os::affordable_threads(hashing.threads.value_or(os::usable_processors()))),
         cross_checks_(hashing.cross_checks),
-        bytes_read_(bytes_read),
-        digests_(listing.size()) {}
+        bytes_read_(bytes_read) {}
 
   /// Returns the others.
   std::vector<LargeFile> hash_small_files() {
-    // A thread takes longer to start than a few small files take to hash.
-    constexpr std::size_t kLeastFilesPerThread = 16;
-    std::atomic<std::size_t> next = 0;
     Mutex mutex;
     std::vector<LargeFile> large;
-    run_threads(divide_up(listing_.size(), kLeastFilesPerThread), [&](FileLanes& lanes) {
-      const std::size_t index = next++;
-      if (index >= listing_.size()) return false;
+    run_threads(threads_, [&, taken = std::vector<FolderEntry*>()](FileLanes& lanes) mutable {
+      if (taken.empty()) taken = listing_.take_files(/*may_wait=*/lanes.is_idle());
+      if (taken.empty()) return false;
       FileReader& reader = lanes.free_reader();
-      reader.open(index);
+      reader.open(*taken.back());
+      taken.pop_back();
       if (reader.size() <= kLargestSmallFile) {
         lanes.start();
       } else {
         reader.close();
         const MutexLock lock(mutex);
-        large.push_back({reader.size(), index});
+        large.push_back({reader.size(), &reader.entry()});
       }
       return true;
     });
@@ -210,19 +210,18 @@ class FolderHashing {
       if (files.empty() ||
           (!lanes.is_idle() && lanes.total_size() + files.back().size / 2 >= share))
         return false;
-      const std::size_t index = files.back().index;
+      FolderEntry& entry = *files.back().entry;
       files.pop_back();
       lock.unlock();
-      lanes.free_reader().open(index);
+      lanes.free_reader().open(entry);
       lanes.start();
       return true;
     });
   }
 
-  std::vector<Digest> digests() && { return std::move(digests_); }
-
  private:
-  /// `take_file` returns false if it has none for those lanes now.
+  /// Each thread has its own copy of `take_file`, which returns false if it has none for those
+  /// lanes now.
   void run_threads(std::size_t useful_threads, const std::function<bool(FileLanes&)>& take_file) {
     if (useful_threads == 0) return;
     const std::size_t threads = std::min<std::size_t>(threads_, useful_threads);
@@ -231,31 +230,41 @@ class FolderHashing {
     std::atomic<bool> cancelled = false;
     const auto work = [&] {
       FileLanes lanes(listing_, lane_count, cross_checks_);
+      const auto own_take_file = take_file;
+      std::uint64_t unreported = 0;
       while (!cancelled) {
-        if (lanes.has_room() && take_file(lanes)) continue;
-        if (lanes.is_idle()) return;
-        bytes_read_ += lanes.advance(digests_);
+        if (lanes.has_room() && own_take_file(lanes)) continue;
+        if (lanes.is_idle()) break;
+        unreported += lanes.advance();
+        if (unreported >= kMiB) bytes_read_ += std::exchange(unreported, 0);
       }
+      bytes_read_ += unreported;
     };
-    TaskGroup tasks([&] { cancelled = true; });
-    for (std::size_t i = 1; i < threads; ++i) tasks.try_start(work);
+    TaskGroup tasks([&] {
+      cancelled = true;
+      listing_.cancel();
+    });
+    for (std::size_t i = 1; i < threads; ++i) {
+      tasks.try_start([&] {
+        os::keep_files_to_this_thread();
+        work();
+      });
+    }
     tasks.finish(work);
   }
 
-  const FolderListing& listing_;
+  FolderListing& listing_;
   unsigned threads_;
   bool cross_checks_;
   std::atomic<std::uint64_t>& bytes_read_;
-  std::vector<Digest> digests_;
 };
 
 }  // namespace
 
-std::vector<Digest> hash_files(const FolderListing& listing, const FileHashing& hashing,
-                               std::atomic<std::uint64_t>& bytes_read) {
+void hash_files(FolderListing& listing, const FileHashing& hashing,
+                std::atomic<std::uint64_t>& bytes_read) {
   FolderHashing work(listing, hashing, bytes_read);
   work.hash_large_files(work.hash_small_files());
-  return std::move(work).digests();
 }
 
 Digest hash_file(const std::string& path) {

@@ -17,12 +17,12 @@ struct FileHashing {
   bool cross_checks = false;
 };
 
-/// The SHA-256 of each file. What it has read so far is added to `bytes_read`. Throws InputError,
-/// with the path, for a file that cannot be read or has changed.
-std::vector<Digest> hash_files(const FolderListing& listing, const FileHashing& hashing,
-                               std::atomic<std::uint64_t>& bytes_read);
+/// Takes all the files, and sets their digests. What it has read so far is added to `bytes_read`.
+/// Throws InputError, with the path, for what cannot be read or has changed.
+void hash_files(FolderListing& listing, const FileHashing& hashing,
+                std::atomic<std::uint64_t>& bytes_read);
 
-/// The same for one regular file, on this thread.
+/// The SHA-256 of one regular file.
 Digest hash_file(const std::string& path);
 
 }  // namespace vkmr

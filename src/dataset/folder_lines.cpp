@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/hex.hpp"
 #include "dataset/file_hashes.hpp"
 #include "formats/check_list.hpp"
 
@@ -10,15 +11,11 @@ namespace {
 
 class FolderLines final : public ByteSource {
  public:
-  FolderLines(const FolderListing& listing, std::span<const Digest> digests)
-      : listing_(listing), digests_(digests) {}
+  explicit FolderLines(const FolderListing& listing)
+      : listing_(listing), next_(listing.file_after(nullptr)) {}
 
   std::size_t read(MutableBytes into) override {
-    if (unread_.empty() && next_ < digests_.size()) {
-      line_ = checksum_line(format_digest(digests_[next_]), listing_.path(next_));
-      unread_ = bytes_of(line_);
-      ++next_;
-    }
+    if (unread_.empty()) write_lines();
     const std::size_t count = std::min(into.size(), unread_.size());
     std::copy_n(unread_.begin(), count, into.begin());
     unread_ = unread_.subspan(count);
@@ -26,18 +23,29 @@ class FolderLines final : public ByteSource {
   }
 
  private:
+  void write_lines() {
+    lines_.clear();
+    std::string path;
+    for (; next_ != nullptr && lines_.size() < 16 * kKiB; next_ = listing_.file_after(next_)) {
+      std::array<char, 2 * sizeof(Digest)> digits{};
+      write_hex(next_->digest, digits.data());
+      path.clear();
+      next_->append_path(path);
+      append_checksum_line({digits.data(), digits.size()}, path, lines_);
+    }
+    unread_ = bytes_of(lines_);
+  }
+
   const FolderListing& listing_;
-  std::span<const Digest> digests_;
-  std::size_t next_ = 0;
-  std::string line_;
+  const FolderEntry* next_;
+  std::string lines_;
   Bytes unread_;
 };
 
 }  // namespace
 
-std::unique_ptr<ByteSource> folder_lines(const FolderListing& listing,
-                                         std::span<const Digest> digests) {
-  return std::make_unique<FolderLines>(listing, digests);
+std::unique_ptr<ByteSource> folder_lines(const FolderListing& listing) {
+  return std::make_unique<FolderLines>(listing);
 }
 
 std::string record_of_file(const std::string& folder, std::string_view path) {

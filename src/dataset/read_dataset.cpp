@@ -61,33 +61,32 @@ struct DatasetReader {
 
   [[nodiscard]] std::uint64_t read_folder(const std::string& name,
                                           const std::optional<FileHashing>& hashing) const {
-    const FolderListing listing(name, [&](const std::string& path, os::EntryKind kind) {
-      observer.on_left_out(name, path, kind);
-    });
+    FolderListing listing(name);
     std::atomic<std::uint64_t> bytes = 0;
-    std::vector<Digest> digests;
     if (hashing) {
       observer.watch([&] { return ReadProgress{bytes}; },
-                     [&] { digests = hash_files(listing, *hashing, bytes); });
-      look_for_own_output(name, listing, digests);
+                     [&] { hash_files(listing, *hashing, bytes); });
+      look_for_own_output(name, listing);
+    } else {
+      while (!listing.take_files(/*may_wait=*/true).empty()) {
+      }
     }
-    digests.resize(listing.size());
-    LineSource lines(ByteInput(folder_lines(listing, digests)), {.exact = true});
+    for (const auto& [path, kind] : listing.left_out()) observer.on_left_out(name, path, kind);
+    LineSource lines(ByteInput(folder_lines(listing)), {.exact = true});
     consume(lines);
     return bytes;
   }
 
   /// A shell has just emptied such a file, so the other files need no look.
-  void look_for_own_output(const std::string& name, const FolderListing& listing,
-                           std::span<const Digest> digests) const {
+  void look_for_own_output(const std::string& name, const FolderListing& listing) const {
     if (!os::File::standard_output().version()) return;
     const Digest of_nothing =
         parse_digest("e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855");
-    for (std::size_t i = 0; i < digests.size(); ++i) {
-      if (digests[i] == of_nothing &&
-          !os::size_of_separate_file(listing.root() + listing.path(i))) {
-        observer.on_own_output(name, listing.path(i));
-      }
+    for (const FolderEntry* file = nullptr; (file = listing.file_after(file)) != nullptr;) {
+      if (file->digest != of_nothing) continue;
+      std::string path;
+      file->append_path(path);
+      if (!os::size_of_separate_file(listing.root() + path)) observer.on_own_output(name, path);
     }
   }
 };

@@ -9,29 +9,39 @@
 
 namespace vkmr {
 
-std::string block_bytes(std::string text) {
-  const std::string_view value = unquoted(trimmed(text));
-  // A header starts with its version and a hash, which are never all printable.
-  const std::string_view start = value.substr(0, sizeof(BlockHeader));
-  const auto is_text = [](std::uint8_t byte) {
-    return is_space(byte) || (byte >= 0x20 && byte < 0x7f);
-  };
-  if (!std::all_of(bytes_of(start).begin(), bytes_of(start).end(), is_text)) return text;
-  if (value.starts_with('{') || value.starts_with('['))
-    throw LayoutError("this is JSON, not a raw block");
-  std::string digits(value);
-  std::erase_if(digits, [](char byte) { return is_space(static_cast<std::uint8_t>(byte)); });
-  return std::string(text_of(at_place("not a block", [&] { return from_hex(digits); })));
-}
+namespace {
 
-BlockSummary parse_block_json(std::string_view text) {
+/// The fields that matter, of a JSON-RPC reply's result or of the text itself.
+Json block_fields(std::string_view text) {
   constexpr std::array<std::string_view, 7> kFields{"result", "error", "message", "merkleroot",
                                                     "nTx",    "tx",    "txid"};
   constexpr std::size_t kMostValues = 1 << 20;
-  const Json reply = Json::parse_fields(text, kFields, kMostValues);
+  Json reply = Json::parse_fields(text, kFields, kMostValues);
   if (const Json* error = reply.find("error")) refuse_rpc_error(*error, "block");
-  const Json* const result = reply.find("result");
-  const Json& block = result != nullptr ? *result : reply;
+  if (const Json* result = reply.find("result")) return *result;
+  return reply;
+}
+
+}  // namespace
+
+std::string block_bytes(std::string text) {
+  // A header starts with its version and a hash, which are never all printable.
+  const Bytes start = bytes_of(trimmed(text).substr(0, sizeof(BlockHeader)));
+  const auto is_text = [](std::uint8_t byte) {
+    return is_space(byte) || (byte >= 0x20 && byte < 0x7f);
+  };
+  if (!std::all_of(start.begin(), start.end(), is_text)) return text;
+  if (text_of(start).starts_with('{') || text_of(start).starts_with('[')) {
+    const Json result = block_fields(text);
+    if (result.type() != Json::Type::string) throw LayoutError("this is JSON, not a raw block");
+    text = result.string();
+  }
+  std::erase_if(text, [](char byte) { return is_space(static_cast<std::uint8_t>(byte)); });
+  return std::string(text_of(at_place("not a block", [&] { return from_hex(unquoted(text)); })));
+}
+
+BlockSummary parse_block_json(std::string_view text) {
+  const Json block = block_fields(text);
   const auto digest = hex_digest(ByteOrder::display);
   const auto txid = [&](const Json& entry) {
     return entry.type() == Json::Type::object ? entry.read("txid", digest) : digest(entry);

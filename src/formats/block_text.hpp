@@ -14,7 +14,8 @@ namespace vkmr {
 /// A block is held in memory. Bitcoin's largest has 8 MB in hex, and about 100 MB as JSON.
 inline constexpr std::size_t kMaxBlockTextSize = 256 * kMiB;
 
-/// The bytes of a block that is binary already, or in hex, which may be wrapped or quoted.
+/// The bytes of a block that is binary already, or in hex, which may be wrapped, quoted or in a
+/// JSON-RPC reply.
 std::string block_bytes(std::string text);
 
 struct BlockSummary {

@@ -139,10 +139,18 @@ CheckLine parse_untagged(std::string_view line) {
 
 }  // namespace
 
+void append_checksum_line(std::string_view result, std::string_view name, std::string& out) {
+  const bool is_escaped = std::any_of(name.begin(), name.end(), [](char byte) {
+    return byte == '\\' || byte == '\n' || byte == '\r';
+  });
+  out.append(is_escaped ? 1 : 0, '\\').append(result).append("  ");
+  (is_escaped ? out.append(escaped_name(name)) : out.append(name)) += '\n';
+}
+
 std::string checksum_line(std::string_view result, std::string_view name) {
-  const std::string written = escaped_name(name);
-  std::string line(written.size() > name.size() ? 1 : 0, '\\');
-  return std::move(line.append(result).append("  ").append(written).append("\n"));
+  std::string line;
+  append_checksum_line(result, name, line);
+  return line;
 }
 
 std::string verdict_line(std::string_view name, std::string_view verdict) {

@@ -31,6 +31,7 @@ struct CheckLine {
 
 /// `RESULT  NAME` and a line end, with the name escaped as by GNU sha256sum 9.
 std::string checksum_line(std::string_view result, std::string_view name);
+void append_checksum_line(std::string_view result, std::string_view name, std::string& out);
 
 /// `NAME: VERDICT` and a line end. As there, the name is escaped only if it has a line end.
 std::string verdict_line(std::string_view name, std::string_view verdict);

@@ -18,6 +18,19 @@ bool starts_with_hash(std::string_view text) {
          (text.size() == kHashDigits || is_space(bytes_of(text)[kHashDigits]));
 }
 
+/// Whether what should be a name holds part of a further line of sha256sum's.
+bool holds_checksum(std::string_view name) {
+  for (std::size_t at = 0; at + kHashDigits <= name.size(); ++at) {
+    const std::size_t digits = hex_prefix_size(name.substr(at));
+    const std::string_view after = name.substr(at + digits, 2);
+    if (digits >= kHashDigits &&
+        (after == "  " || after == " *" || name.substr(0, at).ends_with("= ")))
+      return true;
+    at += digits;
+  }
+  return false;
+}
+
 }  // namespace
 
 std::optional<std::string_view> hash_in_checksum_line(std::string_view line) {
@@ -33,7 +46,7 @@ std::optional<std::string_view> hash_in_checksum_line(std::string_view line) {
     const std::string_view gap = line.substr(kHashDigits, 2);
     const std::string_view name = trimmed(line.substr(kHashDigits + 2));
     // A file may be named after its hash. Any other hash there is a second column.
-    const bool is_row = starts_with_hash(name) && name != hash;
+    const bool is_row = (starts_with_hash(name) && name != hash) || holds_checksum(name);
     return (gap == "  " || gap == " *") && !is_row ? std::optional(hash) : std::nullopt;
   }
   const std::string_view hash = line.substr(line.size() - kHashDigits);
@@ -41,7 +54,8 @@ std::optional<std::string_view> hash_in_checksum_line(std::string_view line) {
   // OpenSSL leaves out the space.
   const bool is_tagged =
       (label.ends_with(") =") || label.ends_with(")=")) && label.find('(') < label.size();
-  return is_tagged && starts_with_hash(hash) ? std::optional(hash) : std::nullopt;
+  return is_tagged && starts_with_hash(hash) && !holds_checksum(label) ? std::optional(hash)
+                                                                       : std::nullopt;
 }
 
 std::string_view bare_value(std::string_view line) {

@@ -107,11 +107,12 @@ std::optional<Suspicion> suspect_bytes(std::string_view head, ByteKinds kinds,
   const bool may_be_records = kinds.nul && !kinds.control && !has(head, '\n') &&
                               head.front() != '\0' &&
                               head.find(std::string_view("\0\0", 2)) == kAbsent && is_utf8(head);
-  // `a\0b\0` is UTF-16 too, but more likely two records.
-  constexpr std::size_t kLeastOfUtf16 = 10;
-  if (may_be_records && head.size() < kLeastOfUtf16) return Suspicion::nuls_without_lines;
+  // Any NUL-ended text also reads as some UTF-16. That is more likely only for many single letters.
+  constexpr std::size_t kLeastLetters = 5;
+  const auto nuls = static_cast<std::size_t>(std::count(head.begin(), head.end(), '\0'));
+  if (may_be_records && (nuls < kLeastLetters || 2 * nuls != head.size()))
+    return Suspicion::nuls_without_lines;
   if (const auto utf16 = suspect_utf16(head, kinds)) return format.exact ? std::nullopt : utf16;
-  if (may_be_records) return Suspicion::nuls_without_lines;
   const bool is_bundle = kinds.control && is_entry_bundle(head);
   return is_bundle || is_binary(head, kinds, false) ? std::optional(kind_of_binary(head))
                                                     : std::nullopt;
@@ -128,6 +129,17 @@ bool has_long_hex(std::string_view line) {
     if (hex_prefix_size(line.substr(0, kMoreThanAnyWord)) == kMoreThanAnyWord) return true;
   }
   return false;
+}
+
+/// Blank or words, and not a hash in some other form, a damaged one, or the mark of a missing one.
+bool is_like_header(std::string_view line) {
+  const std::string value = lower_case(bare_value(line));
+  if (value.empty()) return true;
+  constexpr std::array<std::string_view, 5> kMissing{"null", "none", "nan", "undefined", "\"\""};
+  const bool is_number = value.front() >= '0' && value.front() <= '9';
+  const bool is_code = !has(value, ' ') && value.find_first_of("+/=:") != kAbsent;
+  return !is_number && !is_code && hex_prefix_size(value) < value.size() &&
+         std::find(kMissing.begin(), kMissing.end(), value) == kMissing.end();
 }
 
 /// One a line, with one line of words before them at most, or in a JSON array.
@@ -158,7 +170,10 @@ bool is_hex_block(std::string_view text) {
 
 std::optional<Suspicion> suspect_text(std::string_view head, const InputFormat& format) {
   const bool is_cut = head.size() == kHeadSize;
-  for (std::uint64_t line = 0; line < format.header_lines && !head.empty(); ++line) take_line(head);
+  for (std::uint64_t line = 0; line < format.header_lines && !head.empty(); ++line) {
+    if (is_hash(bare_value(take_line(head))) && holds_leaves(format.encoding))
+      return Suspicion::hash_in_header;
+  }
   if (is_hex_block(head)) return Suspicion::block;
   if (format.encoding != Encoding::txid && trimmed(head).starts_with('{') &&
       head.find("\"merkleroot\"") != kAbsent && head.find("\"tx\"") != kAbsent) {
@@ -186,6 +201,9 @@ std::optional<Suspicion> suspect(std::string_view head, const InputFormat& forma
   if (starts_as_block(bytes_of(head))) return Suspicion::block;
   const ByteKinds kinds = kinds_in(head);
   if (format.nul_separated) {
+    // Few records end in a line end, and UTF-16 has a NUL beside each of those.
+    const bool has_wide_lines = head.find(std::string_view("\0\n\0", 3)) != kAbsent;
+    if (const auto utf16 = has_wide_lines ? suspect_utf16(head, kinds) : std::nullopt) return utf16;
     if (is_binary(head, kinds, true)) return kind_of_binary(head);
     if (is_entry_bundle(head) && head.front() == '\0') return Suspicion::entry_bundle;
     return has(head, '\n') && !kinds.nul ? std::optional(Suspicion::lines_without_nuls)
@@ -204,10 +222,7 @@ std::uint64_t lines_like_header(std::string_view head, const InputFormat& format
   for (; !head.empty(); ++lines) {
     const std::string_view line = take_line(head, static_cast<char>(format.framing().separator));
     if (has_long_hex(line) || line.starts_with('[') || line.starts_with('{')) return lines;
-    // Such as a hash that has lost most of its digits.
-    const std::string_view value = bare_value(line);
-    if (!value.empty() && (hex_prefix_size(value) == value.size() || value.starts_with("0x")))
-      return 0;
+    if (!is_like_header(line)) return 0;
   }
   return 0;
 }

@@ -29,6 +29,7 @@ enum class Suspicion {
   binary,
   entry_bundle,
   hash_list,
+  hash_in_header,
   block_json,
   block,
   /// Not found by suspect(): a block whose witness commitment cannot be checked.

@@ -30,11 +30,13 @@ std::size_t evidence_for(std::string_view head, std::endian order) {
   std::array<std::size_t, 256> of_page{};
   std::size_t line_ends = 0;
   std::size_t east_asian = 0;
+  std::size_t surrogates = 0;
   bool awaits_low = false;
   for (std::size_t at = 0; at < bytes.size(); at += 2) {
     const std::uint32_t unit = std::uint32_t{bytes[at + high]} << 8 | bytes[at + 1 - high];
     if (!is_in_text(unit) || awaits_low != ((unit & 0xfc00) == 0xdc00)) return 0;
     awaits_low = (unit & 0xfc00) == 0xd800;
+    if (awaits_low) surrogates += 2;
     ++of_page[unit >> 8];
     if (unit == '\n') ++line_ends;
     if (is_east_asian(unit)) ++east_asian;
@@ -42,10 +44,14 @@ std::size_t evidence_for(std::string_view head, std::endian order) {
   const std::size_t of_one_page =
       of_page[0] + *std::max_element(of_page.begin() + 1, of_page.end());
   if (line_ends > 0) return 3 * units + line_ends;
+  if (of_page[0] + surrogates == units && surrogates > 0) return 3 * units;
   if (of_one_page == units) return 2 * units + of_page[0];
   // Pairs of Latin letters are ideographs too, so these must show bytes that such text lacks.
-  const auto unlike_latin = static_cast<std::size_t>(std::count_if(
-      bytes.begin(), bytes.end(), [](std::uint8_t byte) { return byte < 0x20 || byte >= 0x80; }));
+  std::size_t unlike_latin = 0;
+  for (const std::uint8_t byte : bytes) {
+    if (byte < 0x20) unlike_latin += 2;
+    if (byte >= 0x80) ++unlike_latin;
+  }
   return of_page[0] + east_asian == units && unlike_latin >= std::max<std::size_t>(2, units / 4)
              ? units + of_page[0]
              : 0;

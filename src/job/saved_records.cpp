@@ -1,5 +1,7 @@
 #include "job/saved_records.hpp"
 
+#include <algorithm>
+
 namespace vkmr {
 namespace {
 
@@ -12,11 +14,11 @@ std::uint64_t first_checked(const SavedState& state) {
 
 }  // namespace
 
-SavedRecords::SavedRecords(const SavedState& state, unsigned threads)
+SavedRecords::SavedRecords(const SavedState& state, unsigned threads, bool checks_all)
     : state_(state),
       threads_(threads),
       index_(state.range.begin()),
-      checked_(state.range.scheme(), first_checked(state)) {}
+      checked_(state.range.scheme(), checks_all ? index_ : first_checked(state)) {}
 
 void SavedRecords::take_from(BatchSource& source) {
   const CompactRange& saved = state_.range;
@@ -27,9 +29,11 @@ void SavedRecords::take_from(BatchSource& source) {
     if (!record) return;
     const Digest leaf = record->leaf ? *record->leaf : hasher.leaf(record->bytes);
     checked_.append(0, state_.witness && index_ == 0 ? Digest{} : leaf);
-    if (++index_ == saved.end() && checked_.subtrees().back() != saved.subtrees().back()) {
+    if (++index_ == saved.end() &&
+        !std::equal(checked_.subtrees().rbegin(), checked_.subtrees().rend(),
+                    saved.subtrees().rbegin())) {
       throw MismatchError(
-          "the last of the state's {} are not the same here: the last line or chunk has grown "
+          "the state's {} are not the same here: the last line or chunk has grown "
           "since it "
           "was saved, or this is other data",
           counted(saved.end() - saved.begin(), "record"));

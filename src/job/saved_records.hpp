@@ -11,8 +11,13 @@ namespace vkmr {
 /// has grown, and a file that was replaced. If they are many, it is done only for the first reason.
 class SavedRecords {
  public:
-  /// `state` must outlive this.
-  SavedRecords(const SavedState& state, unsigned threads);
+  /// `state` must outlive this. With `checks_all`, all its records are hashed again.
+  SavedRecords(const SavedState& state, unsigned threads, bool checks_all);
+
+  /// Whether there are records, and none is hashed again.
+  [[nodiscard]] bool only_counts() const {
+    return !state_.range.subtrees().empty() && checked_.begin() == state_.range.end();
+  }
 
   /// Takes from each part of the input in turn. Throws MismatchError if the records differ.
   void take_from(BatchSource& source);

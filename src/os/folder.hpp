@@ -25,6 +25,10 @@ std::int64_t list_folder(const std::string& path,
 /// follows that nor waits for it.
 File open_listed_file(const std::string& path);
 
+/// For a thread that only opens and closes files of its own. Where the system can, it gets its own
+/// table of them, so that such threads do not wait for one lock.
+void keep_files_to_this_thread();
+
 /// The present, as FileVersion::changed.
 std::int64_t file_time_now();
 

@@ -1,5 +1,6 @@
 #include <dirent.h>
 #include <fcntl.h>
+#include <sched.h>
 #include <sys/stat.h>
 
 #include <ctime>
@@ -60,6 +61,12 @@ File open_listed_file(const std::string& path) {
   std::optional<File> file = try_open(path, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY);
   if (!file) fail("open");
   return std::move(*file);
+}
+
+void keep_files_to_this_thread() {
+#ifdef CLONE_FILES
+  ::unshare(CLONE_FILES);  // A refusal, as in a container, only costs time.
+#endif
 }
 
 std::int64_t file_time_now() {

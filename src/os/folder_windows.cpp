@@ -59,6 +59,8 @@ std::int64_t list_folder(const std::string& path,
 
 File open_listed_file(const std::string& path) { return File::open(path); }
 
+void keep_files_to_this_thread() {}
+
 std::int64_t file_time_now() {
   FILETIME now{};
   ::GetSystemTimePreciseAsFileTime(&now);

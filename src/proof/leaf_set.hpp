@@ -1,9 +1,8 @@
 #pragma once
 
-#include <algorithm>
 #include <bit>
 #include <optional>
-#include <utility>
+#include <string_view>
 #include <vector>
 
 #include "hash/digest.hpp"
@@ -13,36 +12,41 @@ namespace vkmr {
 /// Leaves to look for among very many others, each with a number from 0 to size() - 1.
 class LeafSet {
  public:
-  /// Repeats count once.
-  explicit LeafSet(std::vector<Digest> leaves) : sorted_(std::move(leaves)) {
-    std::sort(sorted_.begin(), sorted_.end());
-    sorted_.erase(std::unique(sorted_.begin(), sorted_.end()), sorted_.end());
-    filter_.resize(std::bit_ceil(kBitsPerLeaf * (sorted_.size() + 16)));
-    for (const Digest& leaf : sorted_) filter_[bit_of(leaf)] = true;
+  explicit LeafSet(std::size_t most_leaves) : slots_(std::bit_ceil(4 * most_leaves + 256), kFree) {}
+
+  [[nodiscard]] std::size_t size() const { return leaves_.size(); }
+  [[nodiscard]] const Digest& operator[](std::size_t number) const { return leaves_[number]; }
+
+  /// Returns its number. A repeat gets that of the first.
+  std::size_t add(const Digest& leaf) {
+    std::uint32_t& number = slots_[slot_of(leaf)];
+    if (number != kFree) return number;
+    number = static_cast<std::uint32_t>(leaves_.size());
+    leaves_.push_back(leaf);
+    return number;
   }
 
-  [[nodiscard]] std::size_t size() const { return sorted_.size(); }
-  [[nodiscard]] const Digest& operator[](std::size_t number) const { return sorted_[number]; }
-
   [[nodiscard]] std::optional<std::size_t> find(const Digest& leaf) const {
-    if (!filter_[bit_of(leaf)]) return std::nullopt;
-    const auto found = std::lower_bound(sorted_.begin(), sorted_.end(), leaf);
-    if (found == sorted_.end() || *found != leaf) return std::nullopt;
-    return static_cast<std::size_t>(found - sorted_.begin());
+    const std::uint32_t number = slots_[slot_of(leaf)];
+    return number != kFree ? std::optional<std::size_t>(number) : std::nullopt;
   }
 
  private:
-  /// So that few other leaves get as far as the search.
-  static constexpr std::size_t kBitsPerLeaf = 32;
+  static constexpr std::uint32_t kFree = UINT32_MAX;
 
-  /// From both ends, since a block's hash has zeros at one.
-  [[nodiscard]] std::size_t bit_of(const Digest& leaf) const {
-    return (load_big_endian(leaf.data()) ^ load_big_endian(&leaf[leaf.size() - 4])) &
-           (filter_.size() - 1);
+  /// The one that has the leaf, or the free one where it belongs.
+  [[nodiscard]] std::size_t slot_of(const Digest& leaf) const {
+    // Ready-made leaves need not look random, so all their bytes are mixed.
+    std::size_t slot = std::hash<std::string_view>{}(text_of(leaf));
+    while (true) {
+      slot &= slots_.size() - 1;
+      if (slots_[slot] == kFree || leaves_[slots_[slot]] == leaf) return slot;
+      ++slot;
+    }
   }
 
-  std::vector<Digest> sorted_;
-  std::vector<bool> filter_;
+  std::vector<Digest> leaves_;
+  std::vector<std::uint32_t> slots_;
 };
 
 }  // namespace vkmr

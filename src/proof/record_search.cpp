@@ -5,59 +5,29 @@
 namespace vkmr {
 namespace {
 
-std::vector<Digest> with_alternatives(const SoughtLeaves& sought) {
-  std::vector<Digest> all = sought.leaves;
-  all.insert(all.end(), sought.alternatives.begin(), sought.alternatives.end());
-  return all;
-}
-
-std::vector<std::size_t> numbers_in(const LeafSet& set, const std::vector<Digest>& leaves) {
+std::vector<std::size_t> add_all(LeafSet& set, const std::vector<Digest>& leaves) {
   std::vector<std::size_t> numbers;
   numbers.reserve(leaves.size());
-  for (const Digest& leaf : leaves) numbers.push_back(set.find(leaf).value());
+  for (const Digest& leaf : leaves) numbers.push_back(set.add(leaf));
   return numbers;
 }
 
 }  // namespace
 
-/// The pairs that a search has kept, for one thread.
-class RecordSearch::PairReader final : public NodeStore {
- public:
-  explicit PairReader(std::deque<Level>& levels) : levels_(levels) {}
-
-  Digest node(NodeId id) override {
-    // The walker asks only for nodes above matches, and refuses children that were never shown.
-    if (id.level != last_level_ || id.index / 2 != last_.index) {
-      Level& level = levels_[id.level];
-      const MutexLock lock(level.mutex);
-      last_ = level.parents.at(level.parents.find(id.index / 2));
-      last_level_ = id.level;
-    }
-    return last_.children[id.index % 2];
-  }
-
- private:
-  std::deque<Level>& levels_;
-  std::optional<unsigned> last_level_;
-  Parent last_{};
-};
-
 RecordSearch::RecordSearch(const CompactRange& start, const SoughtLeaves& sought,
                            std::size_t memory_per_level)
     : Prover(kOnlyLeaves),
-      resumed_(start.end()),
-      leaves_(with_alternatives(sought)),
-      sought_(numbers_in(leaves_, sought.leaves)),
-      alternatives_(numbers_in(leaves_, sought.alternatives)),
+      start_(start),
+      leaves_(sought.leaves.size() + sought.alternatives.size()),
+      sought_(add_all(leaves_, sought.leaves)),
+      alternatives_(add_all(leaves_, sought.alternatives)),
       is_sought_(leaves_.size()),
       by_index_(sought.by_index || sought_.size() == 1),
       next_leaf_(start.end()),
       first_seen_(leaves_.size(), kMaxLeaves),
-      matches_(memory_per_level + sought_.size() * sizeof(Match)) {
+      matches_(memory_per_level) {
   for (const std::size_t number : sought_) is_sought_[number] = true;
-  while (levels_.size() < tree_height(kMaxLeaves)) {
-    levels_.emplace_back(memory_per_level + sought_.size() * sizeof(Parent));
-  }
+  while (parents_.size() < tree_height(kMaxLeaves)) parents_.emplace_back(memory_per_level);
 }
 
 void RecordSearch::on_level(NodeId first, std::span<const Digest> leaves) {
@@ -78,12 +48,10 @@ void RecordSearch::add_match(const Match& match) {
   if (!is_sought_[number]) return;
   matches_.push_back(match);
   std::uint64_t index = match.index;
-  for (Level& level : levels_) {
+  for (SortedSpool<Parent>& level : parents_) {
     index /= 2;
-    const MutexLock lock(level.mutex);
-    if (level.parents.size() > 0 && level.parents.at(level.parents.size() - 1).index == index)
-      return;
-    level.parents.push_back({.index = index});
+    if (level.size() > 0 && level.at(level.size() - 1).index == index) return;
+    level.push_back({.index = index});
   }
 }
 
@@ -92,10 +60,9 @@ void RecordSearch::forget_from(std::uint64_t index) {
       first_seen_.begin(), first_seen_.end(), [&](std::uint64_t seen) { return seen >= index; },
       kMaxLeaves);
   matches_.erase_from(index);
-  for (Level& level : levels_) {
+  for (SortedSpool<Parent>& level : parents_) {
     index = divide_up<std::uint64_t>(index, 2);
-    const MutexLock lock(level.mutex);
-    level.parents.erase_from(index);
+    level.erase_from(index);
   }
 }
 
@@ -109,21 +76,21 @@ std::vector<std::uint64_t> RecordSearch::watched(std::uint64_t begin, std::uint6
 }
 
 void RecordSearch::on_pairs(NodeId first, std::span<const Digest> nodes) {
-  Level& level = levels_[first.level];
-  const MutexLock lock(level.mutex);
-  for (std::uint64_t at = level.parents.find(first.index / 2); at < level.parents.size(); ++at) {
-    const std::uint64_t parent = level.parents.at(at).index;
+  const MutexLock lock(mutex_);
+  SortedSpool<Parent>& level = parents_[first.level];
+  for (std::uint64_t at = level.find(first.index / 2); at < level.size(); ++at) {
+    const std::uint64_t parent = level.at(at).index;
     if (2 * parent - first.index >= nodes.size()) return;
     const auto left = static_cast<std::size_t>(2 * parent - first.index);
-    level.parents.replace(at, {parent, {nodes[left], nodes[left + 1]}});
+    level.replace(at, {parent, {nodes[left], nodes[left + 1]}});
   }
 }
 
 std::uint64_t RecordSearch::count(const CompactRange& tree) {
   const MutexLock lock(mutex_);
-  check_all_found(tree.end() - resumed_);
+  check_all_found(tree.end() - start_.end());
   if (by_index_) return matches_.size();
-  put_in_sought_order();
+  load_for_any_order();
   return reordered_.size();
 }
 
@@ -140,27 +107,50 @@ void RecordSearch::check_all_found(std::uint64_t records) const {
   throw AbsentRecordError(records, std::move(absent), std::move(seen));
 }
 
-void RecordSearch::put_in_sought_order() {
-  std::vector<Match> grouped(static_cast<std::size_t>(matches_.size()));
-  for (std::size_t i = 0; i < grouped.size(); ++i) grouped[i] = matches_.at(i);
-  const auto by_leaf = [](const Match& a, const Match& b) { return a.number < b.number; };
-  std::stable_sort(grouped.begin(), grouped.end(), by_leaf);
-  reordered_.clear();
+std::vector<RecordSearch::Match> RecordSearch::in_sought_order() const {
+  std::vector<std::vector<std::uint64_t>> repeats(leaves_.size());
+  for (std::uint64_t at = 0; at < matches_.size(); ++at) {
+    const Match match = matches_.at(at);
+    const auto number = static_cast<std::size_t>(match.number);
+    if (match.index != first_seen_[number]) repeats[number].push_back(match.index);
+  }
+  std::vector<Match> ordered;
   for (const std::size_t number : sought_) {
-    const auto [first, last] =
-        std::equal_range(grouped.begin(), grouped.end(), Match{0, number}, by_leaf);
-    reordered_.insert(reordered_.end(), first, last);
+    ordered.push_back({first_seen_[number], number});
+    for (const std::uint64_t index : repeats[number]) ordered.push_back({index, number});
+  }
+  return ordered;
+}
+
+void RecordSearch::load_for_any_order() {
+  reordered_ = in_sought_order();
+  std::vector<std::uint64_t> indexes(static_cast<std::size_t>(matches_.size()));
+  for (std::size_t i = 0; i < indexes.size(); ++i) indexes[i] = matches_.at(i).index;
+  in_memory_.emplace(start_, std::move(indexes));
+  for (unsigned level = 0; level < parents_.size(); ++level) {
+    for (std::uint64_t at = 0; at < parents_[level].size(); ++at) {
+      const Parent parent = parents_[level].at(at);
+      in_memory_->on_pairs({level, 2 * parent.index}, parent.children);
+    }
   }
 }
 
 RecordSearch::Match RecordSearch::match_at(std::uint64_t position) {
+  if (!by_index_) return reordered_[static_cast<std::size_t>(position)];
   const MutexLock lock(mutex_);
-  return by_index_ ? matches_.at(position) : reordered_[static_cast<std::size_t>(position)];
+  return matches_.at(position);
+}
+
+Digest RecordSearch::node(NodeId id) {
+  if (in_memory_) return in_memory_->node(id);
+  const MutexLock lock(mutex_);
+  // The walker asks only for nodes above matches, and refuses children that were never shown.
+  SortedSpool<Parent>& parents = parents_[id.level];
+  return parents.at(parents.find(id.index / 2)).children[id.index % 2];
 }
 
 ProofCursor RecordSearch::cursor(const CompactRange& tree) {
-  const auto reader = std::make_shared<PairReader>(levels_);
-  return [this, reader, walker = PathWalker(tree, *reader)](
+  return [this, walker = PathWalker(tree, *this)](
              std::uint64_t position) mutable -> const InclusionProof& {
     const Match match = match_at(position);
     const InclusionProof& proof = walker.prove(match.index);

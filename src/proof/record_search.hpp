@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <deque>
 #include <optional>
 #include <span>
 #include <utility>
@@ -10,6 +9,7 @@
 #include "base/error.hpp"
 #include "base/mutex.hpp"
 #include "base/text.hpp"
+#include "proof/capture.hpp"
 #include "proof/leaf_set.hpp"
 #include "proof/path_walker.hpp"
 #include "proof/prover.hpp"
@@ -44,8 +44,8 @@ class AbsentRecordError : public InputError {
 };
 
 /// Proves every leaf after `start` that is sought. It keeps the pairs above those leaves; what
-/// exceeds `memory_per_level`, and a pair for each sought leaf, goes to temporary files.
-class RecordSearch final : public Prover {
+/// exceeds `memory_per_level` goes to temporary files.
+class RecordSearch final : public Prover, private NodeStore {
  public:
   RecordSearch(const CompactRange& start, const SoughtLeaves& sought,
                std::size_t memory_per_level = kSearchMemoryPerLevel);
@@ -60,8 +60,6 @@ class RecordSearch final : public Prover {
   ProofCursor cursor(const CompactRange& tree) override;
 
  private:
-  class PairReader;
-
   struct Match {
     std::uint64_t index;
     /// In leaves_.
@@ -74,21 +72,15 @@ class RecordSearch final : public Prover {
     Pair children;
   };
 
-  /// Even reading takes the lock, since it may load a page.
-  struct Level {
-    explicit Level(std::size_t memory) : parents(memory) {}
-
-    Mutex mutex;
-    SortedSpool<Parent> parents VKMR_GUARDED_BY(mutex);
-  };
-
   void add_match(const Match& match) VKMR_REQUIRES(mutex_);
   void forget_from(std::uint64_t index) VKMR_REQUIRES(mutex_);
   void check_all_found(std::uint64_t records) const VKMR_REQUIRES(mutex_);
-  void put_in_sought_order() VKMR_REQUIRES(mutex_);
+  std::vector<Match> in_sought_order() const VKMR_REQUIRES(mutex_);
+  void load_for_any_order() VKMR_REQUIRES(mutex_);
   Match match_at(std::uint64_t position);
+  Digest node(NodeId id) override;
 
-  std::uint64_t resumed_;
+  CompactRange start_;
   /// With the alternatives. The next two have numbers in it.
   LeafSet leaves_;
   std::vector<std::size_t> sought_;
@@ -101,10 +93,13 @@ class RecordSearch final : public Prover {
   /// The index at which each of leaves_ first stands, or kMaxLeaves.
   std::vector<std::uint64_t> first_seen_ VKMR_GUARDED_BY(mutex_);
   mutable SortedSpool<Match> matches_ VKMR_GUARDED_BY(mutex_);
-  /// What is proved, unless that is matches_ as they stand.
-  std::vector<Match> reordered_ VKMR_GUARDED_BY(mutex_);
-  /// By the level of the children.
-  std::deque<Level> levels_;
+  /// By the level of their children.
+  std::vector<SortedSpool<Parent>> parents_ VKMR_GUARDED_BY(mutex_);
+
+  // Unless the proofs come by index, the spools would be read all over. These then take their
+  // place.
+  std::vector<Match> reordered_;
+  std::optional<PathCapture> in_memory_;
 };
 
 }  // namespace vkmr

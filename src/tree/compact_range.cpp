@@ -152,7 +152,7 @@ Digest CompactRange::last_node(unsigned level) const {
 Digest CompactRange::root() const {
   if (end_ > 0) return last_node(tree_height(end_));
   if (scheme_->empty_root) return *scheme_->empty_root;
-  throw InputError("no records");
+  throw EmptyTreeError();
 }
 
 bool CompactRange::operator==(const CompactRange& other) const {

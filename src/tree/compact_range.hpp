@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "base/error.hpp"
 #include "hash/digest.hpp"
 #include "hash/hasher.hpp"
 #include "tree/level_sink.hpp"
@@ -22,6 +23,12 @@ struct Subtree {
 
 /// Whether a shorter list of records has the same root.
 enum class RepeatedTail { no, unknown, yes };
+
+/// The scheme has no root for a tree without leaves.
+class EmptyTreeError : public InputError {
+ public:
+  EmptyTreeError() : InputError("no records") {}
+};
 
 /// Leaves [begin, end) as the roots of the fewest perfect subtrees that cover them: at most two a
 /// level. For [3, 13) these cover 3, 4-7, 8-11 and 12. Neighbouring ranges merge, so they can be
@@ -67,7 +74,7 @@ class CompactRange {
 
   /// The node on `level` above the last leaf, in the tree of end() leaves. begin() must be 0.
   [[nodiscard]] Digest last_node(unsigned level) const;
-  /// begin() must be 0. Throws InputError if there are no leaves and the scheme needs one.
+  /// begin() must be 0. Throws EmptyTreeError.
   [[nodiscard]] Digest root() const;
 
   /// Compares what a saved range keeps.

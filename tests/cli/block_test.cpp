@@ -60,8 +60,9 @@ class Blocks : public Commands {
 };
 
 TEST_F(Blocks, AreReadInBinaryOrHex) {
-  for (const char* input : {"cat block", "cat block.hex", "fold -w 60 block.hex",
-                            "jq -R . block.hex", "iconv -t UTF-16 block.hex", "gzip <block"}) {
+  for (const char* input :
+       {"cat block", "cat block.hex", "fold -w 60 block.hex", "jq -R . block.hex",
+        "jq -R {result:.} block.hex", "iconv -t UTF-16 block.hex", "gzip <block"}) {
     EXPECT_EQ(ok(formatted("{} | vkmr -d --input block", input)), root_ + "\n") << input;
   }
   EXPECT_EQ(ok("vkmr --input block --device vulkan --cross-check <block; vkmr count --input block "
@@ -117,7 +118,10 @@ TEST_F(Blocks, AreReadAsTheJsonOfGetblock) {
 TEST_F(Blocks, ListsWithAHeaderGetAdviceAndDamagedOnesDoNot) {
   fails("{ echo txid; cat txids; } | vkmr --input txid", 2, "use --header 1");
   fails("{ strm '' Hash ----; cat txids; } | vkmr --input hash --header 1", 2, "use --header 3");
-  for (const char* damage : {"1s/.//", "1s/^./g/", "1s/.*/abc/", "2s/.*/word/"}) {
+  EXPECT_THAT(run("vkmr --input txid --header 1 txids").err,
+              ::testing::HasSubstr("skips is a hash"));
+  for (const char* damage :
+       {"1s/.//", "1s/^./g/", "1s/.*/abc/", "1s/.*/8.7E+63/", "1s/.*/null/", "2s/.*/word/"}) {
     const Outcome outcome = run(formatted("sed '{}' txids | vkmr --input txid", damage));
     EXPECT_EQ(outcome.status, 2);
     EXPECT_THAT(outcome.err, ::testing::Not(::testing::HasSubstr("--header"))) << damage;

@@ -34,6 +34,7 @@ TEST_F(Check, TellsMismatchesFromTrouble) {
   gives("vkmr -cq list", 1, "abc: FAILED\n");
   gives("vkmr -c --status list 2>&1", 1, "");
   EXPECT_THAT(run("vkmr -c list").err, HasSubstr("1 root did NOT match"));
+  gives(": >abc; vkmr -cq list", 1, "abc: FAILED\n");
   gives("rm abc; vkmr -c list", 2, "abc: FAILED open or read\nde: OK\n");
   gives("vkmr -c --ignore-missing list", 0, "de: OK\n");
   gives("{ echo damaged; tail -n 1 list; } | vkmr -c", 2, "de: OK\n");
@@ -93,7 +94,8 @@ TEST_F(Check, RefusesATagThatItCannotFullyObey) {
            {"s/.$//", "hex digits"}}) {
     fails("vkmr --tag abc | sed '" + edit + "' | vkmr -c", 2, cause);
   }
-  fails("vkmr --save-state s abc >/dev/null; vkmr --tag --resume s de", 2, "needs --skip-saved");
+  fails("vkmr --save-state s abc >/dev/null; vkmr --tag --resume s de", 2,
+        "must name all the data");
 }
 
 }  // namespace

@@ -63,9 +63,9 @@ TEST_F(Folder, LeavesOutLinksAndSpecialFilesWithAWarning) {
   const Outcome outcome = run("ln -s .. f/a/up; ln -s B f/to; mkfifo f/pipe; vkmr -qr f");
   EXPECT_EQ(outcome.out, hex_root(SchemeId::bitcoin, records_) + "  f\n");
   EXPECT_EQ(outcome.err,
-            "vkmr: f: warning: left out the special file pipe\nvkmr: f: warning: left out the "
-            "symbolic link to\n"
-            "vkmr: f: warning: left out the symbolic link a/up\n");
+            "vkmr: f: warning: left out the symbolic link a/up\n"
+            "vkmr: f: warning: left out the special file pipe\n"
+            "vkmr: f: warning: left out the symbolic link to\n");
   EXPECT_THAT(run("vkmr -r f >f/ROOT").err, HasSubstr("its file ROOT takes this run's output"));
   fails("vkmr prove -r f --path to", 2, "not a regular file");
 }
@@ -94,18 +94,36 @@ TEST_F(Folder, RefusesWhatItCannotReadWhole) {
       2, "File name too long");
 }
 
-TEST_F(Folder, AFileThatChangesAfterTheListingIsAnError) {
-  const FolderListing listing(shell_.path("f").string(), {});
-  std::atomic<std::uint64_t> bytes = 0;
-  EXPECT_EQ(hash_files(listing, {}, bytes).size(), records_.size());
+TEST_F(Folder, AChangeAfterTheStartIsAnError) {
   for (const auto& [change, cause] :
-       {std::pair("sleep 0.05; echo >>f/a/3", "a/3: it changed"),
-        std::pair("rm f/a/3", "a/3: cannot open"),
-        std::pair("mkfifo f/a/3", "a/3: it is no longer a regular file")}) {
-    ok(change);
+       {std::pair("echo >>f/a/3", "a/3: it changed"), std::pair("rm f/a/3", "a/: it changed")}) {
+    FolderListing listing(shell_.path("f").string());
+    ok(formatted("sleep 0.05; {}", change));
+    std::atomic<std::uint64_t> bytes = 0;
     EXPECT_THAT([&] { hash_files(listing, {}, bytes); },
                 ::testing::ThrowsMessage<InputError>(HasSubstr(cause)));
   }
+}
+
+TEST_F(Folder, ManyFoldersAndOneLargeOneKeepTheirOrder) {
+  std::vector<std::string> paths;
+  for (int i = 0; i < 2000; ++i) {
+    const std::string folder = i % 2 == 0 ? "" : formatted("{}/{}/", i % 7, i % 99);
+    std::filesystem::create_directories(shell_.path("g/" + folder + "empty/too"));
+    paths.push_back(formatted("{}{}.txt", folder, i));
+    shell_.write("g/" + paths.back(), paths.back());
+  }
+  std::sort(paths.begin(), paths.end());
+  for (std::string& path : paths)
+    path = formatted("{}  {}", format_digest(oracle::sha256(path)), path);
+  EXPECT_EQ(ok("vkmr -r g --threads 6"), hex_root(SchemeId::bitcoin, paths) + "  g\n");
+}
+
+TEST_F(Folder, AllItsSavedRecordsAreChecked) {
+  const std::string follow = "vkmr -r f --resume s --skip-saved";
+  ok("vkmr -r f --save-state s; echo >f/\xc3\xbf");
+  EXPECT_EQ(ok(follow), ok("vkmr -r f"));
+  fails("echo >>f/B; " + follow, 1, "not the same here");
 }
 
 }  // namespace

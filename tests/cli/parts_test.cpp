@@ -69,12 +69,17 @@ TEST_F(Parts, ACutOrDamagedArchiveHasNoRoot) {
     }
     fails("vkmr -d --scheme rfc6962" + names, 2, "the " + tool + " data is cut short");
 
-    std::string large = ok("rndm 1 5000 | " + tool);
+    // Enough to be decompressed on a thread of its own.
+    std::string large = ok("rndm 1 80000 | " + tool + " -1");
+    shell_.write("whole", large);
+    expect_root("vkmr -d whole", ok("rndm 1 80000 | vkmr").substr(0, 64));
     shell_.write("followed", large + "x");
     shell_.write("cut", large + large.substr(0, 99));
     large[large.size() / 2] ^= 1;
     shell_.write("damaged", large);
     fails("vkmr -d followed cut damaged", 2, "damaged: the " + tool + " data is damaged");
+    fails("{ seq 10000000 10600000; echo x; seq 999999; } | " + tool + " -1 | vkmr -d --input hex",
+          2, "line 600002:");
     fails("cat cut | vkmr -d --save-state s --device vulkan", 2, "cut short");
     EXPECT_FALSE(std::filesystem::exists(shell_.path("s")));
   }
@@ -84,6 +89,7 @@ TEST_F(Parts, AFileThatHasGrownIsFollowed) {
   const std::string follow = "vkmr --resume s --save-state s --skip-saved ";
   ok("{ echo id; seq 65536; } >log; vkmr --header 1 --save-state s log");
   expect_root(follow + "--header 1 log", counting_root(SchemeId::bitcoin, 65536));
+  EXPECT_THAT(run(follow + "--header 1 log").err, ::testing::HasSubstr("only counted"));
   expect_root("seq 65537 70000 >>log; " + follow + "--header 1 --cross-check log",
               counting_root(SchemeId::bitcoin, 70000));
   expect_root("seq 70001 70003 >>log; cat log | " + follow + "--header 1 --device vulkan",

@@ -48,6 +48,8 @@ TEST(Suspicions, OfOtherSeparatorsAndOfBinary) {
   EXPECT_EQ(suspicion("a\rb\r"), Suspicion::cr_line_ends);
   EXPECT_EQ(suspicion("a\0b\0"s), Suspicion::nuls_without_lines);
   EXPECT_EQ(suspicion("./one\0./tw\xc3\xb6\0./three\0"s), Suspicion::nuls_without_lines);
+  EXPECT_EQ(suspicion("one\0two\0six\0ten\0"s), Suspicion::nuls_without_lines);
+  EXPECT_EQ(suspicion(utf16(u"a\r\nb\r\n"), {.nul_separated = true}), Suspicion::unmarked_utf16le);
   EXPECT_EQ(suspicion("a\nb\n", {.nul_separated = true}), Suspicion::lines_without_nuls);
   for (const std::string& bytes :
        {"A\1\r\nB\n\n\xff"s, "A\1\nB\n\xff"s, "a\rb\0c\0\0d\n"s, std::string(100, '\0'),
@@ -67,8 +69,8 @@ TEST(Suspicions, OfATileNeverLeadToNulSeparators) {
 
 TEST(Suspicions, OfUtf16InAnyScript) {
   for (const std::u16string_view text :
-       {u"a\nb\n", u"no line end", u"\u043c\u0438\u0440\r\n\u0434\u0430",
-        u"\u043c\u0438\u0440\u0443", u"\u6f22\u5b57\nabc\n",
+       {u"a\nb\n", u"no line end", u"\u4f60\u597d\u4e16\u754c", u"\U0001f600\U0001f600",
+        u"\u043c\u0438\u0440\r\n\u0434\u0430", u"\u043c\u0438\u0440\u0443", u"\u6f22\u5b57\nabc\n",
         u"\u3053\u3093\u306b\u3061\u306f\u4e16\u754c", u"\u0e44\u0e17\u0e22\n", u"\U0001f333\n"}) {
     EXPECT_EQ(suspicion(utf16(text)), Suspicion::unmarked_utf16le) << excerpt(utf16(text));
     EXPECT_EQ(suspicion(utf16(text, std::endian::big)), Suspicion::unmarked_utf16be)
@@ -113,11 +115,13 @@ TEST(HashLists, RefuseWhatHasTwoReadings) {
   const std::string other = format_digest(oracle::sha256("b"));
   for (const std::string& text :
        {kSomeHash + "," + other, kSomeHash + " " + other, kSomeHash + "  " + other,
-        kSomeHash + ",5", kSomeHash + "  a\r" + other + "  b\r",
-        kSomeHash + "  a\0"s + other + "  b", '"' + kSomeHash, "\"\""s, "\" \""s,
-        "[" + kSomeHash + ",," + other + "]", "[" + kSomeHash + " " + other + "]",
-        "[" + kSomeHash + "][" + other + "]", "[" + kSomeHash + ",", kSomeHash + "\n]",
-        "[[" + kSomeHash + "]]", kSomeHash + "  " + std::string(kLongestHashLine, 'n')}) {
+        kSomeHash + ",5", kSomeHash + "  a" + other + "  b",
+        "SHA256 (a) = " + kSomeHash + " SHA256 (b) = " + other,
+        kSomeHash + "  a\r" + other + "  b\r", kSomeHash + "  a\0"s + other + "  b",
+        '"' + kSomeHash, "\"\""s, "\" \""s, "[" + kSomeHash + ",," + other + "]",
+        "[" + kSomeHash + " " + other + "]", "[" + kSomeHash + "][" + other + "]",
+        "[" + kSomeHash + ",", kSomeHash + "\n]", "[[" + kSomeHash + "]]",
+        kSomeHash + "  " + std::string(kLongestHashLine, 'n')}) {
     EXPECT_NE(run_reference(SchemeId::rfc6962, text, {{.encoding = Encoding::hash}}).error, "")
         << printable(text.substr(60));
   }
