@@ -17,7 +17,7 @@ find . -name '*.[ch]pp' | cut -c 3- | sort | xargs awk '
     if (other != own && layer[other] >= layer[own]) refuse(own " may not include from " other)
     # The checksum of a state and the hashes of the files in a folder are SHA-256 in every scheme.
     if (other ~ /^hash\// && other != own && own != "schemes" &&
-        FILENAME !~ /^(formats\/state|dataset\/file_hashes).cpp$/) {
+        FILENAME !~ /^(formats\/state|dataset\/file_(hashes|lanes))\.[ch]pp$/) {
       refuse("only a scheme may know its hash function")
     }
     if (other ~ /^engines\/vulkan\// && own !~ /^engines\/vulkan/ && header !~ /device_info|cache_file/) {

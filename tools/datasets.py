@@ -40,7 +40,7 @@ def folder_rows():
     for work, count, size in [
         ("100,000 files of 4 KiB", 100_000, 4096),
         ("64 files of 64 MiB", 64, 64 << 20),
-        ("A million empty files", 1_000_000, 0),
+        ("a million empty files", 1_000_000, 0),
     ]:
         make_folder("folder", count, size)
         # Without -n, xargs would give few files all to one process.

@@ -4,162 +4,17 @@
 #include <functional>
 #include <utility>
 
-#include "base/error.hpp"
 #include "base/task_group.hpp"
-#include "base/text.hpp"
+#include "dataset/file_lanes.hpp"
 #include "hash/sha256/messages.hpp"
-#include "hash/sha256/plain.hpp"
-#include "input/batch_buffer.hpp"
 #include "input/bytes/byte_input.hpp"
 #include "os/process.hpp"
 
 namespace vkmr {
 namespace {
 
-/// One for each of 16 lanes stays in a core's own cache.
-constexpr std::size_t kFilePieceSize = 64 * kKiB;
-
 /// Larger files wait until all sizes are known, so that they can be shared out fairly.
 constexpr std::uint64_t kLargestSmallFile = kMiB;
-
-/// One file of a listing, read in pieces.
-class FileReader {
- public:
-  explicit FileReader(const FolderListing& listing) : listing_(listing) {}
-
-  void open(FolderEntry& entry) {
-    entry_ = &entry;
-    whole_path_ = listing_.root();
-    entry.append_path(whole_path_);
-    offset_ = 0;
-    pending_ = {};
-    at_place(path(), [&] {
-      const auto version = file_.emplace(os::open_listed_file(whole_path_)).version();
-      if (!version) throw InputError("it is no longer a regular file");
-      version_ = *version;
-      os::wait_for_next_tick(version_);
-      listing_.check_older(version_.changed);
-    });
-  }
-
-  void close() { file_.reset(); }
-
-  /// The bytes that come next: less than a block of SHA-256 only at the end.
-  Bytes peek() {
-    if (pending_.empty() && file_) at_place(path(), [&] { read_piece(); });
-    return pending_;
-  }
-
-  Bytes take(std::size_t count) {
-    return std::exchange(pending_, pending_.subspan(count)).first(count);
-  }
-
-  [[nodiscard]] FolderEntry& entry() const { return *entry_; }
-  [[nodiscard]] std::string_view path() const {
-    return std::string_view(whole_path_).substr(listing_.root().size());
-  }
-  [[nodiscard]] std::uint64_t size() const { return version_.size; }
-
- private:
-  void read_piece() {
-    pending_ = {buffer_.data(), file_->read_at(offset_, {buffer_.data(), kFilePieceSize})};
-    offset_ += pending_.size();
-    // One that grows for ever would never end.
-    if (pending_.size() < kFilePieceSize || offset_ > version_.size)
-      check_file_unchanged(*file_, version_);
-    if (pending_.size() < kFilePieceSize) close();
-  }
-
-  const FolderListing& listing_;
-  BatchBuffer buffer_{kFilePieceSize};
-  FolderEntry* entry_ = nullptr;
-  std::string whole_path_;
-  std::optional<os::File> file_;
-  os::FileVersion version_;
-  std::uint64_t offset_ = 0;
-  Bytes pending_;
-};
-
-/// The files that one thread hashes side by side. One that ends makes room for another.
-class FileLanes {
- public:
-  FileLanes(const FolderListing& listing, std::size_t lanes, bool cross_checks)
-      : cross_checks_(cross_checks) {
-    while (lanes_.size() < lanes) lanes_.push_back({std::make_unique<FileReader>(listing)});
-  }
-
-  [[nodiscard]] bool is_idle() const { return streams_.empty(); }
-  [[nodiscard]] bool has_room() const { return streams_.size() < lanes_.size(); }
-
-  /// Of the files in the lanes.
-  [[nodiscard]] std::uint64_t total_size() const { return total_size_; }
-
-  /// If there is room. Its file gets a lane with start().
-  FileReader& free_reader() { return *lanes_[streams_.size()].reader; }
-
-  void start() {
-    total_size_ += free_reader().size();
-    if (cross_checks_) lanes_[streams_.size()].plain = sha256::start_plain_stream();
-    streams_.push_back(sha256::start_stream());
-  }
-
-  /// Finishes the files that have ended, or else hashes equally much of each. Returns the bytes
-  /// hashed.
-  std::size_t advance() {
-    const std::size_t busy = streams_.size();
-    std::size_t finished_bytes = 0;
-    std::size_t least = kFilePieceSize;
-    for (std::size_t lane = busy; lane-- > 0;) {
-      const std::size_t size = lanes_[lane].reader->peek().size();
-      least = std::min(least, size);
-      if (size >= sha256::kBlockSize) continue;
-      finished_bytes += size;
-      finish(lane);
-    }
-    if (streams_.size() < busy) return finished_bytes;
-
-    least -= least % sha256::kBlockSize;
-    pieces_.clear();
-    for (std::size_t lane = 0; lane < busy; ++lane) pieces_.push_back(take(lanes_[lane], least));
-    sha256::update_streams(streams_, pieces_);
-    return least * busy;
-  }
-
- private:
-  struct Lane {
-    std::unique_ptr<FileReader> reader;
-    /// Only for a cross-check.
-    std::unique_ptr<LeafStream> plain;
-  };
-
-  static Bytes take(Lane& lane, std::size_t count) {
-    const Bytes piece = lane.reader->take(count);
-    if (lane.plain) lane.plain->update(piece);
-    return piece;
-  }
-
-  void finish(std::size_t index) {
-    Lane& lane = lanes_[index];
-    streams_[index].update(take(lane, lane.reader->peek().size()));
-    const Digest digest = streams_[index].finish();
-    if (lane.plain && lane.plain->finish() != digest) {
-      throw MismatchError("{}: cross-check failed: the reference gives it another SHA-256",
-                          printable(lane.reader->path()));
-    }
-    lane.reader->entry().digest = digest;
-    total_size_ -= lane.reader->size();
-    std::swap(lane, lanes_[streams_.size() - 1]);
-    streams_[index] = streams_.back();
-    streams_.pop_back();
-  }
-
-  bool cross_checks_;
-  /// The busy ones come first, each with its stream.
-  std::vector<Lane> lanes_;
-  std::vector<sha256::Stream> streams_;
-  std::vector<Bytes> pieces_;
-  std::uint64_t total_size_ = 0;
-};
 
 struct LargeFile {
   std::uint64_t size;

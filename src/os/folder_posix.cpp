@@ -47,6 +47,7 @@ std::int64_t list_folder(const std::string& path,
   if (!folder) fail("open");
   while (true) {
     errno = 0;
+    // NOLINTNEXTLINE(concurrency-mt-unsafe): only this thread uses this stream
     const dirent* const entry = ::readdir(folder.get());
     if (entry == nullptr) break;
     const std::string_view name = static_cast<const char*>(entry->d_name);

@@ -152,7 +152,7 @@ TEST_F(Blocks, WhatIsNotReadIsNamed) {
            {R"({"blockHeight":1,"path":[]})", "BUMP"},
            {"fe8a6a0c0001020002" + hash + "0101", "BUMP"},
            {R"({"index":0,"txOrId":"","nodes":[]})", "TSC"},
-           {"000c" + hash + hash + "020100" + hash, "TSC"},
+           {formatted("000c{0}{0}020100{0}", hash), "TSC"},
            {auxpow, "AuxPoW"},
            {"version=2\nlog=00\n", "Sigsum"},
            {hex(block_), "a whole block"},

@@ -112,18 +112,16 @@ TEST(Suspicions, SpareOrdinaryText) {
 }
 
 TEST(HashLists, RefuseWhatHasTwoReadings) {
-  const std::string other = format_digest(oracle::sha256("b"));
-  for (const std::string& text :
-       {kSomeHash + "," + other, kSomeHash + " " + other, kSomeHash + "  " + other,
-        kSomeHash + ",5", kSomeHash + "  a" + other + "  b",
-        "SHA256 (a) = " + kSomeHash + " SHA256 (b) = " + other,
-        kSomeHash + "  a\r" + other + "  b\r", kSomeHash + "  a\0"s + other + "  b",
-        '"' + kSomeHash, "\"\""s, "\" \""s, "[" + kSomeHash + ",," + other + "]",
-        "[" + kSomeHash + " " + other + "]", "[" + kSomeHash + "][" + other + "]",
-        "[" + kSomeHash + ",", kSomeHash + "\n]", "[[" + kSomeHash + "]]",
-        kSomeHash + "  " + std::string(kLongestHashLine, 'n')}) {
+  // Each # stands for another hash.
+  for (std::string text :
+       {"#,#"s, "# #"s, "#  #"s, "#,5"s, "#  a#  b"s, "SHA256 (a) = # SHA256 (b) = #"s,
+        "#  a\r#  b\r"s, "#  a\0#  b"s, "\"#"s, "\"\""s, "\" \""s, "[#,,#]"s, "[# #]"s, "[#][#]"s,
+        "[#,"s, "#\n]"s, "[[#]]"s, "#  " + std::string(kLongestHashLine, 'n')}) {
+    const std::string form = excerpt(text);
+    for (std::size_t at = 0; (at = text.find('#')) != std::string::npos;)
+      text.replace(at, 1, format_digest(oracle::sha256(text)));
     EXPECT_NE(run_reference(SchemeId::rfc6962, text, {{.encoding = Encoding::hash}}).error, "")
-        << printable(text.substr(60));
+        << form;
   }
 }
 
