@@ -15,7 +15,14 @@ namespace vkmr::cli {
 // come from it.
 
 struct OptionSpec {
-  enum class Role { ordinary, repeatable, help, version };
+  enum class Role {
+    ordinary,
+    repeatable,
+    /// A flag that says what the FILEs are, so that one of them may follow it after `=`.
+    before_files,
+    help,
+    version,
+  };
 
   /// Such as "-q,--quiet".
   std::string_view flags;

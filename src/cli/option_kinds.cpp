@@ -18,6 +18,11 @@ OptionSpec text_option(std::string_view flags, std::string_view placeholder, std
           [target](Options& options, const std::string& text) { options.*target = text; }};
 }
 
+OptionSpec before_files(OptionSpec flag) {
+  flag.role = OptionSpec::Role::before_files;
+  return flag;
+}
+
 OptionSpec index_option(std::string_view flags, std::string_view placeholder, std::string help,
                         std::optional<std::uint64_t> Options::*target) {
   return {flags, placeholder, std::move(help),

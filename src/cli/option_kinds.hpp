@@ -18,6 +18,9 @@ OptionSpec flag_option(std::string_view flags, std::string help, bool Options::*
 OptionSpec text_option(std::string_view flags, std::string_view placeholder, std::string help,
                        std::optional<std::string> Options::*target);
 
+/// The flag with OptionSpec::Role::before_files.
+OptionSpec before_files(OptionSpec flag);
+
 /// From 0 to kMaxLeaves.
 OptionSpec index_option(std::string_view flags, std::string_view placeholder, std::string help,
                         std::optional<std::uint64_t> Options::*target);

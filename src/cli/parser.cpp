@@ -54,6 +54,10 @@ class Parser {
       const std::string but_last = argument.substr(0, argument.size() - 1);
       if (!but_last.starts_with('-')) {
         sorted.files.push_back(argument);
+      } else if (const std::size_t equals = argument.find('=');
+                 equals != std::string::npos && is_before_files(argument.substr(0, equals))) {
+        sorted.options.push_back(argument.substr(0, equals));
+        sorted.files.push_back(argument.substr(equals + 1));
       } else if (argument.ends_with('=') && awaits_value(but_last)) {
         sorted.options.insert(sorted.options.end(), {but_last, ""});
       } else {
@@ -88,6 +92,11 @@ class Parser {
   }
 
  private:
+  [[nodiscard]] bool is_before_files(const std::string& flag) const {
+    return std::find(before_files_.begin(), before_files_.end(), app_.get_option_no_throw(flag)) !=
+           before_files_.end();
+  }
+
   void add(const OptionSpec& option) {
     const std::string flags(option.flags);
     if (option.role == OptionSpec::Role::help) {
@@ -95,7 +104,9 @@ class Parser {
     } else if (option.role == OptionSpec::Role::version) {
       app_.set_version_flag(flags, VKMR_VERSION);
     } else if (option.placeholder.empty()) {
-      app_.add_flag_callback(flags, [&] { option.accept(options_, ""); });
+      const CLI::Option* const added =
+          app_.add_flag_callback(flags, [&] { option.accept(options_, ""); });
+      if (option.role == OptionSpec::Role::before_files) before_files_.push_back(added);
     } else {
       add_with_value(option);
     }
@@ -117,6 +128,7 @@ class Parser {
   }
 
   CLI::App app_;
+  std::vector<const CLI::Option*> before_files_;
   const CommandSpec& command_;
   Options& options_;
 };

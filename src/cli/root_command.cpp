@@ -70,8 +70,8 @@ CommandSpec root_command() {
   tree.checks.options.insert(
       tree.checks.options.begin(),
       {flag_option("--tag", "Print a line that also holds the options, for --check", &Options::tag),
-       flag_option("-c,--check", "Check the files that the lines of each FILE name",
-                   &Options::check),
+       before_files(flag_option("-c,--check", "Check the files that the lines of each FILE name",
+                                &Options::check)),
        flag_option("--ignore-missing", "With --check, pass over files that do not exist",
                    &Options::ignore_missing),
        flag_option("--status", "With --check, answer only by the exit status", &Options::status),

@@ -104,8 +104,9 @@ OptionGroup record_options() {
            [](Options& options, const std::string& size) {
              options.format.chunk_size = within(parse_size(size), 1, kMaxLeaves);
            }},
-          format_flag("-r,--recursive", "FILE is a folder; its records are sha256sum's lines",
-                      &InputFormat::lists_folders),
+          before_files(format_flag("-r,--recursive",
+                                   "FILE is a folder; its records are sha256sum's lines",
+                                   &InputFormat::lists_folders)),
           format_flag("-d,--decompress", "Read what is inside gzip and zstd input",
                       &InputFormat::decompresses),
           flag_option("--concat", "Make one tree of all FILEs", &Options::concat),

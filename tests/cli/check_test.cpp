@@ -18,14 +18,14 @@ class Check : public Commands {
 
 TEST_F(Check, ReadsBackWhatWasPrinted) {
   ok(R"(cp abc $'a\nb'; cp abc 'c\d'; cp abc ' e) = f '; vkmr abc de a?b 'c\d' ' e) = f ' >list; vkmr --tag abc de a?b 'c\d' ' e) = f ' >tags)");
-  for (const char* command :
-       {"vkmr -c list", "vkmr --check <tags", "vkmr -c list --device vulkan"}) {
+  for (const char* command : {"vkmr -c list", "vkmr --check <tags", "vkmr --check=tags",
+                              "vkmr -c list --device vulkan"}) {
     gives(command, 0, "abc: OK\nde: OK\n\\a\\nb: OK\nc\\d: OK\n e) = f : OK\n");
   }
   gives(R"({ printf '\357\273\277# note\r\n\r\n'; sed 's/$/\r/' list tags; } | vkmr -cq)", 0, "");
   gives(R"(echo "${ROOT^^} *abc" | iconv -t UTF-16 | vkmr -c)", 0, "abc: OK\n");
   gives("vkmr --tag <abc >piped; vkmr -c piped <abc", 0, "-: OK\n");
-  gives("mkdir f; cp abc f; vkmr -r f | vkmr -c", 0, "f: OK\n");
+  gives("mkdir f; cp abc f; vkmr --recursive=f | vkmr -c", 0, "f: OK\n");
 }
 
 TEST_F(Check, TellsMismatchesFromTrouble) {
