@@ -42,6 +42,13 @@ constexpr std::uint32_t load_big_endian(const std::uint8_t* bytes) {
          std::uint32_t{bytes[2]} << 8 | std::uint32_t{bytes[3]};
 }
 
+constexpr std::uint64_t load_little_endian_64(const std::uint8_t* bytes) {
+  return std::uint64_t{bytes[0]} | std::uint64_t{bytes[1]} << 8 | std::uint64_t{bytes[2]} << 16 |
+         std::uint64_t{bytes[3]} << 24 | std::uint64_t{bytes[4]} << 32 |
+         std::uint64_t{bytes[5]} << 40 | std::uint64_t{bytes[6]} << 48 |
+         std::uint64_t{bytes[7]} << 56;
+}
+
 constexpr void store_big_endian(std::uint32_t word, std::uint8_t* bytes) {
   for (int i = 0; i < 4; ++i) bytes[i] = static_cast<std::uint8_t>(word >> (24 - 8 * i));
 }

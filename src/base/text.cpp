@@ -111,6 +111,14 @@ std::string counted(std::uint64_t count, std::string_view noun) {
   return formatted("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
+std::vector<std::string> split(std::string_view text, std::string_view separator) {
+  std::vector<std::string> parts;
+  for (std::size_t at = 0; at <= text.size(); at += parts.back().size() + separator.size()) {
+    parts.emplace_back(text.substr(at, text.find(separator, at) - at));
+  }
+  return parts;
+}
+
 std::string lower_case(std::string_view text) {
   std::string result(text);
   for (char& character : result) {

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace vkmr {
 
@@ -39,6 +40,9 @@ std::string describe_byte(std::uint8_t byte);
 
 /// "1 record", "2 records".
 std::string counted(std::uint64_t count, std::string_view noun);
+
+/// The parts between the separators. There is at least one.
+std::vector<std::string> split(std::string_view text, std::string_view separator);
 
 std::string lower_case(std::string_view text);
 

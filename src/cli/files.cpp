@@ -6,6 +6,7 @@
 #include "dataset/named_input.hpp"
 #include "formats/check_list.hpp"
 #include "formats/text_file.hpp"
+#include "os/process.hpp"
 
 namespace vkmr::cli {
 namespace {
@@ -80,6 +81,15 @@ std::vector<Dataset> datasets_of(const Options& options) {
 
 std::string only_file(const Options& options) {
   return options.files.empty() ? std::string(kStandardInput) : options.files.front();
+}
+
+unsigned reading_threads(const Options& options) {
+  return os::affordable_threads(options.engine.tuning.threads.value_or(os::usable_processors()));
+}
+
+bool reads_standard_input(const Options& options) {
+  return options.files.empty() || std::find(options.files.begin(), options.files.end(),
+                                            kStandardInput) != options.files.end();
 }
 
 std::uint64_t with_records(const Dataset& dataset, const Options& options,

@@ -17,6 +17,11 @@ std::vector<Dataset> datasets_of(const Options& options);
 /// The input of a command that takes one at most: the file named, or standard input.
 std::string only_file(const Options& options);
 
+bool reads_standard_input(const Options& options);
+
+/// How many may read a saved tree at once.
+unsigned reading_threads(const Options& options);
+
 /// Lets `consume` take the records, shows progress and warnings, and says what was dropped or
 /// converted. Returns the bytes read. `has_company` is as for a FileAction.
 std::uint64_t with_records(const Dataset& dataset, const Options& options,

@@ -18,7 +18,7 @@ ExitCode run_merge(const Options& options) {
   Delivery delivery(options);
   std::vector<NamedState> states;
   states.reserve(options.files.size());
-  for (const std::string& file : options.files) states.push_back({file, load_state(file)});
+  for (const std::string& file : options.files) states.push_back({file, load_state_or_tree(file)});
 
   TreeResult result{.state = merge_states(std::move(states))};
   const CompactRange& tree = result.state.range;
@@ -43,7 +43,7 @@ ExitCode run_merge(const Options& options) {
 CommandSpec merge_command() {
   return {
       .summary = "Join saved states and print their root",
-      .files = {{"STATE", "STATE...", "Files from --save-state, in any order"}},
+      .files = {{"STATE", "STATE...", "Files from --save-state or --save-tree, in any order"}},
       .groups = {{"Options", {help_option(), expect_option(), json_option(), save_state_option()}}},
       .check =
           [](const Options& options) { refuse_if(options.files.empty(), "merge needs a STATE"); },

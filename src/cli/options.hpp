@@ -21,6 +21,9 @@ struct Options {
   /// Null unless the user chose one, since a state or a proof may bring its own.
   const Scheme* scheme = nullptr;
   InputFormat format;
+  // Whether these were given, since a saved tree brings its own.
+  bool has_input = false;
+  bool has_header = false;
   bool concat = false;
   EngineChoice engine;
 
@@ -36,11 +39,14 @@ struct Options {
   bool status = false;
 
   std::optional<std::string> save_state;
+  std::optional<std::string> save_tree;
+  std::optional<std::string> diff;
   std::optional<std::string> resume;
   bool skip_saved = false;
   std::optional<std::uint64_t> first_index;
 
   // prove
+  std::optional<std::string> tree;
   std::vector<std::uint64_t> indexes;
   std::optional<std::string> indexes_from;
   std::optional<std::string> records_from;
@@ -55,13 +61,13 @@ struct Options {
   std::optional<std::string> record_file;
   std::optional<std::string> block_header;
   std::optional<std::string> checkpoint;
+  std::optional<std::uint64_t> size;
 
   // bench
   bool markdown = false;
 
   // verify
   std::optional<std::string> root;
-  std::optional<std::uint64_t> size;
   std::optional<std::string> old_root;
   std::optional<std::string> leaf;
 };

@@ -167,8 +167,9 @@ std::optional<Invocation> parse_arguments(std::vector<std::string> arguments) {
   if (!Parser(command, options).parse(arguments)) return std::nullopt;
   refuse_if(!command.files && !options.files.empty(), "this command takes no FILE");
   if (command.check != nullptr) command.check(options);
-  refuse_if(options.format.lists_folders && options.files.empty() && !options.check,
-            "-r needs a FOLDER");
+  refuse_if(
+      options.format.lists_folders && options.files.empty() && !options.check && !options.tree,
+      "-r needs a FOLDER");
   check_format(options.format, options.scheme);
   options.engine.tuning.times_stages = options.json || options.stats;
   return Invocation{command.run, std::move(options)};

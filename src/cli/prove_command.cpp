@@ -12,6 +12,7 @@
 #include "cli/files.hpp"
 #include "cli/option_kinds.hpp"
 #include "cli/prove_subjects.hpp"
+#include "cli/proved_tree.hpp"
 #include "cli/shared_options.hpp"
 #include "cli/tree_runner.hpp"
 #include "dataset/named_input.hpp"
@@ -51,16 +52,16 @@ std::unique_ptr<ProofWriter> make_writer(const Options& options, const SavedStat
   return std::make_unique<JsonLinesWriter>(start.order);
 }
 
-TreeResult print_inclusions(const Options& options, TreeRunner& runner) {
-  const std::unique_ptr<ProofWriter> writer = make_writer(options, runner.start());
-  ProofSubjects subjects(options, runner.start().range);
-  TreeResult result = runner.run(datasets_of(options).front(), {&subjects.prover()});
-  const CompactRange& tree = result.state.range;
+void print_inclusions(ProvedTree& proved) {
+  const Options& options = proved.options();
+  const std::unique_ptr<ProofWriter> writer = make_writer(options, proved.state());
+  ProofSubjects subjects(options, proved.state().range.scheme());
+  const std::unique_ptr<ProofList> proofs = proved.inclusions(subjects);
+  const CompactRange& tree = proved.state().range;
   if (options.proof_format == ProofFormat::txoutproof && tree.mutated()) {
     throw InputError("a txoutproof cannot describe a tree in which two siblings are equal");
   }
 
-  runner.delivery().rehearse(result.state);
   const auto warn = [](std::uint64_t index) {
     tell(formatted(
         "warning: index {} repeats the end of a shorter list with the same root, so `vkmr verify` "
@@ -68,30 +69,23 @@ TreeResult print_inclusions(const Options& options, TreeRunner& runner) {
         index));
   };
   try {
-    write_proofs(subjects.prover(), tree, *writer, options.engine.tuning.threads, {print, warn});
+    write_proofs(*proofs, tree, *writer, options.engine.tuning.threads, {print, warn});
   } catch (const AbsentRecordError& error) {
     subjects.explain(error);
   }
-  return result;
 }
 
-TreeResult print_consistency(const Options& options, TreeRunner& runner) {
-  refuse_if(runner.start().range.scheme().odd_node.is_ambiguous(),
+void print_consistency(ProvedTree& proved, std::uint64_t old_size) {
+  refuse_if(proved.state().range.scheme().odd_node.is_ambiguous(),
             "--consistency needs --scheme rfc6962");
-  ConsistencyCapture capture(runner.start().range, options.old_size.value());
-  TreeResult result = runner.run(datasets_of(options).front(), {&capture.sink()});
-  runner.delivery().rehearse(result.state);
-  print(format_consistency(capture.prove(result.state.range), result.state.order));
-  return result;
+  const ConsistencyProof proof = proved.consistency(old_size);
+  print(format_consistency(proof, proved.state().order));
 }
 
 ExitCode run_prove(const Options& options) {
-  TreeRunner runner(options);
-  if (options.resume) at_place(*options.resume, [&] { check_whole_tree(runner.start().range); });
-  // The state moves on only once the proofs are out, since it cannot give them later.
-  const TreeResult result =
-      options.old_size ? print_consistency(options, runner) : print_inclusions(options, runner);
-  runner.delivery().deliver(result.state, "");
+  const std::unique_ptr<ProvedTree> proved = ProvedTree::of(options);
+  options.old_size ? print_consistency(*proved, *options.old_size) : print_inclusions(*proved);
+  proved->finish();
   return ExitCode::success;
 }
 
@@ -129,11 +123,19 @@ void check_prove(const Options& options) {
   refuse_if(std::count(subjects.begin(), subjects.end(), true) != 1,
             "prove needs exactly one of --index, --indexes-from, --record, --record-file, "
             "--records-from, --path, --all and --consistency");
-  refuse_if(options.path && (!options.format.lists_folders || options.files.size() != 1),
-            "--path needs -r and one FOLDER");
+  refuse_if(
+      options.path && !options.tree && (!options.format.lists_folders || options.files.size() != 1),
+      "--path needs -r and one FOLDER");
+  refuse_if(options.path && options.files.size() != 1,
+            "--path needs one FOLDER, to hash that file: a tree holds no names");
+  refuse_if(options.tree && !options.path && !options.files.empty(),
+            "--tree takes the place of FILE");
+  refuse_if(options.tree && (options.resume || options.save_state || options.engine.cross_check ||
+                             options.stats),
+            "--tree cannot go with --resume, --save-state, --cross-check or --stats");
+  refuse_if(options.size && !options.tree, "--size needs --tree");
   const bool reads_input =
-      options.files.empty() ||
-      std::find(options.files.begin(), options.files.end(), kStandardInput) != options.files.end();
+      options.tree ? options.tree == kStandardInput : reads_standard_input(options);
   refuse_if(reads_input &&
                 (options.indexes_from == kStandardInput || options.record_file == kStandardInput ||
                  options.records_from == kStandardInput),
@@ -185,6 +187,11 @@ CommandSpec prove_command() {
           text_option("--checkpoint", "FILE", "The tree's checkpoint, for tlog",
                       &Options::checkpoint),
       }};
+  const OptionGroup saved{
+      "From a saved tree",
+      {text_option("--tree", "FILE", "Read no data, but this file from --save-tree",
+                   &Options::tree),
+       index_option("--size", "N", "Prove for the tree as it was with N records", &Options::size)}};
   const TreeOptions tree = tree_options();
   return {
       .summary = "Print proofs that records are in the tree, or that it only grew",
@@ -192,6 +199,7 @@ CommandSpec prove_command() {
       .groups = {{"Options", {help_option()}},
                  subjects,
                  formats,
+                 saved,
                  tree.records,
                  tree.checks,
                  tree.states,

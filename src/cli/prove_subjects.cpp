@@ -8,6 +8,7 @@
 #include "dataset/named_input.hpp"
 #include "input/line_error.hpp"
 #include "proof/capture.hpp"
+#include "proof/stored_proofs.hpp"
 #include "proof/whole_tree.hpp"
 
 namespace vkmr::cli {
@@ -42,29 +43,38 @@ std::vector<std::uint64_t> listed_indexes(const std::string& list) {
 
 }  // namespace
 
-ProofSubjects::ProofSubjects(const Options& options, const CompactRange& start)
-    : options_(options) {
+ProofSubjects::ProofSubjects(const Options& options, const Scheme& scheme) : options_(options) {
   // A txoutproof has each record once, in the order of the tree.
   const bool by_index = options.proof_format == ProofFormat::txoutproof;
-  if (options.all) {
-    prover_ = std::make_unique<WholeTree>(start);
-  } else if (options.indexes_from || !options.indexes.empty()) {
+  if (options.indexes_from || !options.indexes.empty()) {
     std::vector<std::uint64_t> indexes =
         options.indexes_from ? listed_indexes(*options.indexes_from) : options.indexes;
     if (by_index) {
       std::sort(indexes.begin(), indexes.end());
       indexes.erase(std::unique(indexes.begin(), indexes.end()), indexes.end());
     }
-    prover_ = std::make_unique<PathCapture>(start, std::move(indexes));
-  } else {
+    indexes_ = std::move(indexes);
+  } else if (!options.all) {
     const auto record = options.path
                             ? GivenRecord{record_of_file(only_file(options), *options.path)}
                             : GivenRecord::of(options);
-    SoughtLeaves sought =
-        record ? given_leaf(*record, start.scheme()) : listed_leaves(start.scheme());
-    sought.by_index = by_index;
-    prover_ = std::make_unique<RecordSearch>(start, sought);
+    sought_ = record ? given_leaf(*record, scheme) : listed_leaves(scheme);
+    sought_->by_index = by_index;
   }
+}
+
+std::unique_ptr<Prover> ProofSubjects::prover(const CompactRange& start) {
+  if (indexes_) return std::make_unique<PathCapture>(start, std::move(*indexes_));
+  if (sought_) return std::make_unique<RecordSearch>(start, *std::exchange(sought_, std::nullopt));
+  return std::make_unique<WholeTree>(start);
+}
+
+std::unique_ptr<ProofList> ProofSubjects::stored_proofs(
+    const CheckedTiles& tiles, const std::function<void(const LeafTaker&)>& scan) {
+  if (indexes_) return std::make_unique<StoredProofs>(tiles, std::move(*indexes_));
+  if (sought_)
+    return std::make_unique<StoredProofs>(tiles, *std::exchange(sought_, std::nullopt), scan);
+  return std::make_unique<StoredProofs>(tiles);
 }
 
 SoughtLeaves ProofSubjects::given_leaf(const GivenRecord& record, const Scheme& scheme) {

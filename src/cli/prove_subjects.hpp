@@ -3,19 +3,27 @@
 #include <memory>
 #include <vector>
 
+#include <functional>
+#include <optional>
 #include "cli/given_record.hpp"
 #include "job/near_records.hpp"
 #include "proof/record_search.hpp"
+#include "store/checked_tiles.hpp"
 
 namespace vkmr::cli {
 
 /// The records that `vkmr prove` is asked for.
 class ProofSubjects {
  public:
-  /// Reads the lists and files that the options name. `start` is what the input is appended to.
-  ProofSubjects(const Options& options, const CompactRange& start);
+  /// Reads the lists and files that the options name.
+  ProofSubjects(const Options& options, const Scheme& scheme);
 
-  Prover& prover() { return *prover_; }
+  // Only one of these two may be called, once.
+  /// For a tree that is yet to be built, by appending the input to `start`.
+  std::unique_ptr<Prover> prover(const CompactRange& start);
+  /// For stored tiles. `scan` gives the leaves, if they have to be searched.
+  std::unique_ptr<ProofList> stored_proofs(const CheckedTiles& tiles,
+                                           const std::function<void(const LeafTaker&)>& scan);
 
   /// Throws that error with what else is known: the record's line, or how it nearly is in the tree.
   [[noreturn]] void explain(const AbsentRecordError& error) const;
@@ -29,7 +37,9 @@ class ProofSubjects {
   std::vector<std::uint64_t> line_numbers_;
   /// Of each of their alternatives.
   std::vector<RecordEnd> differences_;
-  std::unique_ptr<Prover> prover_;
+  // With neither, it is all records.
+  std::optional<std::vector<std::uint64_t>> indexes_;
+  std::optional<SoughtLeaves> sought_;
 };
 
 }  // namespace vkmr::cli

@@ -4,11 +4,13 @@
 #include "cli/check_lists.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
+#include "cli/diff_command.hpp"
 #include "cli/each_file.hpp"
 #include "cli/files.hpp"
 #include "cli/option_kinds.hpp"
 #include "cli/shared_options.hpp"
 #include "cli/tree_runner.hpp"
+#include "dataset/named_input.hpp"
 #include "formats/check_list.hpp"
 
 namespace vkmr::cli {
@@ -19,16 +21,32 @@ void check_root(const Options& options) {
             "--first-index needs --save-state: a shard has no root until it is merged");
   refuse_if(options.first_index && (options.resume || options.expect),
             "--first-index cannot go with --resume or --expect");
-  refuse_if((options.save_state || options.resume) && options.files.size() > 1 && !options.concat,
-            "--save-state and --resume take one FILE at most, or --concat");
+  const bool has_saved_file = options.save_state || options.resume || options.save_tree;
+  refuse_if(has_saved_file && options.files.size() > 1 && !options.concat,
+            options.save_tree ? "--save-tree takes one FILE at most, or --concat"
+                              : "--save-state and --resume take one FILE at most, or --concat");
+  refuse_if(options.save_tree && options.first_index,
+            "--save-tree cannot go with --first-index: it saves a whole tree");
+  refuse_if(options.save_tree == kStandardInput,
+            "--save-tree needs a file, since it writes at several places");
+  refuse_if(options.save_tree && options.save_state &&
+                os::canonical_path(*options.save_tree) == os::canonical_path(*options.save_state),
+            "--save-tree and --save-state need two different files");
+  refuse_if(options.diff &&
+                (has_saved_file || options.check || options.tag || options.expect || options.stats),
+            "--diff cannot go with --check, --tag, --expect, --stats, --resume or saving");
+  refuse_if(options.diff && options.files.size() > 1 && !options.concat,
+            "--diff takes one FILE at most, or --concat");
+  refuse_if(options.diff == kStandardInput && reads_standard_input(options),
+            "standard input cannot hold both sides of --diff");
   refuse_if(options.tag && (options.json || options.first_index),
             "--tag cannot go with --json or --first-index");
   refuse_if(options.tag && options.resume,
             "--tag cannot go with --resume: its line must name all the data that was hashed");
-  refuse_if((options.ignore_missing || options.status) && !options.check,
+  refuse_if((options.ignore_missing || (options.status && !options.diff)) && !options.check,
             "--ignore-missing and --status need --check");
-  refuse_if(options.check && (options.tag || options.json || options.expect || options.concat ||
-                              options.save_state || options.resume),
+  refuse_if(options.check &&
+                (options.tag || options.json || options.expect || options.concat || has_saved_file),
             "--check cannot go with --tag, --json, --expect, --concat or a state");
   check_inputs(options, /*takes_one=*/false);
 }
@@ -45,14 +63,16 @@ std::string root_output(const Options& options, const Dataset& dataset, const Tr
 
 }  // namespace
 
-ExitCode run_root(const Options& options) {
-  if (options.check) return check_lists(options);
-  TreeRunner runner(options);
+ExitCode run_root(const Options& given) {
+  if (given.check) return check_lists(given);
+  if (given.diff) return run_diff(given);
+  TreeRunner runner(given);
+  const Options& options = runner.options();
   const std::vector<Dataset> datasets = datasets_of(options);
   const ExitCode status =
       for_each_file(datasets, options.engine, [&](std::size_t position, bool has_company) {
-        const TreeResult result =
-            runner.run(datasets[position], {.keeps_to_one_thread = has_company});
+        const TreeResult result = runner.run(
+            datasets[position], {.sink = runner.tree_sink(), .keeps_to_one_thread = has_company});
         runner.delivery().deliver(result.state, root_output(options, datasets[position], result));
       });
   if (status != ExitCode::success && only_file(options) == "help" &&
@@ -74,16 +94,27 @@ CommandSpec root_command() {
                                 &Options::check)),
        flag_option("--ignore-missing", "With --check, pass over files that do not exist",
                    &Options::ignore_missing),
-       flag_option("--status", "With --check, answer only by the exit status", &Options::status),
+       flag_option("--status", "With --check or --diff, answer only by the exit status",
+                   &Options::status),
        json_option()});
+  const OptionGroup saved_trees{
+      "Saved trees",
+      {{"--save-tree", "FILE", "Save the whole tree, for `vkmr prove --tree` and --diff",
+        [](Options& options, const std::string& file) { options.save_tree = not_empty(file); }},
+       text_option("--diff", "FILE", "Say which records differ from this older tree or data",
+                   &Options::diff)}};
   const OptionSpec version{
       .flags = "--version", .help = "Print the version", .role = OptionSpec::Role::version};
   return {
       .summary = "Print the Merkle root of the lines of each FILE, or of standard input",
       .files = {{"FILE", "[FILE...]",
                  "Files to hash, each on its own; - or none for standard input"}},
-      .groups =
-          {tree.records, tree.checks, tree.states, tree.speed, {"Help", {help_option(), version}}},
+      .groups = {tree.records,
+                 tree.checks,
+                 saved_trees,
+                 tree.states,
+                 tree.speed,
+                 {"Help", {help_option(), version}}},
       .check = check_root,
       .run = run_root,
   };

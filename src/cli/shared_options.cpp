@@ -53,7 +53,7 @@ OptionSpec expect_option() {
 }
 
 OptionSpec save_state_option() {
-  return {"--save-state", "FILE", "Save the tree, to resume or merge it later",
+  return {"--save-state", "FILE", "Save a small state, to resume or merge it later",
           [](Options& options, const std::string& file) { options.save_state = not_empty(file); }};
 }
 
@@ -74,9 +74,11 @@ OptionSpec scheme_option(std::string_view subject, bool has_default) {
 
 OptionSpec input_option(std::string_view subject) {
   const std::vector<std::string_view> names = names_in(kEncodingNames);
-  return choice_option(
-      "--input", "KIND", formatted("{}: {}", subject, list_choices(names)), names,
-      [](Options& options, std::size_t i) { options.format.encoding = kEncodingNames[i].second; });
+  return choice_option("--input", "KIND", formatted("{}: {}", subject, list_choices(names)), names,
+                       [](Options& options, std::size_t i) {
+                         options.format.encoding = kEncodingNames[i].second;
+                         options.has_input = true;
+                       });
 }
 
 OptionSpec device_option(std::string help, std::vector<std::string_view> choices) {
@@ -99,6 +101,7 @@ OptionGroup record_options() {
           {"--header", "N", "Skip the first N lines",
            [](Options& options, const std::string& count) {
              options.format.header_lines = within(parse_unsigned(count), 0, kMaxLeaves);
+             options.has_header = true;
            }},
           {"--chunk-size", "BYTES", "Cut binary input into records of this size, not into lines",
            [](Options& options, const std::string& size) {
@@ -141,7 +144,7 @@ TreeOptions tree_options() {
       .states = {"States",
                  {
                      save_state_option(),
-                     text_option("--resume", "FILE", "Append the input to this saved state",
+                     text_option("--resume", "FILE", "Append the input to this saved state or tree",
                                  &Options::resume),
                      flag_option("--skip-saved", "The input starts with that state's records",
                                  &Options::skip_saved),

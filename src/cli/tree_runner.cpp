@@ -7,6 +7,7 @@
 #include "cli/console.hpp"
 #include "cli/files.hpp"
 #include "cli/messages.hpp"
+#include "cli/saved_options.hpp"
 #include "dataset/named_input.hpp"
 #include "job/build_tree.hpp"
 #include "job/saved_records.hpp"
@@ -16,13 +17,35 @@
 namespace vkmr::cli {
 namespace {
 
-SavedState starting_point(const Options& options) {
+std::unique_ptr<SavedTree> resumed_tree(const Options& options) {
+  return options.resume && is_saved_tree(*options.resume) ? SavedTree::open(*options.resume)
+                                                          : nullptr;
+}
+
+Options options_to_extend(const SavedTree& tree, const Options& options) {
+  // Either guess could give a wrong root.
+  if (const std::uint64_t header = tree.head().format.header_lines;
+      header > 0 && !options.has_header && !options.skip_saved) {
+    throw InputError(
+        "{0}: it was saved with --header {1}; say whether the new input has one too, by --header "
+        "{1} or --header 0",
+        printable(tree.name()), header);
+  }
+  Options extended = with_options_of(tree, options);
+  if (extended.format.lists_folders && options.files.empty())
+    throw InputError("{}: it was saved with -r, so it needs a FOLDER", printable(tree.name()));
+  return extended;
+}
+
+SavedState starting_point(const Options& options, const SavedTree* tree) {
   if (!options.resume)
     return new_state(options.scheme, options.format, options.first_index.value_or(0));
-
+  if (tree != nullptr) return tree->state();
   SavedState state = load_state(*options.resume);
   at_place(*options.resume, [&] {
     check_resumable(state, options.scheme, options.format);
+    if (options.save_tree && state.range.end() > 0)
+      throw InputError("it is a state, which has no leaves for --save-tree; resume a saved tree");
     if (!options.save_state) refuse_shard(state);
   });
   return state;
@@ -44,23 +67,29 @@ void add_report(RunReport& total, const RunReport& part) {
 
 }  // namespace
 
+FileHashing file_hashing(const EngineChoice& choice) {
+  return {choice.tuning.threads, choice.cross_check || lower_case(choice.device) == "reference"};
+}
+
 TreeRunner::TreeRunner(const Options& options)
-    : options_(options),
-      delivery_(options),
-      start_(starting_point(options)),
+    : delivery_(options),
+      resumed_tree_(resumed_tree(options)),
+      options_(resumed_tree_ ? options_to_extend(*resumed_tree_, options) : options),
+      start_(starting_point(options_, resumed_tree_.get())),
       engines_(std::make_unique<EnginePool>(engine_choice(options))) {
   // A mistyped name should not cost a whole run.
   delivery_.rehearse(start_);
+  tree_sink_ = delivery_.begin_tree(resumed_tree_.get(), options_.format);
 }
 
 TreeRunner::~TreeRunner() {
   if constexpr (kSkipsTeardown) static_cast<void>(engines_.release());
 }
 
+std::shared_ptr<Engine> TreeRunner::engine() { return engines_->engine_for(start_.range.scheme()); }
+
 RunFacts TreeRunner::append(const Dataset& dataset, SavedState& state, const RunRequest& request) {
   const EngineChoice& choice = options_.engine;
-  const FileHashing hashing{choice.tuning.threads,
-                            choice.cross_check || lower_case(choice.device) == "reference"};
   std::optional<SavedRecords> saved;
   if (options_.skip_saved) {
     // A folder's files have to be hashed anyway.
@@ -69,7 +98,8 @@ RunFacts TreeRunner::append(const Dataset& dataset, SavedState& state, const Run
   }
   RunFacts facts{.files = dataset.names};
   facts.bytes = with_records(
-      dataset, options_, hashing, request.keeps_to_one_thread, [&](BatchSource& source) {
+      dataset, options_, file_hashing(choice), request.keeps_to_one_thread,
+      [&](BatchSource& source) {
         const std::shared_ptr<Engine> engine = engines_->engine_for(state.range.scheme());
         if (saved) saved->take_from(source);
         add_report(facts.report, append_records(*engine, source, state, request));

@@ -11,10 +11,13 @@
 
 namespace vkmr::cli {
 
+/// How a folder's files are hashed, with that choice of engine.
+FileHashing file_hashing(const EngineChoice& choice);
+
 /// Turns inputs into trees as the options say.
 class TreeRunner {
  public:
-  /// Reads the state to resume, if any.
+  /// Reads the state or tree to resume, if any.
   explicit TreeRunner(const Options& options);
   TreeRunner(const TreeRunner&) = delete;
   TreeRunner& operator=(const TreeRunner&) = delete;
@@ -24,6 +27,12 @@ class TreeRunner {
   [[nodiscard]] const SavedState& start() const { return start_; }
 
   Delivery& delivery() { return delivery_; }
+  /// With those of a resumed tree.
+  [[nodiscard]] const Options& options() const { return options_; }
+  /// What --save-tree needs in the run's request, or null.
+  LevelSink* tree_sink() { return tree_sink_; }
+  /// For the scheme of start().
+  std::shared_ptr<Engine> engine();
 
   /// Appends the dataset to start(), checks the result and shows --stats. It is left to the caller
   /// to save and print it. Safe from several threads.
@@ -36,8 +45,10 @@ class TreeRunner {
  private:
   RunFacts append(const Dataset& dataset, SavedState& state, const RunRequest& request);
 
-  const Options& options_;
   Delivery delivery_;
+  std::unique_ptr<SavedTree> resumed_tree_;
+  Options options_;
+  LevelSink* tree_sink_ = nullptr;
   SavedState start_;
   /// An engine opens once there is an input that can be read.
   std::unique_ptr<EnginePool> engines_;

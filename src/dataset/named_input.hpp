@@ -24,7 +24,7 @@ class IsFolderError : public InputError {
 /// The file, or standard input.
 ByteInput open_input(const std::string& name);
 
-/// Runs `action`, and puts the name before its errors, except those of a device.
+/// Runs `action`, and puts the name before its errors, except those of a device or a sink.
 void reading(std::string_view name, const std::function<void()>& action);
 
 }  // namespace vkmr

@@ -14,11 +14,13 @@ namespace {
 /// Each way of reading returns the bytes that it has read.
 struct DatasetReader {
   const InputFormat& format;
+  std::optional<ByteInput>* opened;
   DatasetObserver& observer;
   const RecordConsumer& consume;
 
   [[nodiscard]] ByteInput open(const std::string& name) const {
-    ByteInput input = open_input(name);
+    ByteInput input =
+        opened != nullptr && *opened ? *std::exchange(*opened, std::nullopt) : open_input(name);
     if (format.decompresses) decompress_if_compressed(input);
     return input;
   }
@@ -101,7 +103,7 @@ std::string display_name(const Dataset& dataset) {
 
 std::uint64_t read_dataset(const Dataset& dataset, const std::optional<FileHashing>& hashing,
                            DatasetObserver& observer, const RecordConsumer& consume) {
-  const DatasetReader reader{dataset.format, observer, consume};
+  const DatasetReader reader{dataset.format, dataset.opened.get(), observer, consume};
   if (dataset.format.chunk_size && dataset.names.size() > 1)
     return reader.read_joined(dataset.names);
   std::uint64_t bytes = 0;

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include <memory>
 #include "dataset/file_hashes.hpp"
 #include "job/read_input.hpp"
 
@@ -15,6 +16,9 @@ namespace vkmr {
 struct Dataset {
   std::vector<std::string> names;
   InputFormat format;
+  /// If not null, the first name is a pipe that has been opened already, to look at its start. The
+  /// first reading takes it.
+  std::shared_ptr<std::optional<ByteInput>> opened;
 };
 
 /// How messages name it.

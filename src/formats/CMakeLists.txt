@@ -1,8 +1,9 @@
 find_package(nlohmann_json REQUIRED)
 
 vkmr_library(formats
-  SOURCES block_text.cpp check_list.cpp checkpoint.cpp electrum.cpp hex_list.cpp json.cpp
-          json_lines.cpp names.cpp proof_reader.cpp sigstore.cpp state.cpp state_file.cpp
-          text_file.cpp tlog_proof.cpp txoutproof.cpp unread_formats.cpp
+  SOURCES block_text.cpp check_list.cpp checkpoint.cpp electrum.cpp format_words.cpp hex_list.cpp
+          json.cpp json_lines.cpp names.cpp proof_reader.cpp saved_tree.cpp sigstore.cpp state.cpp
+          state_file.cpp text_file.cpp tlog_proof.cpp tree_file.cpp tree_layout.cpp tree_writer.cpp
+          txoutproof.cpp unread_formats.cpp
   USES vkmr_input vkmr_proof vkmr_schemes)
 target_link_libraries(vkmr_formats PRIVATE nlohmann_json::nlohmann_json)

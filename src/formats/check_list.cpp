@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/hex.hpp"
+#include "formats/format_words.hpp"
 #include "formats/names.hpp"
 #include "schemes/table.hpp"
 
@@ -16,13 +17,6 @@ constexpr std::string_view kBetweenNames = ") (";
 constexpr std::string_view kBeforeRoot = ") = ";
 constexpr std::string_view kConcat = "concat";
 constexpr std::size_t kRootDigits = 2 * sizeof(Digest);
-
-constexpr std::array<std::pair<std::string_view, bool InputFormat::*>, 4> kSwitches{{
-    {"exact", &InputFormat::exact},
-    {"nul", &InputFormat::nul_separated},
-    {"decompress", &InputFormat::decompresses},
-    {"recursive", &InputFormat::lists_folders},
-}};
 
 std::string escaped_name(std::string_view name) {
   std::string escaped;
@@ -52,53 +46,18 @@ std::string unescaped_name(std::string_view escaped) {
   return name;
 }
 
-/// Always in one order, and without defaults, so that equal options give equal lines.
 std::string tag_words(const RootTag& tag, bool joins_files) {
-  const InputFormat& format = tag.format;
-  std::string words = formatted("scheme={} records={}", tag.scheme->name, tag.records);
-  if (format.encoding != Encoding::text) words += formatted(" input={}", name_of(format.encoding));
-  if (format.header_lines > 0) words += formatted(" header={}", format.header_lines);
-  if (format.chunk_size) words += formatted(" chunk-size={}", *format.chunk_size);
-  for (const auto& [word, is_set] : kSwitches) {
-    if (format.*is_set) words += formatted(" {}", word);
-  }
-  return joins_files ? formatted("{} {}", words, kConcat) : words;
-}
-
-std::vector<std::string> split(std::string_view text, std::string_view separator) {
-  std::vector<std::string> parts;
-  for (std::size_t at = 0; at <= text.size(); at += parts.back().size() + separator.size()) {
-    parts.emplace_back(text.substr(at, text.find(separator, at) - at));
-  }
-  return parts;
+  return formatted("scheme={} records={}{}{}{}", tag.scheme->name, tag.records,
+                   format_words(tag.format), joins_files ? " " : "", joins_files ? kConcat : "");
 }
 
 void apply_word(std::string_view word, RootTag& tag) {
-  const std::string_view key = word.substr(0, word.find('='));
-  const std::string_view value = word.substr(std::min(key.size() + 1, word.size()));
-  const auto number = [&](std::uint64_t least) {
-    const auto parsed = parse_unsigned(value);
-    if (!parsed || *parsed < least || *parsed > kMaxLeaves)
-      throw InputError("its tag has a bad number: '{}'", excerpt(word));
-    return *parsed;
-  };
-  const auto* const known = std::find_if(kSwitches.begin(), kSwitches.end(),
-                                         [&](const auto& row) { return row.first == word; });
-  if (known != kSwitches.end()) {
-    tag.format.*known->second = true;
-  } else if (key == "scheme") {
-    tag.scheme = &scheme_named(value);
-  } else if (key == "records") {
-    tag.records = number(0);
-  } else if (key == "input") {
-    tag.format.encoding = encoding_named(value);
-  } else if (key == "header") {
-    tag.format.header_lines = number(1);
-  } else if (key == "chunk-size") {
-    tag.format.chunk_size = number(1);
+  if (const auto name = value_in(word, "scheme")) {
+    tag.scheme = &scheme_named(*name);
+  } else if (const auto records = number_in(word, "records", 0)) {
+    tag.records = *records;
   } else if (word != kConcat) {
-    throw InputError("its tag has '{}', which this vkmr does not know; use a newer vkmr",
-                     excerpt(word));
+    apply_format_word(word, tag.format);
   }
 }
 

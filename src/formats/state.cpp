@@ -17,8 +17,6 @@ constexpr std::string_view kSignature = "vkmr-state";
 /// It only adds the line `last unfinished`. A state without that is written as version 1.
 constexpr std::uint64_t kStateVersion = 2;
 
-std::string checksum(std::string_view body) { return format_digest(sha256::hash(bytes_of(body))); }
-
 std::uint64_t version_of(Lines lines) {
   if (const auto version = parse_unsigned(lines.value_of(kSignature).value_or(""))) return *version;
   throw InputError("not a vkmr state");
@@ -30,7 +28,7 @@ std::string checked_body(Lines lines) {
   while (!lines.done()) {
     if (const auto stated = lines.value_of("checksum")) {
       if (!lines.done()) throw InputError("text follows the checksum");
-      if (*stated != checksum(body)) throw InputError("the checksum does not match");
+      if (*stated != checksum_of(body)) throw InputError("the checksum does not match");
       return body;
     }
     if (const std::string_view line = lines.next(); !line.empty()) body.append(line) += '\n';
@@ -38,36 +36,29 @@ std::string checked_body(Lines lines) {
   throw InputError("the checksum is missing");
 }
 
-std::string_view field(Lines& lines, std::string_view key) {
-  if (const auto value = lines.value_of(key)) return *value;
-  throw InputError("expected '{}', found '{}'", key, excerpt(lines.next()));
-}
-
-std::uint64_t number_field(Lines& lines, std::string_view key) {
-  if (const auto number = parse_unsigned(field(lines, key))) return *number;
-  throw InputError("'{}' is not a number", key);
-}
-
 SavedState parse_body(Lines lines) {
   const std::uint64_t version = version_of(lines);
   lines.next();
-  const Scheme& scheme = scheme_named(field(lines, "scheme"));
-  const ByteOrder order = order_named(field(lines, "order"));
+  const Scheme& scheme = scheme_named(lines.field("scheme"));
+  const ByteOrder order = order_named(lines.field("order"));
   const auto tree = lines.value_of("tree");
   if (tree && *tree != "witness") throw InputError("'tree' is not witness");
-  const std::uint64_t begin = number_field(lines, "begin");
-  const std::uint64_t end = number_field(lines, "end");
-  const std::string_view mutated = field(lines, "mutated");
-  if (mutated != "true" && mutated != "false") throw InputError("'mutated' is not true or false");
+  const std::uint64_t begin = lines.number_field("begin");
+  const std::uint64_t end = lines.number_field("end");
+  const bool mutated = lines.flag_field("mutated");
   const bool is_unfinished = version > 1 && lines.value_of("last") == "unfinished";
   if (version > 1 && !is_unfinished) throw InputError("'last' is not unfinished");
   std::vector<Digest> digests;
-  while (!lines.done()) digests.push_back(parse_digest(field(lines, "subtree")));
-  return {CompactRange(scheme, begin, end, digests, mutated == "true"), order, tree.has_value(),
+  while (!lines.done()) digests.push_back(parse_digest(lines.field("subtree")));
+  return {CompactRange(scheme, begin, end, digests, mutated), order, tree.has_value(),
           is_unfinished};
 }
 
 }  // namespace
+
+std::string checksum_of(std::string_view text) {
+  return format_digest(sha256::hash(bytes_of(text)));
+}
 
 bool has_large_last_subtree(const CompactRange& range) {
   constexpr unsigned kLeastLevel = 16;
@@ -85,7 +76,7 @@ std::string format_state(const SavedState& state) {
   for (const Subtree& subtree : range.subtrees()) {
     body += formatted("subtree {}\n", format_digest(subtree.digest));
   }
-  return formatted("{}checksum {}\n", body, checksum(body));
+  return formatted("{}checksum {}\n", body, checksum_of(body));
 }
 
 SavedState parse_state(std::string_view text) {

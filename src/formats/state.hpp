@@ -23,6 +23,9 @@ struct SavedState {
   bool ends_within_record = false;
 };
 
+/// The SHA-256, in hex, by which states and saved trees find accidents.
+std::string checksum_of(std::string_view text);
+
 /// Whether hashing the records of the last subtree again, to check them, could take long.
 bool has_large_last_subtree(const CompactRange& range);
 

@@ -47,4 +47,20 @@ std::optional<std::string_view> Lines::value_of(std::string_view key) {
   return next().substr(key.size() + 1);
 }
 
+std::string_view Lines::field(std::string_view key) {
+  if (const auto value = value_of(key)) return *value;
+  throw InputError("expected '{}', found '{}'", key, excerpt(next()));
+}
+
+std::uint64_t Lines::number_field(std::string_view key) {
+  if (const auto number = parse_unsigned(field(key))) return *number;
+  throw InputError("'{}' is not a number", key);
+}
+
+bool Lines::flag_field(std::string_view key) {
+  const std::string_view value = field(key);
+  if (value != "true" && value != "false") throw InputError("'{}' is not true or false", key);
+  return value == "true";
+}
+
 }  // namespace vkmr

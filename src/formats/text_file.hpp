@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -28,6 +29,11 @@ class Lines {
   std::string_view next();
   /// Takes the next line only if it is `key`, a space and a value.
   std::optional<std::string_view> value_of(std::string_view key);
+
+  // The same for a line that must come next. These throw InputError.
+  std::string_view field(std::string_view key);
+  std::uint64_t number_field(std::string_view key);
+  bool flag_field(std::string_view key);
 
  private:
   std::string_view rest_;

@@ -14,6 +14,12 @@ Digest in_order(Digest digest, ByteOrder order) {
   return digest;
 }
 
+std::uint64_t sum_of_fingerprints(std::span<const Digest> digests) {
+  std::uint64_t sum = 0;
+  for (const Digest& digest : digests) sum += fingerprint(digest);
+  return sum;
+}
+
 Digest digest_from_bytes(Bytes bytes) {
   Digest digest;
   if (bytes.size() != digest.size()) {

@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include <span>
 #include "base/bytes.hpp"
 
 namespace vkmr {
@@ -12,11 +13,33 @@ namespace vkmr {
 /// A hash, with its bytes in the order in which the hash function gives them.
 using Digest = std::array<std::uint8_t, 32>;
 
+inline Bytes bytes_of_digests(std::span<const Digest> digests) {
+  return {reinterpret_cast<const std::uint8_t*>(digests.data()), digests.size_bytes()};
+}
+
+inline MutableBytes room_of_digests(std::span<Digest> digests) {
+  return {reinterpret_cast<std::uint8_t*>(digests.data()), digests.size_bytes()};
+}
+
 /// Bitcoin's tools display a hash with its bytes reversed.
 enum class ByteOrder { digest, display };
 
 /// Converts between digest order and `order`, in either direction.
 Digest in_order(Digest digest, ByteOrder order);
+
+/// For hash tables and checksums; it resists no attacker. Ready-made leaves need not look random,
+/// so all their bytes are mixed. Saved trees hold sums of these, so it must never change.
+inline std::uint64_t fingerprint(const Digest& digest) {
+  std::uint64_t mixed = 1;
+  for (std::size_t at = 0; at < digest.size(); at += 8) {
+    mixed = (mixed ^ load_little_endian_64(&digest[at])) * 0x9e3779b97f4a7c15;
+    mixed ^= mixed >> 32;
+  }
+  return mixed;
+}
+
+/// Modulo 2^64.
+std::uint64_t sum_of_fingerprints(std::span<const Digest> digests);
 
 /// Throws InputError unless there are exactly 32 bytes.
 Digest digest_from_bytes(Bytes bytes);

@@ -11,6 +11,7 @@ Ticket& Ticket::operator=(Ticket&& other) noexcept {
   order_ = std::exchange(other.order_, nullptr);
   sequence_ = other.sequence_;
   input_size = other.input_size;
+  input_end = other.input_end;
   return *this;
 }
 
@@ -20,11 +21,9 @@ Ticket::~Ticket() {
 
 Tally Ticket::before() const { return order_->before(sequence_); }
 
-void Ticket::count(const Tally& found) const { order_->count(sequence_, found, nullptr); }
+void Ticket::count(const Tally& found) const { order_->count(*this, found, nullptr); }
 
-void Ticket::fail(std::exception_ptr error) const {
-  order_->count(sequence_, {}, std::move(error));
-}
+void Ticket::fail(std::exception_ptr error) const { order_->count(*this, {}, std::move(error)); }
 
 Ticket BatchOrder::issue() {
   const MutexLock lock(mutex_);
@@ -37,10 +36,12 @@ std::uint64_t BatchOrder::next_sequence() const {
   return oldest_ + entries_.size();
 }
 
-void BatchOrder::count(std::uint64_t sequence, const Tally& found, std::exception_ptr error) {
+void BatchOrder::count(const Ticket& ticket, const Tally& found, std::exception_ptr error) {
+  const std::uint64_t sequence = ticket.sequence();
   const MutexLock lock(mutex_);
   if (entry(sequence).own) return;
   entry(sequence).own = found;
+  entry(sequence).input_end = ticket.input_end;
   if (error && (!failure_ || sequence < failure_->sequence)) {
     failure_ = Failure{sequence, std::move(error)};
   }
@@ -52,6 +53,7 @@ void BatchOrder::count(std::uint64_t sequence, const Tally& found, std::exceptio
     if (!next.own) break;
     if (failure_ && failure_->sequence == unsummed_) failure_->lines_before = total_.lines;
     total_ += *next.own;
+    if (on_milestone_ && next.input_end > 0) on_milestone_({total_, next.input_end});
   }
   advanced_.notify_all();
 }
@@ -78,6 +80,11 @@ void BatchOrder::finish(const Ticket& ticket) noexcept {
 Tally BatchOrder::total() const {
   const MutexLock lock(mutex_);
   return total_;
+}
+
+void BatchOrder::on_milestones(OnMilestone notify) {
+  const MutexLock lock(mutex_);
+  on_milestone_ = std::move(notify);
 }
 
 void BatchOrder::add(const Tally& more) {

@@ -3,6 +3,7 @@
 #include <atomic>
 #include <deque>
 #include <exception>
+#include <functional>
 #include <optional>
 #include <utility>
 
@@ -12,6 +13,14 @@
 namespace vkmr {
 
 class BatchOrder;
+
+/// A place between two batches of a file, from which it can be read again.
+struct Milestone {
+  Tally before;
+  /// The next record is the first that begins at or after this byte.
+  std::uint64_t offset = 0;
+};
+using OnMilestone = std::function<void(const Milestone&)>;
 
 /// A batch's place among those of its source. Destroying it says that the batch is finished. If
 /// that happens before it was counted, later batches stop waiting for it and throw Cancelled.
@@ -33,6 +42,8 @@ class Ticket {
 
   /// How many bytes of input are finished when this is.
   std::uint64_t input_size = 0;
+  /// If not 0, the offset of the Milestone that follows this batch.
+  std::uint64_t input_end = 0;
 
  private:
   friend class BatchOrder;
@@ -50,6 +61,8 @@ class BatchOrder {
 
   /// The sum up to the first batch that is not yet counted.
   [[nodiscard]] Tally total() const;
+  /// It is called in order, under this object's lock.
+  void on_milestones(OnMilestone notify);
   /// Adds what belongs to no batch.
   void add(const Tally& more);
   [[nodiscard]] std::uint64_t finished_bytes() const { return finished_bytes_; }
@@ -70,10 +83,11 @@ class BatchOrder {
     std::optional<Tally> own;
     /// Valid once all earlier entries are counted.
     Tally before;
+    std::uint64_t input_end = 0;
     bool is_finished = false;
   };
 
-  void count(std::uint64_t sequence, const Tally& found, std::exception_ptr error);
+  void count(const Ticket& ticket, const Tally& found, std::exception_ptr error);
   Tally before(std::uint64_t sequence);
   void finish(const Ticket& ticket) noexcept;
   Entry& entry(std::uint64_t sequence) VKMR_REQUIRES(mutex_) {
@@ -88,6 +102,7 @@ class BatchOrder {
   /// The first batch that is not part of the total.
   std::uint64_t unsummed_ VKMR_GUARDED_BY(mutex_) = 0;
   Tally total_ VKMR_GUARDED_BY(mutex_);
+  OnMilestone on_milestone_ VKMR_GUARDED_BY(mutex_);
   bool cancelled_ VKMR_GUARDED_BY(mutex_) = false;
 
   struct Failure {

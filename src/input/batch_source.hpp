@@ -47,6 +47,15 @@ class BatchSource {
   /// What takes the source back to where it is now, even after cancel(). Empty for a pipe.
   std::function<void()> bookmark();
 
+  /// Only the lines of a file have them.
+  void on_milestones(OnMilestone notify) { order_.on_milestones(std::move(notify)); }
+  /// Passes over the records up to a milestone from an earlier reading of the same input, without
+  /// reading them, if it lies ahead. One thread calls it, while no batch is out.
+  void jump_to(const Milestone& milestone) {
+    if (milestone.before.records > tally().records && jump_claims(milestone.offset))
+      order_.reset(milestone.before);
+  }
+
   /// Makes all further reading, and a read that waits for a pipe, throw Cancelled. Any thread.
   void cancel();
   /// Throws the error of the earliest batch that failed, if any.
@@ -84,6 +93,8 @@ class BatchSource {
   virtual Filler claim(BatchRoom& room) = 0;
   /// What takes claim() back to where it is now, if anything can.
   virtual std::function<void()> bookmark_claims() { return nullptr; }
+  /// Makes claim() go on from that offset, and returns whether it could.
+  virtual bool jump_claims(std::uint64_t /*offset*/) { return false; }
   /// Makes a claim() that waits for input, now or later, throw Cancelled. Any thread.
   virtual void interrupt() {}
 

@@ -130,6 +130,14 @@ std::function<void()> LineSource::bookmark_claims() {
   return [this, claimed = claimed_.load()] { claimed_ = claimed; };
 }
 
+bool LineSource::jump_claims(std::uint64_t offset) {
+  if (!has_random_access() || offset <= input_.stream().position() ||
+      offset > input_.storage()->size())
+    return false;
+  claimed_ = offset - input_.stream().position();
+  return true;
+}
+
 void LineSource::interrupt() {
   if (!has_random_access()) input_.stream().cancel();
 }
@@ -164,6 +172,7 @@ BatchSource::Filler LineSource::claim_stored(BatchRoom& room) {
   claimed_ += size;
   return [this, &room, offset, size, looks_back](Batch& batch) {
     batch.ticket.input_size = size;
+    if (!format_.chunk_size) batch.ticket.input_end = offset + size;
     read_stored(room, batch, offset, looks_back);
   };
 }

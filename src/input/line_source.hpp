@@ -40,6 +40,7 @@ class LineSource final : public BatchSource {
  private:
   Filler claim(BatchRoom& room) override;
   std::function<void()> bookmark_claims() override;
+  bool jump_claims(std::uint64_t offset) override;
   void interrupt() override;
 
   Filler claim_stored(BatchRoom& room);

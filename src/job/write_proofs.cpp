@@ -37,9 +37,9 @@ struct alignas(64) ProofBlock {
 
 }  // namespace
 
-void write_proofs(Prover& prover, const CompactRange& tree, ProofWriter& writer,
+void write_proofs(ProofList& list, const CompactRange& tree, ProofWriter& writer,
                   std::optional<unsigned> threads, const ProofOutput& output) {
-  const std::uint64_t count = prover.count(tree);
+  const std::uint64_t count = list.count(tree);
   const bool splits = count > kMostProofsPerBlock && threads != 1 && writer.copy() != nullptr;
   const unsigned used = splits ? os::affordable_threads(std::min(
                                      threads.value_or(os::usable_processors()), kMostThreads))
@@ -63,7 +63,7 @@ void write_proofs(Prover& prover, const CompactRange& tree, ProofWriter& writer,
     const std::uint64_t first = next;
     next = std::min(round_up(first + 1, per_block.load()), count);
     return [&, &block = blocks[slot], first, end = next] {
-      if (!block.cursor) block.cursor = prover.cursor(tree);
+      if (!block.cursor) block.cursor = list.cursor(tree);
       if (splits && !block.writer) block.writer = writer.copy();
       block.fill(first, end, splits ? *block.writer : writer);
       return [&, proofs = end - first] { hand_over(block, proofs); };

@@ -16,9 +16,9 @@ struct ProofOutput {
   std::function<void(std::uint64_t)> on_padding;
 };
 
-/// Turns all of the prover's proofs into text, on up to `threads` or else one for each processor.
+/// Turns all of the proofs into text, on up to `threads` or else one for each processor.
 /// The calls of `output` come from any of them, one at a time.
-void write_proofs(Prover& prover, const CompactRange& tree, ProofWriter& writer,
+void write_proofs(ProofList& list, const CompactRange& tree, ProofWriter& writer,
                   std::optional<unsigned> threads, const ProofOutput& output);
 
 }  // namespace vkmr

@@ -26,6 +26,8 @@ struct FileVersion {
 class File {
  public:
   static File open(const std::string& path);
+  /// An existing file, for reading and for writing in place.
+  static File open_for_update(const std::string& path);
   /// An empty file for reading and writing that vanishes with the process.
   static File temporary();
   static File standard_input();
@@ -53,6 +55,13 @@ class File {
     seek(offset);
     write(bytes);
   }
+
+  /// Cuts a regular file, or adds zeros.
+  void resize(std::uint64_t size) const;
+  /// Returns once what was written would survive a power cut.
+  void flush_to_disk() const;
+  /// Lets the disk begin on those bytes, where the system can, so that a later flush is short.
+  void start_flush(std::uint64_t offset, std::uint64_t size) const;
 
   /// Nothing unless this is a regular file.
   [[nodiscard]] std::optional<FileVersion> version() const;

@@ -21,6 +21,12 @@ File File::open(const std::string& path) {
   return std::move(*file);
 }
 
+File File::open_for_update(const std::string& path) {
+  std::optional<File> file = try_open(path, O_RDWR);
+  if (!file) fail("write");
+  return std::move(*file);
+}
+
 File File::temporary() {
   // /var/tmp is on disk where /tmp is often in memory, which a spill is meant to spare.
   const std::string folder =
@@ -89,6 +95,22 @@ void File::wait_until_writable() const {
   if ((::fcntl(descriptor_of(*this), F_GETFL) & O_ACCMODE) == O_RDONLY) return;
   while (!wait_for(descriptor_of(*this), POLLOUT, -1)) {
   }
+}
+
+void File::resize(std::uint64_t size) const {
+  if (::ftruncate(descriptor_of(*this), static_cast<off_t>(size)) != 0) fail("write");
+}
+
+void File::flush_to_disk() const {
+  if (!try_flush_to_disk(*this)) fail("write");
+}
+
+void File::start_flush([[maybe_unused]] std::uint64_t offset,
+                       [[maybe_unused]] std::uint64_t size) const {
+#ifdef SYNC_FILE_RANGE_WRITE
+  ::sync_file_range(descriptor_of(*this), static_cast<off_t>(offset), static_cast<off_t>(size),
+                    SYNC_FILE_RANGE_WRITE);
+#endif
 }
 
 std::optional<FileVersion> File::version() const {

@@ -105,6 +105,12 @@ File File::open(const std::string& path) {
   fail("open", error);
 }
 
+File File::open_for_update(const std::string& path) {
+  const HANDLE opened = open_handle(path, GENERIC_READ | GENERIC_WRITE, OPEN_EXISTING);
+  if (opened == INVALID_HANDLE_VALUE) fail("write");
+  return {number(opened), true};
+}
+
 File File::temporary() {
   const std::string folder =
       to_utf8(text_from([](wchar_t* buffer, DWORD size) { return ::GetTempPathW(size, buffer); }));
@@ -176,6 +182,17 @@ void File::write(Bytes bytes) const {
 
 // Windows cannot tell whether a pipe has room.
 void File::wait_until_writable() const {}
+
+void File::resize(std::uint64_t size) const {
+  seek(size);
+  if (!::SetEndOfFile(handle(*this))) fail("write");
+}
+
+void File::flush_to_disk() const {
+  if (!::FlushFileBuffers(handle(*this))) fail("write");
+}
+
+void File::start_flush(std::uint64_t /*offset*/, std::uint64_t /*size*/) const {}
 
 std::optional<FileVersion> File::version() const {
   if (::GetFileType(handle(*this)) != FILE_TYPE_DISK) return std::nullopt;

@@ -10,6 +10,9 @@
 #include <string_view>
 #include <system_error>
 
+#include <cstdint>
+#include <optional>
+#include <string>
 #include "base/error.hpp"
 #include "os/file.hpp"
 
@@ -48,6 +51,14 @@ inline std::optional<File> try_open(const std::string& path, int flags, mode_t m
     if (opened >= 0) return File::adopt(opened);
     if (errno != EINTR) return std::nullopt;
   }
+}
+
+inline bool try_flush_to_disk(const File& file) {
+#ifdef F_FULLFSYNC
+  // On macOS, fsync leaves the data in the drive's cache. Not every file system has this.
+  if (::fcntl(descriptor_of(file), F_FULLFSYNC) == 0) return true;
+#endif
+  return ::fsync(descriptor_of(file)) == 0;
 }
 
 /// The soft limit of `ulimit`.

@@ -11,6 +11,12 @@ namespace vkmr::os {
 
 enum class Durability { survives_power_loss, survives_crash };
 
+/// Whether `path` leads to that open file.
+bool is_named(const File& file, const std::string& path);
+
+/// One spelling for all that lead to the same name, which need not exist yet.
+std::string canonical_path(const std::string& path);
+
 /// Where `path` leads, even if nothing is there yet: renaming over a symbolic link would replace
 /// the link. Throws if it leads to anything but a regular file.
 std::string replacement_target(const std::string& path);
@@ -18,11 +24,24 @@ std::string replacement_target(const std::string& path);
 /// Throws if the system can already tell that a rename over `target` would fail.
 void check_replaceable(const std::string& target);
 
+/// Removes the file of that name, if it has one.
+struct TemporaryName {
+  TemporaryName() = default;
+  TemporaryName(const TemporaryName&) = delete;
+  TemporaryName& operator=(const TemporaryName&) = delete;
+  ~TemporaryName();
+
+  std::string path;
+};
+
 /// New content for `target`, in its folder and with its owner and permissions, as far as this user
 /// may give those. Unless it is installed, it leaves no trace.
 class Draft {
  public:
   Draft(std::string target, Bytes content, Durability durability);
+
+  /// For content that comes in pieces, which its writer must flush to disk. Until install().
+  [[nodiscard]] const File& file() const { return *file_; }
 
   /// Takes the modification time of that version.
   void backdate(const FileVersion& version) const;
@@ -30,20 +49,25 @@ class Draft {
   void install();
 
  private:
-  /// Removes the file of that name, if it has one.
-  struct Name {
-    Name() = default;
-    Name(const Name&) = delete;
-    Name& operator=(const Name&) = delete;
-    ~Name();
-
-    std::string path;
-  };
-
   std::string target_;
   Durability durability_;
-  Name name_;
+  TemporaryName name_;
   std::optional<File> file_;
+};
+
+/// A second name for `target`, as a way back from replacing a file that is too large to copy.
+class Backup {
+ public:
+  /// The target need not exist.
+  explicit Backup(std::string target);
+
+  /// Makes the target what it was. That fails on a file system without hard links.
+  void restore();
+
+ private:
+  std::string target_;
+  TemporaryName name_;
+  bool is_lost_ = false;
 };
 
 void remove_file(const std::string& path);

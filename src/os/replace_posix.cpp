@@ -66,14 +66,6 @@ void copy_attributes(const std::string& from, const struct stat& status, const F
   ::fchmod(descriptor_of(to), status.st_mode & 0777);
 }
 
-bool flush_to_disk(const File& file) {
-#ifdef F_FULLFSYNC
-  // On macOS, fsync leaves the data in the drive's cache. Not every file system has this.
-  if (::fcntl(descriptor_of(file), F_FULLFSYNC) == 0) return true;
-#endif
-  return ::fsync(descriptor_of(file)) == 0;
-}
-
 /// Returns false if another process has the lock. Without locks, as on some file systems, it is
 /// true.
 bool try_lock(const File& file) {
@@ -101,6 +93,8 @@ void pause_at_random() {
   std::this_thread::sleep_for(std::chrono::microseconds(5000 + noise % 10007));
 }
 
+}  // namespace
+
 bool is_named(const File& file, const std::string& path) {
   struct stat opened {};
   struct stat named {};
@@ -108,7 +102,12 @@ bool is_named(const File& file, const std::string& path) {
          opened.st_dev == named.st_dev && opened.st_ino == named.st_ino;
 }
 
-}  // namespace
+std::string canonical_path(const std::string& path) {
+  std::error_code error;
+  const std::filesystem::path whole =
+      std::filesystem::weakly_canonical(std::filesystem::absolute(path, error), error);
+  return error ? path : whole.string();
+}
 
 std::string replacement_target(const std::string& path) {
   // This also leaves it to the system to refuse loops, and links that this user may not follow.
@@ -144,7 +143,7 @@ void check_replaceable([[maybe_unused]] const std::string& target) {
 #endif
 }
 
-Draft::Name::~Name() {
+TemporaryName::~TemporaryName() {
   if (!path.empty()) ::unlink(path.c_str());
 }
 
@@ -164,7 +163,7 @@ Draft::Draft(std::string target, Bytes content, Durability durability)
   }
   if (exists) copy_attributes(target_, old, *file_);
   file_->write(content);
-  if (durability_ == Durability::survives_power_loss && !flush_to_disk(*file_)) fail("write");
+  if (durability_ == Durability::survives_power_loss && !content.empty()) file_->flush_to_disk();
 }
 
 void Draft::backdate(const FileVersion& version) const {
@@ -189,7 +188,23 @@ void Draft::install() {
   name_.path.clear();
   if (durability_ != Durability::survives_power_loss) return;
   // The new name lasts once its folder is on disk. The file is replaced either way.
-  if (const auto folder = try_open(beside(target_, "."), O_RDONLY)) flush_to_disk(*folder);
+  if (const auto folder = try_open(beside(target_, "."), O_RDONLY)) try_flush_to_disk(*folder);
+}
+
+Backup::Backup(std::string target) : target_(std::move(target)) {
+  std::string path = new_draft_path(target_);
+  if (::link(target_.c_str(), path.c_str()) != 0) {
+    is_lost_ = errno != ENOENT;
+  } else {
+    name_.path = std::move(path);
+  }
+}
+
+void Backup::restore() {
+  if (is_lost_) throw InputError("the file system has kept no copy of the old file");
+  if (name_.path.empty()) return remove_file(target_);
+  if (std::rename(name_.path.c_str(), target_.c_str()) != 0) fail("replace");
+  name_.path.clear();
 }
 
 void remove_file(const std::string& path) {

@@ -23,6 +23,22 @@ std::string lock_path(const std::string& target) {
 
 }  // namespace
 
+bool is_named(const File& file, const std::string& path) {
+  const HANDLE opened = open_handle(path, 0, OPEN_EXISTING);
+  if (opened == INVALID_HANDLE_VALUE) return false;
+  const File named = File::adopt(number(opened));
+  BY_HANDLE_FILE_INFORMATION one{};
+  BY_HANDLE_FILE_INFORMATION other{};
+  return ::GetFileInformationByHandle(handle(file), &one) &&
+         ::GetFileInformationByHandle(opened, &other) &&
+         one.dwVolumeSerialNumber == other.dwVolumeSerialNumber &&
+         one.nFileIndexHigh == other.nFileIndexHigh && one.nFileIndexLow == other.nFileIndexLow;
+}
+
+std::string canonical_path(const std::string& path) {
+  return is_regular_file(path) ? replacement_target(path) : path;
+}
+
 std::string replacement_target(const std::string& path) {
   const HANDLE opened = open_handle(path, 0, OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS);
   if (opened == INVALID_HANDLE_VALUE) {
@@ -47,19 +63,19 @@ void check_replaceable(const std::string& target) {
   ::CloseHandle(opened);
 }
 
-Draft::Name::~Name() {
+TemporaryName::~TemporaryName() {
   if (!path.empty()) ::DeleteFileW(native_path(path).c_str());
 }
 
 Draft::Draft(std::string target, Bytes content, Durability durability)
     : target_(std::move(target)), durability_(durability) {
   std::string path = beside(target_, draft_name(::GetCurrentProcessId()));
-  const HANDLE created = open_handle(path, GENERIC_WRITE, CREATE_NEW);
+  const HANDLE created = open_handle(path, GENERIC_READ | GENERIC_WRITE, CREATE_NEW);
   if (created == INVALID_HANDLE_VALUE) fail("create");
   name_.path = std::move(path);
   file_.emplace(File::adopt(number(created)));
   file_->write(content);
-  if (durability_ == Durability::survives_power_loss && !::FlushFileBuffers(created)) fail("write");
+  if (durability_ == Durability::survives_power_loss && !content.empty()) file_->flush_to_disk();
 }
 
 void Draft::backdate(const FileVersion& version) const {
@@ -74,6 +90,24 @@ void Draft::install() {
   const std::wstring from = native_path(name_.path);
   const std::wstring to = native_path(target_);
   if (!::MoveFileExW(from.c_str(), to.c_str(), MOVEFILE_REPLACE_EXISTING | wait)) fail("replace");
+  name_.path.clear();
+}
+
+Backup::Backup(std::string target) : target_(std::move(target)) {
+  std::string path = beside(target_, draft_name(::GetCurrentProcessId()));
+  if (::CreateHardLinkW(native_path(path).c_str(), native_path(target_).c_str(), nullptr)) {
+    name_.path = std::move(path);
+  } else {
+    is_lost_ = is_regular_file(target_);
+  }
+}
+
+void Backup::restore() {
+  if (is_lost_) throw InputError("the file system has kept no copy of the old file");
+  if (name_.path.empty()) return remove_file(target_);
+  const std::wstring from = native_path(name_.path);
+  const std::wstring to = native_path(target_);
+  if (!::MoveFileExW(from.c_str(), to.c_str(), MOVEFILE_REPLACE_EXISTING)) fail("replace");
   name_.path.clear();
 }
 

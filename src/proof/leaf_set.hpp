@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include <cstdint>
 #include "hash/digest.hpp"
 
 namespace vkmr {
@@ -36,8 +37,7 @@ class LeafSet {
 
   /// The one that has the leaf, or the free one where it belongs.
   [[nodiscard]] std::size_t slot_of(const Digest& leaf) const {
-    // Ready-made leaves need not look random, so all their bytes are mixed.
-    std::size_t slot = std::hash<std::string_view>{}(text_of(leaf));
+    auto slot = static_cast<std::size_t>(fingerprint(leaf));
     while (true) {
       slot &= slots_.size() - 1;
       if (slots_[slot] == kFree || leaves_[slots_[slot]] == leaf) return slot;

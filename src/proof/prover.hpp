@@ -10,24 +10,29 @@
 
 namespace vkmr {
 
-/// Gives a Prover's proof at a position, verified against the root and valid until the next call.
-/// It is for one thread, and is fastest on neighbouring positions.
+/// Gives a ProofList's proof at a position, verified against the root and valid until the next
+/// call. It is for one thread, and is fastest on neighbouring positions.
 using ProofCursor = std::function<const InclusionProof&(std::uint64_t position)>;
+
+/// The inclusion proofs that were asked of a tree. `tree` is its finished range from leaf 0.
+class ProofList {
+ public:
+  virtual ~ProofList() = default;
+
+  /// How many proofs there are. Throws InputError if the tree cannot meet the request.
+  virtual std::uint64_t count(const CompactRange& tree) = 0;
+
+  /// If there are any. Several cursors can work at once. `tree` must outlive the result.
+  virtual ProofCursor cursor(const CompactRange& tree) = 0;
+};
 
 /// Takes what it needs of a tree while it is built, then gives inclusion proofs.
 ///
 /// Each kind is constructed from `start`, the range from leaf 0 that the run extends: empty, or a
 /// resumed state. It must also be shown the merges of new leaves with that range.
-class Prover : public LevelSink {
+class Prover : public LevelSink, public ProofList {
  public:
   using LevelSink::LevelSink;
-
-  // `tree` is the finished range from leaf 0.
-
-  /// How many proofs there are. Throws InputError if the tree cannot meet the request.
-  virtual std::uint64_t count(const CompactRange& tree) = 0;
-  /// If there are any. Several cursors can work at once. `tree` must outlive the result.
-  virtual ProofCursor cursor(const CompactRange& tree) = 0;
 };
 
 // These throw InputError if a proof cannot be had.

@@ -14,7 +14,7 @@ namespace vkmr {
 class WholeTree final : public Prover {
  public:
   explicit WholeTree(const CompactRange& start, std::size_t memory_limit = kTiledTreeMemory)
-      : Prover(TiledTree::kKeptLevels), first_(start.end()), store_(start, memory_limit) {}
+      : Prover(kKeptLevels), first_(start.end()), store_(start, memory_limit) {}
 
   void on_level(NodeId first, std::span<const Digest> nodes) override {
     store_.on_level(first, nodes);

@@ -1,1 +1,3 @@
-vkmr_library(store SOURCES spool.cpp tile_reader.cpp tiled_tree.cpp USES vkmr_tree)
+vkmr_library(store
+  SOURCES checked_tiles.cpp leaf_scan.cpp spool.cpp tile_reader.cpp tiled_tree.cpp
+  USES vkmr_tree)

@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include <memory>
 #include "store/node_store.hpp"
 #include "store/tiled_tree.hpp"
 
@@ -23,16 +24,16 @@ class TileReader final : public NodeStore {
  private:
   /// The tile last asked for on one kept level.
   struct CachedTile {
-    std::optional<std::uint64_t> tile;
+    std::optional<TileId> tile;
     std::uint64_t revision = 0;
-    /// Its own, and then those of each level above it.
-    std::vector<Digest> nodes;
+    /// Null until it is first used.
+    std::unique_ptr<TileNodes> nodes;
   };
 
-  void load(unsigned level, std::uint64_t tile, CachedTile& cache);
+  void load(TileId tile, CachedTile& cache);
 
   TiledTree& tree_;
-  std::array<CachedTile, TiledTree::kKeptLevels.size() / TiledTree::kTileHeight> cached_;
+  std::array<CachedTile, kMostTileLevels> cached_;
 };
 
 }  // namespace vkmr

@@ -17,10 +17,10 @@ void TiledTree::on_level(NodeId first, std::span<const Digest> nodes) {
   ++revision_;
 }
 
-void TiledTree::read_tile(unsigned level, std::uint64_t tile, std::span<Digest, kTileWidth> nodes) {
+void TiledTree::read_tile(TileId tile, std::span<Digest> nodes) {
   const MutexLock lock(mutex_);
-  KeptLevel& kept = kept_[level / kTileHeight];
-  kept.nodes.read(tile * kTileWidth - kept.first, nodes);
+  KeptLevel& kept = kept_[tile.level / kTileHeight];
+  kept.nodes.read(tile.index * kTileWidth - kept.first, nodes);
 }
 
 }  // namespace vkmr

@@ -7,6 +7,7 @@
 
 #include "base/mutex.hpp"
 #include "store/spool.hpp"
+#include "store/tile.hpp"
 #include "tree/compact_range.hpp"
 
 namespace vkmr {
@@ -18,11 +19,6 @@ inline constexpr std::size_t kTiledTreeMemory = 128 * kMiB;
 /// exceeds `memory_limit` goes to temporary files. The tree may go on growing between two proofs.
 class TiledTree final : public LevelSink {
  public:
-  static constexpr unsigned kTileHeight = 8;
-  /// A tile is this many neighbours on a kept level.
-  static constexpr std::size_t kTileWidth = std::size_t{1} << kTileHeight;
-  static constexpr LevelSet kKeptLevels{0x0101010101010101};
-
   explicit TiledTree(const CompactRange& start, std::size_t memory_limit = kTiledTreeMemory);
 
   void on_level(NodeId first, std::span<const Digest> nodes) override;
@@ -31,7 +27,7 @@ class TiledTree final : public LevelSink {
   /// Changes whenever a tile may have.
   [[nodiscard]] std::uint64_t revision() const { return revision_; }
   /// Safe from several threads.
-  void read_tile(unsigned level, std::uint64_t tile, std::span<Digest, kTileWidth> nodes);
+  void read_tile(TileId tile, std::span<Digest> nodes);
 
  private:
   struct KeptLevel {

@@ -1,8 +1,9 @@
 set(on_vectors *Vector*:*PublicRoots*)
 vkmr_test(cli
-  SOURCES bench_command_test.cpp block_test.cpp check_test.cpp folder_test.cpp messages_test.cpp
+  SOURCES bench_command_test.cpp block_test.cpp check_test.cpp diff_test.cpp folder_test.cpp
+          messages_test.cpp
           parts_test.cpp proof_commands_test.cpp records_test.cpp root_command_test.cpp
-          stored_test.cpp threads_test.cpp vectors_test.cpp ../engines/samples.cpp
+          saved_tree_test.cpp stored_test.cpp threads_test.cpp vectors_test.cpp ../engines/samples.cpp
   USES vkmr_cli
   FILTER -${on_vectors})
 vkmr_cases(cli_vectors cli ${on_vectors})

@@ -59,5 +59,15 @@ TEST_P(Stored, ProofsVerify) {
   ok("vkmr verify --leaf $(printf %064d 3) txid.proofs --root " + block_root(3));
 }
 
+using StoredTrees = Commands;
+
+// Of `seq 0 300`, with --header 1.
+TEST_F(StoredTrees, Version1GivesProofsAndGoesOn) {
+  std::filesystem::copy(source_folder() / "tests/cli/stored/1.1.0/rfc6962.tree", shell_.path("t"));
+  ok("vkmr prove --tree t --record 7 | vkmr verify --record 7 --root " + counting_root(SchemeId::rfc6962, 300));
+  EXPECT_EQ(ok("seq 0 600 | vkmr --resume t --skip-saved --save-tree t && seq 0 600 | vkmr --diff t"),
+            counting_root(SchemeId::rfc6962, 600) + "\n");
+}
+
 }  // namespace
 }  // namespace vkmr::test

@@ -29,9 +29,10 @@ target_link_options(vkmr_crashing_driver PRIVATE -fno-sanitize=all)
 
 vkmr_test(faults
   SOURCES device_faults_test.cpp exit_test.cpp io_test.cpp limits_test.cpp
-          other_devices_test.cpp start_up_test.cpp states_test.cpp ../engines/samples.cpp
+          other_devices_test.cpp start_up_test.cpp states_test.cpp trees_test.cpp
+          ../engines/samples.cpp
   USES vkmr_job vkmr_fault_layer
-  FILTER */cpu:Exit.*:Limit.*:Saving.*:ChangedText.*)
+  FILTER */cpu:Exit.*:Limit.*:Saving.*:SavingTrees.*:ChangedText.*)
 target_compile_definitions(faults_test PRIVATE
   VKMR_IO_SHIM="$<TARGET_FILE:vkmr_io_shim>" VKMR_SANITIZERS="${VKMR_SANITIZE}"
   VKMR_CRASHING_DRIVER="$<TARGET_FILE:vkmr_crashing_driver>")

@@ -7,8 +7,10 @@
 #include "formats/electrum.hpp"
 #include "formats/json_lines.hpp"
 #include "formats/proof_reader.hpp"
+#include "formats/saved_tree.hpp"
 #include "formats/state.hpp"
 #include "formats/tlog_proof.hpp"
+#include "formats/tree_writer.hpp"
 #include "formats/txoutproof.hpp"
 #include "fuzz/target.hpp"
 #include "hash/sha256/hasher.hpp"
@@ -191,6 +193,51 @@ void fuzz_check_line(std::string_view text) {
           "no round trip");
 }
 
+/// The file of the known tree's first `size` leaves.
+std::string known_tree_file(std::uint64_t size) {
+  const os::File file = os::File::temporary();
+  TreeWriter writer("tree", file, 0, 0);
+  TreeHead head{.scheme = &scheme_of(SchemeId::rfc6962), .size = size};
+  CompactRange tree(*head.scheme);
+  while (tree.end() < size) {
+    const Digest leaf = head.scheme->leaf(bytes_of(std::to_string(tree.end())));
+    writer.on_level({0, tree.end()}, {&leaf, 1});
+    tree.append(0, leaf, &writer);
+  }
+  head.root = tree.root();
+  head.leaf_sum = writer.finish(size);
+  file.write_at(0, bytes_of(format_tree_head(head)));
+  std::vector<std::uint8_t> bytes(tree_file_size(size));
+  require(file.read_at(0, bytes) == bytes.size(), "a short seed");
+  return std::string(text_of(bytes));
+}
+
+/// No fuzzer finds other leaves with a seed's root, so all that is read must be the known tree's.
+void check_saved_tree(std::string_view bytes) {
+  unless_refused([&] {
+    const SavedTree tree("tree", memory_storage(bytes_of(bytes)));
+    const auto check = [&](std::uint64_t first, std::span<const Digest> leaves) {
+      require(leaves.back() ==
+                  tree.head().scheme->leaf(bytes_of(std::to_string(first + leaves.size() - 1))),
+              "a wrong leaf");
+    };
+    tree.tiles().for_all_leaves(tree.head().size, 1, check);
+    tree.scan_leaves(tree.head().size, 1, check);
+    return tree.tiles().range_at(tree.head().size / 2).end();
+  });
+}
+
+/// The head is also tried with the right checksum.
+void fuzz_saved_tree(std::string_view bytes) {
+  check_saved_tree(bytes);
+  const std::size_t body = bytes.find("checksum ");
+  if (body > kTreeCommitSize / 2 || bytes.size() < kTreeHeadSize) return;
+  const std::string_view options = bytes.substr(kTreeCommitSize);
+  const std::string sum =
+      checksum_of(formatted("{}{}", bytes.substr(0, body), options.substr(0, options.find('\0'))));
+  check_saved_tree(std::string(bytes).replace(body + 9, sum.size(), sum));
+}
+
 Texts check_line_seeds() {
   return {
       formatted("\\{:064}  a\\nb", 1),
@@ -215,7 +262,10 @@ std::vector<Target> format_targets() {
   return {{"proof", fuzz_proof, checked_proof_seeds},
           {"checkpoint", fuzz_checkpoint, [] { return Texts{known_checkpoint()}; }},
           {"check_line", fuzz_check_line, check_line_seeds},
-          {"state", fuzz_state, state_seeds}};
+          {"state", fuzz_state, state_seeds},
+          {"tree", fuzz_saved_tree, [] {
+             return Texts{known_tree_file(3), known_tree_file(258)};
+           }}};
 }
 
 }  // namespace vkmr::fuzz

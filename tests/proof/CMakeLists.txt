@@ -1,6 +1,6 @@
 vkmr_test(proof
-  SOURCES definitions.cpp formats_test.cpp prover_test.cpp state_test.cpp trees.cpp
+  SOURCES align_test.cpp definitions.cpp formats_test.cpp prover_test.cpp state_test.cpp trees.cpp
           vectors_test.cpp verifier_test.cpp
-  USES vkmr_job
+  USES vkmr_diff
   FILTER -PublicVectors.*)
 vkmr_cases(proof_vectors proof PublicVectors.*)

@@ -11,6 +11,7 @@
 #include "proof/claim.hpp"
 #include "proof/prover.hpp"
 #include "proof/verifier.hpp"
+#include "support/oracle.hpp"
 
 namespace vkmr::test {
 

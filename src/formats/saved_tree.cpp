@@ -1,0 +1,133 @@
+#include "formats/saved_tree.hpp"
+
+namespace vkmr {
+namespace {
+
+/// Unlike file_storage(), it lets the file change: its head decides how much of it counts.
+class GrowingFile final : public Storage {
+ public:
+  explicit GrowingFile(os::File file) : file_(std::move(file)) {}
+
+  [[nodiscard]] std::uint64_t size() const override { return file_.version().value().size; }
+
+  void read_at(std::uint64_t offset, MutableBytes into) const override {
+    if (file_.read_at(offset, into) < into.size())
+      throw InputError("it was cut short while it was read");
+  }
+
+ private:
+  os::File file_;
+};
+
+}  // namespace
+
+SavedTree::SavedTree(std::string name, std::unique_ptr<Storage> bytes)
+    : name_(std::move(name)),
+      bytes_(std::move(bytes)),
+      head_(at_place(name_, [&] { return read_head(); })),
+      tiles_(*this, *head_.scheme, head_.size, head_.root) {}
+
+std::unique_ptr<SavedTree> SavedTree::open(const std::string& path) {
+  os::File file = at_place(path, [&] { return os::File::open(path); });
+  if (file.version())
+    return std::make_unique<SavedTree>(path, std::make_unique<GrowingFile>(std::move(file)));
+  ByteStream stream(file_source(std::move(file), std::nullopt));
+  return copy_of(path, stream);
+}
+
+std::unique_ptr<SavedTree> SavedTree::copy_of(const std::string& name, ByteStream& stream) {
+  os::File copy = at_place(name, [&] {
+    const TreeHead head = parse_tree_head(stream.look_ahead(kTreeHeadSize));
+    os::File file = os::File::temporary();
+    stream.read_count(tree_file_size(head.size), [&](Bytes piece) { file.write(piece); });
+    return file;
+  });
+  return std::make_unique<SavedTree>(name, std::make_unique<GrowingFile>(std::move(copy)));
+}
+
+TreeHead SavedTree::read_head() const {
+  const auto read_start = [&] {
+    std::vector<std::uint8_t> start(
+        static_cast<std::size_t>(std::min<std::uint64_t>(bytes_->size(), kTreeHeadSize)));
+    bytes_->read_at(0, start);
+    return start;
+  };
+  // A read may see half of a write that is under way.
+  std::vector<std::uint8_t> start = read_start();
+  for (auto again = read_start(); again != start; again = read_start()) start = again;
+
+  const TreeHead head = parse_tree_head(text_of(start));
+  if (const std::uint64_t size = bytes_->size(); size < tree_file_size(head.size)) {
+    throw InputError("damaged tree: it is cut short, at {} of {} bytes", size,
+                     tree_file_size(head.size));
+  }
+  return head;
+}
+
+SavedState SavedTree::state() const {
+  std::vector<Digest> digests;
+  for (const Subtree& subtree : tiles_.range().subtrees()) digests.push_back(subtree.digest);
+  const Encoding encoding = head_.format.encoding;
+  return {CompactRange(*head_.scheme, 0, head_.size, digests, head_.mutated), byte_order(encoding),
+          encoding == Encoding::wtx, head_.ends_within_record};
+}
+
+void SavedTree::read_leaves(std::uint64_t first, std::span<Digest> leaves) const {
+  while (!leaves.empty()) {
+    const std::size_t count = neighbours_in_file({0, first}, leaves.size());
+    read_bytes(offset_of_node({0, first}), room_of_digests(leaves.first(count)));
+    first += count;
+    leaves = leaves.subspan(count);
+  }
+}
+
+void SavedTree::scan_leaves(std::uint64_t count, unsigned threads, const LeafTaker& take) const {
+  std::atomic<std::uint64_t> sum = 0;
+  read_leaves_in_order(
+      head_.size, threads,
+      [&](std::uint64_t first, std::span<Digest> leaves) {
+        read_leaves(first, leaves);
+        sum += sum_of_fingerprints(leaves);
+      },
+      count, take);
+  if (sum != head_.leaf_sum)
+    throw InputError("{}: damaged tree: the checksum of its leaves does not match",
+                     printable(name_));
+}
+
+void SavedTree::copy_tiles(const std::function<void(std::uint64_t offset, Bytes)>& write) const {
+  const std::uint64_t end = tree_file_size(head_.size);
+  std::vector<std::uint8_t> piece;
+  for (std::uint64_t offset = kTreeHeadSize; offset < end; offset += piece.size()) {
+    piece.resize(static_cast<std::size_t>(std::min<std::uint64_t>(end - offset, 256 * kKiB)));
+    read_bytes(offset, piece);
+    write(offset, piece);
+  }
+}
+
+void SavedTree::read_bytes(std::uint64_t offset, MutableBytes into) const {
+  at_place(name_, [&] { bytes_->read_at(offset, into); });
+}
+
+void SavedTree::read(TileId tile, std::span<Digest> nodes) const {
+  read_bytes(offset_of_node({tile.level, tile.index * kTileWidth}), room_of_digests(nodes));
+}
+
+void SavedTree::refuse(std::optional<TileId> tile) const {
+  if (!tile)
+    throw InputError("{}: damaged tree: its hashes do not lead to its root", printable(name_));
+  const NodeId top = tile->top();
+  throw InputError("{}: damaged tree: the hashes for indexes {} to {} do not lead to its root",
+                   printable(name_), top.index << top.level, ((top.index + 1) << top.level) - 1);
+}
+
+bool is_saved_tree(const std::string& path) {
+  const auto start = at_place(path, [&] { return os::read_regular_file(path, kTreeHeadSize); });
+  return start && claims_to_be_tree(text_of(*start));
+}
+
+SavedState load_state_or_tree(const std::string& path) {
+  return is_saved_tree(path) ? SavedTree::open(path)->state() : load_state(path);
+}
+
+}  // namespace vkmr

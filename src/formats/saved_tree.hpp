@@ -1,0 +1,67 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include "base/bytes.hpp"
+#include "formats/state.hpp"
+#include "formats/tree_layout.hpp"
+#include "hash/digest.hpp"
+#include "input/bytes/byte_source.hpp"
+#include "input/bytes/byte_stream.hpp"
+#include "store/checked_tiles.hpp"
+#include "store/tile.hpp"
+#include "store/tile_source.hpp"
+
+namespace vkmr {
+
+/// A saved tree, open for reading, as it was when it was opened: a writer only adds to it. Safe
+/// from several threads. Damage throws InputError, and errors name the file.
+class SavedTree final : public TileSource {
+ public:
+  /// Checks the head and the right edge.
+  SavedTree(std::string name, std::unique_ptr<Storage> bytes);
+  SavedTree(const SavedTree&) = delete;
+  SavedTree& operator=(const SavedTree&) = delete;
+
+  static std::unique_ptr<SavedTree> open(const std::string& path);
+  /// For a pipe, which is first copied to a temporary file.
+  static std::unique_ptr<SavedTree> copy_of(const std::string& name, ByteStream& stream);
+
+  [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] const TreeHead& head() const { return head_; }
+  [[nodiscard]] const CheckedTiles& tiles() const { return tiles_; }
+  /// What a run that extends the tree starts from.
+  [[nodiscard]] SavedState state() const;
+
+  /// Gives the first `count` leaves in order, at the speed of reading: they are not hashed.
+  /// Afterwards it throws if an accident has changed any.
+  void scan_leaves(std::uint64_t count, unsigned threads, const LeafTaker& take) const;
+
+  /// Writes the tiles, unchecked, to the same places of another file.
+  void copy_tiles(const std::function<void(std::uint64_t offset, Bytes)>& write) const;
+
+  void read(TileId tile, std::span<Digest> nodes) const override;
+  [[noreturn]] void refuse(std::optional<TileId> tile) const override;
+
+ private:
+  [[nodiscard]] TreeHead read_head() const;
+  void read_leaves(std::uint64_t first, std::span<Digest> leaves) const;
+  void read_bytes(std::uint64_t offset, MutableBytes into) const;
+
+  std::string name_;
+  std::unique_ptr<Storage> bytes_;
+  TreeHead head_;
+  CheckedTiles tiles_;
+};
+
+/// Whether there is a regular file at `path` that claims_to_be_tree().
+bool is_saved_tree(const std::string& path);
+
+/// A state, or that of a saved tree. Errors name the file.
+SavedState load_state_or_tree(const std::string& path);
+
+}  // namespace vkmr

@@ -1,0 +1,108 @@
+#include "formats/tree_file.hpp"
+
+namespace vkmr {
+namespace {
+
+/// Two hard links are not: the one that was only resumed must keep its tree.
+bool is_same_path(const std::string& path, const std::string& target) {
+  return os::is_regular_file(target) && os::canonical_path(path) == os::canonical_path(target);
+}
+
+}  // namespace
+
+TreeFile::TreeFile(std::string path, std::function<void()> before_waiting)
+    : path_(std::move(path)),
+      target_(at_place(path_, [&] { return os::replacement_target(path_); })),
+      before_waiting_(std::move(before_waiting)) {
+  lock();
+}
+
+TreeFile::~TreeFile() {
+  try {
+    if (old_head_) trim_tree_file(*in_place_, old_head_->size);
+  } catch (const std::exception&) {
+    // What lies beyond the tree does no harm.
+  }
+}
+
+void TreeFile::lock() {
+  at_place(path_, [&] {
+    if (!lock_) {
+      if (auto acquired = os::WriterLock::acquire(target_, before_waiting_))
+        lock_.emplace(std::move(*acquired));
+    }
+    // A slip such as `--save-tree *.txt` must not cost the data.
+    const auto start = os::read_regular_file(target_, kTreeHeadSize);
+    if (start && !start->empty() && !claims_to_be_tree(text_of(*start))) {
+      throw InputError("it is not a saved tree, so it is not replaced");
+    }
+  });
+}
+
+LevelSink& TreeFile::begin(const SavedTree* earlier, const InputFormat& format) {
+  head_ = earlier != nullptr ? earlier->head() : TreeHead{.format = format};
+  at_place(path_, [&] {
+    if (earlier != nullptr && is_same_path(earlier->name(), target_)) {
+      in_place_.emplace(os::File::open_for_update(target_));
+      old_head_ = head_;
+      return;
+    }
+    os::check_replaceable(target_);
+    draft_.emplace(target_, Bytes{}, os::Durability::survives_power_loss);
+  });
+  if (earlier != nullptr && draft_) {
+    earlier->copy_tiles([&](std::uint64_t offset, Bytes piece) {
+      at_place(path_, [&] { file().write_at(offset, piece); });
+    });
+  }
+  return writer_.emplace(path_, file(), head_.size, head_.leaf_sum);
+}
+
+void TreeFile::prepare(const SavedState& state) {
+  const CompactRange& tree = state.range;
+  head_.scheme = &tree.scheme();
+  head_.size = tree.end();
+  head_.root = tree.root();
+  head_.mutated = tree.mutated();
+  head_.ends_within_record = state.ends_within_record;
+  at_place(path_, [&] {
+    head_.leaf_sum = writer_->finish(head_.size);
+    if (draft_) file().write_at(0, bytes_of(format_tree_head(head_)));
+    file().flush_to_disk();
+  });
+}
+
+void TreeFile::commit(const TreeHead& head) const {
+  in_place_->write_at(0, bytes_of(format_tree_head(head)).first(kTreeCommitSize));
+  in_place_->flush_to_disk();
+}
+
+void TreeFile::save(const std::function<void()>& announce) {
+  std::optional<os::Backup> backup;
+  const std::optional<TreeHead> old_head = old_head_;
+  at_place(path_, [&] {
+    if (draft_) {
+      backup.emplace(target_);
+      return draft_->install();
+    }
+    // Whatever has taken the file's name or its head would get a root that is not its own.
+    const auto start = os::read_regular_file(target_, kTreeHeadSize);
+    if (!start || text_of(*start) != format_tree_head(*old_head) ||
+        !os::is_named(*in_place_, target_)) {
+      old_head_.reset();
+      throw InputError("something else changed it during this run, so it is not extended");
+    }
+  });
+  try {
+    old_head_.reset();
+    if (old_head) at_place(path_, [&] { commit(head_); });
+    announce();
+  } catch (...) {
+    at_place(path_ + ": the run failed, but this keeps its records",
+             [&] { backup ? backup->restore() : commit(*old_head); });
+    old_head_ = old_head;
+    throw;
+  }
+}
+
+}  // namespace vkmr

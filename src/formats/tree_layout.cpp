@@ -1,0 +1,117 @@
+#include "formats/tree_layout.hpp"
+#include <algorithm>
+#include "formats/format_words.hpp"
+#include "formats/names.hpp"
+#include "formats/state.hpp"
+#include "formats/text_file.hpp"
+#include "schemes/table.hpp"
+#include "store/tile.hpp"
+
+namespace vkmr {
+namespace {
+
+constexpr std::string_view kTreeSignature = "vkmr-tree ";
+constexpr std::uint64_t kTreeVersion = 1;
+constexpr std::string_view kOptionsKey = "vkmr-tree-options";
+constexpr std::string_view kHeadEnd = "vkmr-tree-tiles\n";
+
+std::string_view before_nul(std::string_view bytes) { return bytes.substr(0, bytes.find('\0')); }
+
+void parse_options(std::string_view words, TreeHead& head) {
+  for (const std::string& word : split(words, " ")) {
+    if (const auto name = value_in(word, "scheme")) {
+      head.scheme = &scheme_named(*name);
+    } else {
+      apply_format_word(word, head.format);
+    }
+  }
+}
+
+}  // namespace
+
+std::string format_tree_head(const TreeHead& head) {
+  const std::string body =
+      formatted("{}{}\nrecords {}\nroot {}\nmutated {}\nunfinished {}\nsum {}\n", kTreeSignature,
+                kTreeVersion, head.size, format_digest(head.root), head.mutated,
+                head.ends_within_record, head.leaf_sum);
+  const std::string options =
+      formatted("{} scheme={}{}\n", kOptionsKey, head.scheme->name, format_words(head.format));
+  std::string bytes = formatted("{}checksum {}\n", body, checksum_of(body + options));
+  bytes.resize(kTreeCommitSize);
+  bytes += options;
+  bytes.resize(kTreeHeadSize - kHeadEnd.size());
+  return bytes += kHeadEnd;
+}
+
+TreeHead parse_tree_head(std::string_view start) {
+  if (!claims_to_be_tree(start)) throw InputError("not a saved tree");
+  // The version comes first: a later one may have another head.
+  Lines lines(before_nul(start));
+  const auto version = parse_unsigned(lines.value_of(trimmed(kTreeSignature)).value_or(""));
+  if (version) check_version("saved tree", *version, kTreeVersion);
+  if (start.size() < kTreeHeadSize) throw InputError("damaged tree: it is cut short");
+
+  const std::string_view commit = before_nul(start.substr(0, kTreeCommitSize));
+  const std::string_view options = before_nul(start.substr(kTreeCommitSize));
+  const std::string_view body = commit.substr(0, commit.rfind("checksum "));
+  if (commit.substr(body.size()) !=
+      formatted("checksum {}\n", checksum_of(formatted("{}{}", body, options)))) {
+    throw InputError("damaged tree: the checksum of its head does not match");
+  }
+  TreeHead head;
+  parse_options(Lines(options).field(kOptionsKey), head);
+  head.size = lines.number_field("records");
+  head.root = parse_digest(lines.field("root"));
+  head.mutated = lines.flag_field("mutated");
+  head.ends_within_record = lines.flag_field("unfinished");
+  head.leaf_sum = lines.number_field("sum");
+  if (head.scheme == nullptr || head.size > kMostSavedLeaves || format_tree_head(head) != start) {
+    throw InputError("damaged tree: its head is not as vkmr writes it");
+  }
+  return head;
+}
+
+bool claims_to_be_tree(std::string_view start) {
+  // Text may begin with any words, but it has no NUL.
+  const auto has_mark = [&](std::size_t at, std::string_view mark) {
+    return start.size() > at && start[at - 1] == '\0' && start.substr(at).starts_with(mark);
+  };
+  if (has_mark(kTreeCommitSize, kOptionsKey) || has_mark(kTreeHeadSize - kHeadEnd.size(), kHeadEnd))
+    return true;
+  if (start.starts_with(kTreeSignature) && before_nul(start) != start) return true;
+  // What is left of a head that was cut before its first NUL.
+  const std::string first_words = formatted("{}{}\nrecords ", kTreeSignature, kTreeVersion);
+  return start.starts_with(first_words) ||
+         (start.starts_with("vkmr-") && first_words.starts_with(start));
+}
+
+std::uint64_t offset_of_node(NodeId node) {
+  // Tiles stand in the order in which their first nodes become complete, and each has room for all.
+  const std::uint64_t in_tile = node.index % kTileWidth;
+  const std::uint64_t leaves_before = ((node.index - in_tile + 1) << node.level) - 1;
+  std::uint64_t tiles_before = 0;
+  for (std::uint64_t nodes = leaves_before; nodes > 0; nodes /= kTileWidth) {
+    tiles_before += divide_up<std::uint64_t>(nodes, kTileWidth);
+  }
+  return kTreeHeadSize + (tiles_before * kTileWidth + in_tile) * sizeof(Digest);
+}
+
+std::size_t neighbours_in_file(NodeId first, std::size_t most) {
+  const std::uint64_t offset = offset_of_node(first);
+  auto count = static_cast<std::size_t>(kTileWidth - first.index % kTileWidth);
+  while (count < most &&
+         offset_of_node({first.level, first.index + count}) == offset + count * sizeof(Digest)) {
+    count += kTileWidth;
+  }
+  return std::min(count, most);
+}
+
+std::uint64_t tree_file_size(std::uint64_t size) {
+  std::uint64_t end = kTreeHeadSize;
+  for (unsigned level = 0; size > 0; size /= kTileWidth, level += kTileHeight) {
+    end = std::max(end, offset_of_node({level, size - 1}) + sizeof(Digest));
+  }
+  return end;
+}
+
+}  // namespace vkmr
