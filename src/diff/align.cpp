@@ -1,5 +1,8 @@
 #include "diff/align.hpp"
+
 #include <cstring>
+
+#include "diff/few_edits.hpp"
 #include "tree/shape.hpp"
 
 namespace vkmr {
@@ -19,7 +22,8 @@ class Aligner {
         new_(new_side),
         report_(report),
         reach_(reach),
-        search_(old_side, new_side, reach) {}
+        search_(old_side, new_side, reach),
+        few_edits_(old_side, new_side, reach) {}
 
   Alignment run() && {
     align_up_to(kNoEnd, 0);
@@ -45,11 +49,24 @@ class Aligner {
       }
       if (anchor->kind == kShortestKind) {
         pass_different(prefer_change(anchor->place, end));
-      } else {
+      } else if (!pass_few_edits(*anchor, end)) {
         align_up_to(start_of_equal(anchor->place), anchor->kind + 1);
       }
     }
     pass_different(end);
+  }
+
+  /// Returns whether there are fewer than the anchor would insert or delete.
+  bool pass_few_edits(const Anchor& anchor, IndexPair end) {
+    const std::uint64_t olds = anchor.place.in_old - at_.in_old;
+    const std::uint64_t news = anchor.place.in_new - at_.in_new;
+    const std::vector<Difference> edits = few_edits_.find(
+        at_, end, kAnchorRuns[anchor.kind], std::max(olds, news) - std::min(olds, news));
+    for (const Difference& edit : edits) {
+      pass_equal(edit.begin);
+      pass_different(edit.end);
+    }
+    return !edits.empty();
   }
 
   std::optional<Anchor> find_anchor(IndexPair end, std::size_t first_kind, Retries& retries) {
@@ -139,6 +156,7 @@ class Aligner {
   const std::function<void(const Difference&)>& report_;
   std::uint64_t reach_;
   AnchorSearch search_;
+  FewEditsSearch few_edits_;
   IndexPair at_;
   Alignment result_;
 };

@@ -140,6 +140,24 @@ TEST(Align, KeepsEditsAmongEqualRecordsSmall) {
               (Differences{{{49999, 49999}, {50000, 49999}}}));
 }
 
+TEST(Align, IsNotMisledByAPeriod) {
+  struct Case {
+    std::uint32_t run, kinds, gap, edits;
+  };
+  for (const auto [run, kinds, gap, edits] :
+       {Case{1, 10, 10, 2}, {1000, 2, 10000, 9}, {1, 5000, 25, 160}}) {
+    Records olds = counting(200000);
+    for (std::uint32_t& record : olds) record = record / run % kinds;
+    Records news = olds;
+    Differences expected;
+    for (std::uint64_t at = 99; expected.size() < edits; at += gap) {
+      news[at] = 1U << 30;
+      expected.push_back({{at, at}, {at + 1, at + 1}});
+    }
+    EXPECT_TRUE(aligned(olds, news).differences == expected) << kinds;
+  }
+}
+
 TEST(Align, IsNotMisledByACommonRecordInADeletedRun) {
   Records olds = counting(3000);
   for (std::size_t i = 0; i < olds.size(); i += 3) olds[i] = 0;
