@@ -70,6 +70,26 @@ function(vkmr_library name)
   target_link_libraries(vkmr_${name} PUBLIC ${ARG_USES})
 endfunction()
 
+# vkmr_use(TARGET NAME HEADER [LIBRARY name] [SOURCE file]) defines VKMR_HAS_NAME if it finds them. It
+# links statically where it can, so that the program needs only glibc. A cross build may do without.
+function(vkmr_use target name header)
+  cmake_parse_arguments(ARG "" "LIBRARY;SOURCE" "" ${ARGN})
+  find_path(VKMR_${name}_HEADERS ${header})
+  if(ARG_LIBRARY)
+    find_library(VKMR_${name}_LIBRARY NAMES lib${ARG_LIBRARY}.a ${ARG_LIBRARY})
+  endif()
+  if(VKMR_${name}_HEADERS AND (VKMR_${name}_LIBRARY OR NOT ARG_LIBRARY))
+    target_sources(${target} PRIVATE ${ARG_SOURCE})
+    target_compile_definitions(${target} PRIVATE VKMR_HAS_${name})
+    target_include_directories(${target} SYSTEM PRIVATE "${VKMR_${name}_HEADERS}")
+    target_link_libraries(${target} PRIVATE ${VKMR_${name}_LIBRARY})
+  elseif(CMAKE_CROSSCOMPILING)
+    message(STATUS "Without ${header} and its library, this build refuses what needs them")
+  else()
+    message(FATAL_ERROR "Could not find ${header} or its library")
+  endif()
+endfunction()
+
 # The target then needs only glibc, and hides its C++ runtime from the one that a driver loads.
 function(vkmr_link_only_glibc target)
   if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND NOT VKMR_SANITIZE)

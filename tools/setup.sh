@@ -22,8 +22,11 @@ build    libfmt-dev                  fmt                       fmt
 build    nlohmann-json3-dev          nlohmann-json             nlohmann-json
 build    zlib1g-dev                  zlib                      -
 build    libzstd-dev                 zstd                      zstd
+build    libdeflate-dev              libdeflate                libdeflate
+build    libssl-dev                  openssl                   openssl@3
+build    libcurl4-openssl-dev        curl                      -
 test     vulkan-validationlayers     vulkan-validation-layers  vulkan-validationlayers
-test     libssl-dev                  openssl                   openssl@3
+test     openssl                     -                         -
 test     libgtest-dev                gtest                     googletest
 test     libgmock-dev                -                         -
 test     python3                     python                    python

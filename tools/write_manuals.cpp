@@ -37,7 +37,10 @@ std::vector<std::string_view> flags_of(const OptionSpec& option) {
   return {option.flags.substr(0, comma), option.flags.substr(comma + 1)};
 }
 
-bool takes_file(const OptionSpec& option) { return option.placeholder == "FILE"; }
+bool takes_file(const OptionSpec& option) {
+  return option.placeholder == "FILE" || option.placeholder == "KEY" ||
+         option.placeholder == "FOLDER|URL";
+}
 
 /// With `escape` before each of the `special` characters.
 std::string escaped(std::string_view text, std::string_view special,

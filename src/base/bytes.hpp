@@ -42,6 +42,13 @@ constexpr std::uint32_t load_big_endian(const std::uint8_t* bytes) {
          std::uint32_t{bytes[2]} << 8 | std::uint32_t{bytes[3]};
 }
 
+/// Of up to eight bytes.
+constexpr std::uint64_t big_endian_number(Bytes digits) {
+  std::uint64_t value = 0;
+  for (const std::uint8_t digit : digits) value = value << 8 | digit;
+  return value;
+}
+
 constexpr std::uint64_t load_little_endian_64(const std::uint8_t* bytes) {
   return std::uint64_t{bytes[0]} | std::uint64_t{bytes[1]} << 8 | std::uint64_t{bytes[2]} << 16 |
          std::uint64_t{bytes[3]} << 24 | std::uint64_t{bytes[4]} << 32 |

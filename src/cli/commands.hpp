@@ -26,14 +26,14 @@ struct OptionSpec {
 
   /// Such as "-q,--quiet".
   std::string_view flags;
-  /// What the help calls its value; empty if it has none. Shells offer files for "FILE".
+  /// What the help calls its value; empty if it has none. Shells offer files for FILE, KEY and
+  /// FOLDER|URL.
   std::string_view placeholder;
   std::string help;
   /// Throws InputError with the reason if the value is bad.
   std::function<void(Options&, const std::string& value)> accept;
   /// The values that shells offer.
   std::vector<std::string_view> choices;
-  /// The values of a repeatable option arrive joined by LF.
   Role role = Role::ordinary;
 };
 

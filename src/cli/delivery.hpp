@@ -25,6 +25,11 @@ class Delivery {
 
   /// Throws if the state could not be saved. Output that is too long to hold back follows this.
   void rehearse(const SavedState& state);
+  /// For an audit, whose state is good as far as it goes even if the run fails later.
+  void save_progress(const SavedState& state) {
+    if (file_) file_->save_progress(state);
+  }
+
   /// With either option, it is the last thing that the process does.
   void deliver(const SavedState& state, std::string_view output);
 

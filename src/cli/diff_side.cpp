@@ -43,8 +43,9 @@ DiffSide::DiffSide(std::vector<std::string> names) : dataset_{std::move(names)} 
     if (claims_to_be_state(start))
       throw InputError("it is a state, which has no leaves to compare; --save-tree keeps them");
     if (claims_to_be_tree(start) && dataset_.names.size() > 1)
-      throw InputError("it is a saved tree, so it cannot be a part of --concat");
+      throw InputError("it is a saved tree, not data");
   });
+  if (dataset_.names.size() > 1) refuse_saved_trees(dataset_.names);
   const bool is_file = first != kStandardInput && os::is_regular_file(first);
   if (claims_to_be_tree(start)) {
     tree_ = is_file ? SavedTree::open(first) : SavedTree::copy_of(name(), input->stream());
@@ -62,6 +63,13 @@ void DiffSide::feed(TreeRunner& runner, bool shows_progress, LeafQueue& queue) {
                                          });
   }
   dataset_.format = options.format;
+  const std::string& first = dataset_.names.front();
+  const bool is_folder = first != kStandardInput && os::kind_at(first) == os::EntryKind::folder;
+  if (is_folder != options.format.lists_folders) {
+    throw InputError("{}: {}", name(),
+                     is_folder ? "it is a folder, so both sides need -r"
+                               : "it is not a folder, and the other side is of one");
+  }
   data_.emplace(runner.start().range.scheme(), options.format);
   with_records(dataset_, options, file_hashing(options.engine), !shows_progress,
                [&](BatchSource& source) { data_->hash_part(source, *runner.engine(), queue); });

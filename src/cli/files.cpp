@@ -5,6 +5,7 @@
 #include "cli/progress.hpp"
 #include "dataset/named_input.hpp"
 #include "formats/check_list.hpp"
+#include "formats/saved_tree.hpp"
 #include "formats/text_file.hpp"
 #include "os/process.hpp"
 
@@ -81,6 +82,13 @@ std::vector<Dataset> datasets_of(const Options& options) {
 
 std::string only_file(const Options& options) {
   return options.files.empty() ? std::string(kStandardInput) : options.files.front();
+}
+
+void refuse_saved_trees(const std::vector<std::string>& names) {
+  for (const std::string& name : names) {
+    if (name != kStandardInput && is_saved_tree(name))
+      throw InputError("{}: it is a saved tree, not data", printable(name));
+  }
 }
 
 unsigned reading_threads(const Options& options) {

@@ -19,6 +19,9 @@ std::string only_file(const Options& options);
 
 bool reads_standard_input(const Options& options);
 
+/// Throws InputError if one of the files is a saved tree, which a slip would turn into records.
+void refuse_saved_trees(const std::vector<std::string>& names);
+
 /// How many may read a saved tree at once.
 unsigned reading_threads(const Options& options);
 

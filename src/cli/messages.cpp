@@ -50,8 +50,12 @@ std::string advice_on(const Error& error) {
 std::string cause_with_flags(TrustError::Problem problem) {
   using enum TrustError::Problem;
   if (problem == no_leaf) return "this kind of proof holds no leaf: give --record or --leaf";
-  if (problem == no_old_root) return "a consistency proof needs --old-root";
-  if (problem == unused_old_root) return "--old-root was given, but there is no consistency proof";
+  if (problem == no_size) return "this kind of proof states no size: give --checkpoint or --size";
+  if (problem == no_old_root) return "a consistency proof needs --old-root or --old-checkpoint";
+  if (problem == no_old_size)
+    return "this kind of proof states no old size: give --old-checkpoint or --old-size";
+  if (problem == unused_old_root)
+    return "--old-root or --old-checkpoint was given, but there is no consistency proof";
   return formatted("{} was given, but there is no inclusion proof",
                    problem == unused_leaf ? "--leaf" : "--record");
 }

@@ -45,6 +45,12 @@ struct Options {
   bool skip_saved = false;
   std::optional<std::uint64_t> first_index;
 
+  std::optional<std::string> checkpoint;
+  /// Each is keys, or the name of a file that has them.
+  std::vector<std::string> keys;
+  std::vector<std::string> witnesses;
+  std::optional<std::uint64_t> quorum;
+
   // prove
   std::optional<std::string> tree;
   std::vector<std::uint64_t> indexes;
@@ -52,7 +58,6 @@ struct Options {
   std::optional<std::string> records_from;
   std::optional<std::string> path;
   bool all = false;
-  std::optional<std::uint64_t> old_size;
   ProofFormat proof_format = ProofFormat::json;
   std::optional<std::uint64_t> block_height;
 
@@ -60,8 +65,8 @@ struct Options {
   std::optional<std::string> record;
   std::optional<std::string> record_file;
   std::optional<std::string> block_header;
-  std::optional<std::string> checkpoint;
   std::optional<std::uint64_t> size;
+  std::optional<std::uint64_t> old_size;
 
   // bench
   bool markdown = false;
@@ -69,6 +74,8 @@ struct Options {
   // verify
   std::optional<std::string> root;
   std::optional<std::string> old_root;
+  std::optional<std::string> old_checkpoint;
+  std::optional<std::string> log;
   std::optional<std::string> leaf;
 };
 

@@ -120,11 +120,14 @@ class Parser {
         throw InputError("bad {} '{}': {}", option.flags, printable(given), error.what());
       }
     };
-    CLI::Option* const added =
-        app_.add_option_function<std::string>(std::string(option.flags), accept);
+    CLI::Option* const added = app_.add_option(
+        std::string(option.flags), CLI::callback_t([accept](const CLI::results_t& values) {
+          std::for_each(values.begin(), values.end(), accept);
+          return true;
+        }));
     added->type_name(std::string(option.placeholder));
     if (option.role == OptionSpec::Role::repeatable)
-      added->multi_option_policy(CLI::MultiOptionPolicy::Join);
+      added->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
   }
 
   CLI::App app_;

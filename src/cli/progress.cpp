@@ -30,10 +30,13 @@ void Progress::show(const ReadProgress& progress) {
   const double seconds = clock_.seconds();
   if (seconds < kQuietSeconds) return;
   const std::uint64_t done = progress.done;
-  std::string line = format_size(done);
-  if (progress.total) line += formatted(" of {}", format_size(*progress.total));
+  const auto amount = [&](std::uint64_t count) {
+    return progress.is_in_records ? counted(count, "record") : format_size(count);
+  };
+  std::string line = amount(done);
+  if (progress.total) line += formatted(" of {}", amount(*progress.total));
   line += formatted(" in {:.0f} s, {}/s", seconds,
-                    format_size(static_cast<std::uint64_t>(static_cast<double>(done) / seconds)));
+                    amount(static_cast<std::uint64_t>(static_cast<double>(done) / seconds)));
   shown_width_ = std::max(shown_width_, line.size());
   print_aside(formatted("\r{:{}}", line, shown_width_));
 }

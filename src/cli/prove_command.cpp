@@ -34,7 +34,10 @@ void require_scheme(const SavedState& start, const Scheme& needed, std::string_v
   }
 }
 
-std::unique_ptr<ProofWriter> make_writer(const Options& options, const SavedState& start) {
+std::unique_ptr<ProofWriter> make_writer(const ProvedTree& proved,
+                                         const SignatureChecks& signatures) {
+  const Options& options = proved.options();
+  const SavedState& start = proved.state();
   switch (options.proof_format) {
     case ProofFormat::json:
       break;
@@ -47,14 +50,15 @@ std::unique_ptr<ProofWriter> make_writer(const Options& options, const SavedStat
           "bad --block-header", [&] { return parse_block_header(options.block_header.value()); }));
     case ProofFormat::tlog:
       require_scheme(start, rfc6962_scheme(), "--format tlog");
-      return std::make_unique<TlogProofWriter>(load_checkpoint(options.checkpoint.value()));
+      return std::make_unique<TlogProofWriter>(
+          options.checkpoint ? signatures.load(*options.checkpoint) : proved.own_checkpoint());
   }
   return std::make_unique<JsonLinesWriter>(start.order);
 }
 
-void print_inclusions(ProvedTree& proved) {
+void print_inclusions(ProvedTree& proved, const SignatureChecks& signatures) {
   const Options& options = proved.options();
-  const std::unique_ptr<ProofWriter> writer = make_writer(options, proved.state());
+  const std::unique_ptr<ProofWriter> writer = make_writer(proved, signatures);
   ProofSubjects subjects(options, proved.state().range.scheme());
   const std::unique_ptr<ProofList> proofs = proved.inclusions(subjects);
   const CompactRange& tree = proved.state().range;
@@ -83,8 +87,10 @@ void print_consistency(ProvedTree& proved, std::uint64_t old_size) {
 }
 
 ExitCode run_prove(const Options& options) {
-  const std::unique_ptr<ProvedTree> proved = ProvedTree::of(options);
-  options.old_size ? print_consistency(*proved, *options.old_size) : print_inclusions(*proved);
+  const SignatureChecks signatures(options);
+  const std::unique_ptr<ProvedTree> proved = ProvedTree::of(options, signatures);
+  options.old_size ? print_consistency(*proved, *options.old_size)
+                   : print_inclusions(*proved, signatures);
   proved->finish();
   return ExitCode::success;
 }
@@ -147,8 +153,13 @@ void check_prove(const Options& options) {
             "--block-height needs --format electrum");
   refuse_if(options.block_header.has_value() != (format == ProofFormat::txoutproof),
             "--format txoutproof and --block-header need each other");
-  refuse_if(options.checkpoint.has_value() != (format == ProofFormat::tlog),
-            "--format tlog and --checkpoint need each other");
+  if (!names_log(options)) {
+    refuse_if(options.checkpoint.has_value() != (format == ProofFormat::tlog),
+              "--format tlog and --checkpoint need each other");
+    refuse_if(!options.keys.empty() && !options.checkpoint,
+              "--key needs --checkpoint, or a log as --tree");
+  }
+  check_signature_options(options);
   check_inputs(options, /*takes_one=*/true);
 }
 
@@ -188,8 +199,8 @@ CommandSpec prove_command() {
                       &Options::checkpoint),
       }};
   const OptionGroup saved{
-      "From a saved tree",
-      {text_option("--tree", "FILE", "Read no data, but this file from --save-tree",
+      "From a saved tree or a log",
+      {text_option("--tree", "FILE", "A file from --save-tree, or a log's folder or URL",
                    &Options::tree),
        index_option("--size", "N", "Prove for the tree as it was with N records", &Options::size)}};
   const TreeOptions tree = tree_options();
@@ -200,6 +211,7 @@ CommandSpec prove_command() {
                  subjects,
                  formats,
                  saved,
+                 signature_options(),
                  tree.records,
                  tree.checks,
                  tree.states,

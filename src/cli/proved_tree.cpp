@@ -1,10 +1,16 @@
 #include "cli/proved_tree.hpp"
+
 #include "cli/files.hpp"
+#include "cli/option_kinds.hpp"
 #include "cli/saved_options.hpp"
 #include "cli/tree_result.hpp"
 #include "cli/tree_runner.hpp"
 #include "dataset/named_input.hpp"
 #include "formats/saved_tree.hpp"
+#include "job/build_tree.hpp"
+#include "job/states.hpp"
+#include "log/tiled_log.hpp"
+#include "schemes/table.hpp"
 
 namespace vkmr::cli {
 namespace {
@@ -47,6 +53,51 @@ std::unique_ptr<SavedTree> open_saved_tree(const std::string& name) {
   return SavedTree::copy_of(display_name(name), open_input(name).stream());
 }
 
+/// The size that proofs from a stored tree of `whole` records are for.
+std::uint64_t proved_size(const Options& options, std::uint64_t whole) {
+  if (options.size <= whole) return options.size.value_or(whole);
+  throw InputError("size {} is past the end: the tree has {}", *options.size,
+                   counted(whole, "record"));
+}
+
+class TreeFromLog final : public ProvedTree {
+ public:
+  TreeFromLog(const Options& given, const SignatureChecks& signatures)
+      : options_(given),
+        log_(given.tree.value(),
+             given.checkpoint ? std::optional(signatures.load(*given.checkpoint)) : std::nullopt),
+        state_(new_state(&rfc6962_scheme(), given.format)) {
+    refuse_if(given.scheme != nullptr && *given.scheme != rfc6962_scheme(),
+              "a log's scheme is rfc6962");
+    refuse_if(given.path.has_value(), "--path needs a tree that was saved with -r");
+    at_place(log_.place(), [&] { signatures.check(log_.checkpoint()); });
+    tiles_ = log_.checked_tiles(CheckedTiles::kTilesForProofs);
+    state_.range = tiles_->range_at(proved_size(given, log_.checkpoint().size));
+    if (given.expect) expect_root(state_.range.root(), *given.expect, state_.order);
+  }
+
+  [[nodiscard]] const Options& options() const override { return options_; }
+  [[nodiscard]] const SavedState& state() const override { return state_; }
+  [[nodiscard]] Checkpoint own_checkpoint() const override { return log_.checkpoint(); }
+
+  std::unique_ptr<ProofList> inclusions(ProofSubjects& subjects) override {
+    return subjects.stored_proofs(*tiles_, [&](const LeafTaker& take) {
+      tiles_->for_all_leaves(state_.range.end(), reading_threads(options_), take);
+    });
+  }
+
+  ConsistencyProof consistency(std::uint64_t old_size) override {
+    CheckedNodes nodes(*tiles_);
+    return prove_consistency(state_.range, nodes, old_size);
+  }
+
+ private:
+  Options options_;
+  TiledLog log_;
+  std::unique_ptr<CheckedTiles> tiles_;
+  SavedState state_;
+};
+
 class TreeFromFile final : public ProvedTree {
  public:
   explicit TreeFromFile(const Options& given)
@@ -55,11 +106,7 @@ class TreeFromFile final : public ProvedTree {
         state_(tree_->state()) {
     if (options_.path && !options_.format.lists_folders)
       throw InputError("{}: --path needs a tree that was saved with -r", printable(tree_->name()));
-    const std::uint64_t size = options_.size.value_or(state_.range.end());
-    if (size > state_.range.end()) {
-      throw InputError("size {} is past the end: the tree has {}", size,
-                       counted(state_.range.end(), "record"));
-    }
+    const std::uint64_t size = proved_size(options_, state_.range.end());
     if (size < state_.range.end()) state_.range = range_at(size);
     TreeResult result{.state = state_};
     at_place(tree_->name(), [&] { conclude(result, options_, nullptr); });
@@ -101,7 +148,15 @@ class TreeFromFile final : public ProvedTree {
 
 }  // namespace
 
-std::unique_ptr<ProvedTree> ProvedTree::of(const Options& options) {
+bool names_log(const Options& options) {
+  return options.tree &&
+         (is_url(*options.tree) ||
+          (options.tree != kStandardInput && os::kind_at(*options.tree) == os::EntryKind::folder));
+}
+
+std::unique_ptr<ProvedTree> ProvedTree::of(const Options& options,
+                                           const SignatureChecks& signatures) {
+  if (names_log(options)) return std::make_unique<TreeFromLog>(options, signatures);
   if (options.tree) return std::make_unique<TreeFromFile>(options);
   return std::make_unique<TreeFromInput>(options);
 }

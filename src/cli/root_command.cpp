@@ -9,9 +9,11 @@
 #include "cli/files.hpp"
 #include "cli/option_kinds.hpp"
 #include "cli/shared_options.hpp"
+#include "cli/signature_checks.hpp"
 #include "cli/tree_runner.hpp"
 #include "dataset/named_input.hpp"
 #include "formats/check_list.hpp"
+#include "schemes/table.hpp"
 
 namespace vkmr::cli {
 namespace {
@@ -37,18 +39,34 @@ void check_root(const Options& options) {
             "--diff cannot go with --check, --tag, --expect, --stats, --resume or saving");
   refuse_if(options.diff && options.files.size() > 1 && !options.concat,
             "--diff takes one FILE at most, or --concat");
-  refuse_if(options.diff == kStandardInput && reads_standard_input(options),
+  refuse_if((options.diff == kStandardInput || options.diff == "/dev/stdin") &&
+                reads_standard_input(options),
             "standard input cannot hold both sides of --diff");
   refuse_if(options.tag && (options.json || options.first_index),
             "--tag cannot go with --json or --first-index");
   refuse_if(options.tag && options.resume,
             "--tag cannot go with --resume: its line must name all the data that was hashed");
   refuse_if((options.ignore_missing || (options.status && !options.diff)) && !options.check,
-            "--ignore-missing and --status need --check");
+            "--ignore-missing and --status need --check; --status also goes with --diff");
   refuse_if(options.check &&
                 (options.tag || options.json || options.expect || options.concat || has_saved_file),
             "--check cannot go with --tag, --json, --expect, --concat or a state");
+  refuse_if(options.checkpoint && (options.check || options.diff || options.first_index),
+            "--checkpoint cannot go with --check, --diff or --first-index");
+  refuse_if(!options.keys.empty() && !options.checkpoint, "--key needs --checkpoint");
+  check_signature_options(options);
   check_inputs(options, /*takes_one=*/false);
+}
+
+void check_data_to_save(const Options& options) {
+  if (!options.format.chunk_size) refuse_saved_trees(options.files);
+  const std::string tree = os::canonical_path(options.save_tree.value());
+  for (const std::string& folder : options.files) {
+    if (!tree.starts_with(os::canonical_path(folder) + "/")) continue;
+    tell(formatted(
+        "{}: warning: the tree is saved inside it, so it will have another root afterwards",
+        printable(folder)));
+  }
 }
 
 std::string root_output(const Options& options, const Dataset& dataset, const TreeResult& result) {
@@ -66,13 +84,26 @@ std::string root_output(const Options& options, const Dataset& dataset, const Tr
 ExitCode run_root(const Options& given) {
   if (given.check) return check_lists(given);
   if (given.diff) return run_diff(given);
-  TreeRunner runner(given);
+  if (given.save_tree) check_data_to_save(given);
+  const SignatureChecks signatures(given);
+  std::optional<Checkpoint> checkpoint;
+  Options with_scheme = given;
+  if (given.checkpoint) {
+    checkpoint = signatures.load(*given.checkpoint);
+    with_scheme.scheme = &rfc6962_scheme();
+    signatures.tell_if_unchecked();
+  }
+  TreeRunner runner(with_scheme);
   const Options& options = runner.options();
   const std::vector<Dataset> datasets = datasets_of(options);
   const ExitCode status =
       for_each_file(datasets, options.engine, [&](std::size_t position, bool has_company) {
         const TreeResult result = runner.run(
             datasets[position], {.sink = runner.tree_sink(), .keeps_to_one_thread = has_company});
+        if (checkpoint) {
+          at_place(display_name(datasets[position]),
+                   [&] { checkpoint->check_tree(result.state.range.end(), result.root.value()); });
+        }
         runner.delivery().deliver(result.state, root_output(options, datasets[position], result));
       });
   if (status != ExitCode::success && only_file(options) == "help" &&
@@ -96,6 +127,8 @@ CommandSpec root_command() {
                    &Options::ignore_missing),
        flag_option("--status", "With --check or --diff, answer only by the exit status",
                    &Options::status),
+       text_option("--checkpoint", "FILE", "Fail unless this checkpoint has the root and size",
+                   &Options::checkpoint),
        json_option()});
   const OptionGroup saved_trees{
       "Saved trees",
@@ -111,6 +144,7 @@ CommandSpec root_command() {
                  "Files to hash, each on its own; - or none for standard input"}},
       .groups = {tree.records,
                  tree.checks,
+                 signature_options(),
                  saved_trees,
                  tree.states,
                  tree.speed,

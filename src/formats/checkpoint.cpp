@@ -11,6 +11,37 @@ namespace {
 /// An em dash and a space.
 constexpr std::string_view kSignatureMark = "\xe2\x80\x94 ";
 
+constexpr std::string_view kTreeHeadField = "sha256_root_hash";
+
+std::optional<NoteSignature> parse_signature(std::string_view line) {
+  const std::vector<std::string> words = split(line.substr(kSignatureMark.size()), " ");
+  if (words.size() != 2 || words[0].empty()) return std::nullopt;
+  try {
+    const std::vector<std::uint8_t> bytes = from_base64(words[1]);
+    // Spare bits would let a changed line pass.
+    if (bytes.size() <= 4 || to_base64(bytes) != words[1]) return std::nullopt;
+    return NoteSignature{words[0], load_big_endian(bytes.data()), {bytes.begin() + 4, bytes.end()}};
+  } catch (const InputError&) {
+    return std::nullopt;
+  }
+}
+
+bool is_tree_head(std::string_view text) {
+  return Lines(text).rest().starts_with('{') && text.find(kTreeHeadField) != std::string_view::npos;
+}
+
+Checkpoint parse_tree_head_reply(const Json& reply) {
+  Checkpoint head{.size = reply.read("tree_size", &Json::number),
+                  .root = reply.read(kTreeHeadField, base64_digest)};
+  constexpr std::string_view kSignatureField = "tree_head_signature";
+  if (!reply.has(kSignatureField)) return head;
+  std::vector<std::uint8_t> body = from_base64(reply.read(kSignatureField, &Json::string));
+  const std::string timestamp = big_endian_bytes(reply.read("timestamp", &Json::number));
+  body.insert(body.begin(), timestamp.begin(), timestamp.end());
+  head.signatures.push_back({.body = std::move(body)});
+  return head;
+}
+
 }  // namespace
 
 void Checkpoint::check_tree(std::uint64_t tree_size, const Digest& tree_root) const {
@@ -24,6 +55,13 @@ void Checkpoint::check_tree(std::uint64_t tree_size, const Digest& tree_root) co
   }
 }
 
+void Checkpoint::check_same_log(const Checkpoint& newer) const {
+  if (is_note() && newer.is_note() && origin != newer.origin) {
+    throw MismatchError("wrong origin: the old checkpoint is from the log '{}', not '{}'",
+                        printable(origin), printable(newer.origin));
+  }
+}
+
 std::uint64_t parse_log_number(std::string_view text) {
   const auto number = parse_unsigned(text);
   if (!number || (text.size() > 1 && text[0] == '0')) {
@@ -34,9 +72,22 @@ std::uint64_t parse_log_number(std::string_view text) {
 
 Digest parse_base64_digest(std::string_view text) { return digest_from_bytes(from_base64(text)); }
 
+Digest base64_digest(const Json& value) { return parse_base64_digest(value.string()); }
+
+std::uint64_t log_number(const Json& value) {
+  return value.type() == Json::Type::string ? parse_log_number(value.string()) : value.number();
+}
+
+std::string big_endian_bytes(std::uint64_t number) {
+  std::string bytes;
+  for (int shift = 56; shift >= 0; shift -= 8) bytes += static_cast<char>(number >> shift);
+  return bytes;
+}
+
 Checkpoint parse_checkpoint(std::string_view text) {
   check_size(text, kMaxCheckpointSize, "checkpoint");
   Lines lines(text);
+  if (is_tree_head(text)) return parse_tree_head_reply(Json::parse(lines.rest()));
   Checkpoint checkpoint;
   const auto next_line = [&] {
     const std::string_view line = lines.next();
@@ -60,9 +111,19 @@ Checkpoint parse_checkpoint(std::string_view text) {
     if (in_signatures && !line.starts_with(kSignatureMark)) {
       throw InputError("expected a signature of the checkpoint, found '{}'", excerpt(line));
     }
+    if (auto signature = in_signatures ? parse_signature(line) : std::nullopt) {
+      checkpoint.signatures.push_back(std::move(*signature));
+    }
     in_signatures = in_signatures || line.empty();
   }
   return checkpoint;
+}
+
+bool starts_as_checkpoint(std::string_view start) {
+  Lines lines(start);
+  const std::string_view first = lines.next();
+  return is_tree_head(start) ||
+         (!first.starts_with('{') && !first.starts_with('[') && parse_unsigned(lines.next()));
 }
 
 Checkpoint load_checkpoint(const std::string& path) {

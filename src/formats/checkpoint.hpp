@@ -4,32 +4,62 @@
 #include <string>
 #include <string_view>
 
+#include "formats/json.hpp"
 #include "hash/digest.hpp"
 
 namespace vkmr {
 
 inline constexpr std::size_t kMaxCheckpointSize = kMiB;
 
-/// A transparency log's tree head (c2sp.org/tlog-checkpoint). Its signatures are not checked.
+/// A signature line of a checkpoint (c2sp.org/signed-note).
+struct NoteSignature {
+  std::string name;
+  std::uint32_t key_id = 0;
+  std::vector<std::uint8_t> body;
+};
+
+/// A transparency log's tree head: c2sp.org/tlog-checkpoint, or the reply to RFC 6962's get-sth.
+/// Parsing checks no signature.
 struct Checkpoint {
-  /// The log's name.
+  /// The log's name. Empty for get-sth.
   std::string origin;
   std::uint64_t size = 0;
   Digest root{};
-  /// All of it, signatures included, with LF after each line.
+  /// All of it, signatures included, with LF after each line. Empty for get-sth.
   std::string text;
+  /// Those that are well-formed. That of get-sth has no name or ID, and the body of type 05.
+  std::vector<NoteSignature> signatures;
+
+  [[nodiscard]] bool is_note() const { return !text.empty(); }
+  /// The lines before the signatures.
+  [[nodiscard]] std::string_view signed_text() const {
+    return std::string_view(text).substr(0, text.find("\n\n") + 1);
+  }
 
   /// Throws MismatchError unless it is the head of this tree.
   void check_tree(std::uint64_t tree_size, const Digest& tree_root) const;
+  /// Throws MismatchError if both name their log, and the names differ.
+  void check_same_log(const Checkpoint& newer) const;
 };
 
 /// Throws InputError.
 Checkpoint parse_checkpoint(std::string_view text);
+/// Whether a text that begins so is meant as a checkpoint, and not as a proof.
+bool starts_as_checkpoint(std::string_view start);
+
 /// Errors name the file.
 Checkpoint load_checkpoint(const std::string& path);
 
 /// A number as checkpoints and tlog proofs write it: decimal, with no leading zero.
 std::uint64_t parse_log_number(std::string_view text);
 Digest parse_base64_digest(std::string_view text);
+
+// Converters for Json::read.
+Digest base64_digest(const Json& value);
+/// With or without quotes.
+std::uint64_t log_number(const Json& value);
+
+/// All eight, as signed messages have them.
+std::string big_endian_bytes(std::uint64_t number);
 
 }  // namespace vkmr

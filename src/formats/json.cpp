@@ -147,6 +147,11 @@ const Json* Json::find(std::string_view name) const {
   return found != nullptr && found->type_ != Type::null ? found : nullptr;
 }
 
+bool Json::mentions(std::string_view name) const {
+  return std::any_of(children_.begin(), children_.end(),
+                     [&](const Json& field) { return field.name_ == name; });
+}
+
 void refuse_rpc_error(const Json& error, std::string_view noun) {
   const Json* message = error.find("message");
   const Json& cause = message != nullptr ? *message : error;

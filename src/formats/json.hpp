@@ -39,6 +39,9 @@ class Json {
   [[nodiscard]] const Json* find(std::string_view name) const;
   [[nodiscard]] bool has(std::string_view name) const { return find(name) != nullptr; }
 
+  /// Even as null.
+  [[nodiscard]] bool mentions(std::string_view name) const;
+
   /// What `convert` makes of a field that must be there. Errors name the field.
   template <class Convert>
   auto read(std::string_view name, const Convert& convert) const {

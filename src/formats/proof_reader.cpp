@@ -5,6 +5,8 @@
 #include "base/error.hpp"
 #include "base/hex.hpp"
 #include "base/text.hpp"
+#include "formats/cometbft.hpp"
+#include "formats/ct_replies.hpp"
 #include "formats/electrum.hpp"
 #include "formats/json_lines.hpp"
 #include "formats/sigstore.hpp"
@@ -19,7 +21,8 @@ namespace {
 constexpr std::size_t kNowhere = std::string_view::npos;
 
 [[noreturn]] void refuse_unknown() {
-  throw InputError("not a proof in a known format (vkmr, Electrum, txoutproof, tlog or Sigstore)");
+  throw InputError(
+      "not a proof in a known format (vkmr, Electrum, txoutproof, tlog, Sigstore, CT or CometBFT)");
 }
 
 void read_json(const Json& value, const ClaimSink& sink) {
@@ -34,14 +37,19 @@ void read_json(const Json& value, const ClaimSink& sink) {
     read_json(*result, sink);
   } else if (is_electrum_proof(value)) {
     sink(read_electrum_proof(value));
-  } else if (is_vkmr_proof(value)) {
+  } else if (value.has("scheme")) {
     sink(read_vkmr_proof(value));
+  } else if (const auto reply = read_ct_reply(value)) {
+    sink(*reply);
+  } else if (const auto comet = read_cometbft_proof(value)) {
+    sink(*comet);
   } else if (value.has("branch")) {
     throw InputError(
         "an Electrum header proof states no position; pass it through "
         "jq '{{merkle: .branch, pos: HEIGHT}}'");
   } else if (value.type() != Json::Type::object || !read_sigstore(value, sink)) {
-    refuse_unknown();
+    if (!is_vkmr_proof(value)) refuse_unknown();
+    sink(read_vkmr_proof(value));
   }
 }
 

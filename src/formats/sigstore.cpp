@@ -5,6 +5,7 @@
 
 #include "base/base64.hpp"
 #include "base/error.hpp"
+#include "base/text.hpp"
 #include "formats/checkpoint.hpp"
 #include "schemes/table.hpp"
 
@@ -13,13 +14,38 @@
 namespace vkmr {
 namespace {
 
-std::uint64_t log_number(const Json& value) {
-  return value.type() == Json::Type::string ? parse_log_number(value.string()) : value.number();
+/// Protocol buffers may also spell `treeSize` as `tree_size`. Returns the name that `value` uses.
+std::string spelled(const Json& value, std::string_view camel_case) {
+  std::string snake_case;
+  for (const char letter : camel_case) {
+    if (letter >= 'A' && letter <= 'Z') snake_case += '_';
+    snake_case += letter;
+  }
+  snake_case = lower_case(snake_case);
+  if (snake_case == camel_case || !value.has(snake_case)) return std::string(camel_case);
+  if (value.has(camel_case)) throw InputError("the field \"{}\" stands twice", camel_case);
+  return snake_case;
+}
+
+bool has_field(const Json& value, std::string_view name) { return value.has(spelled(value, name)); }
+
+template <class Convert>
+auto read_field(const Json& value, std::string_view name, const Convert& convert) {
+  return value.read(spelled(value, name), convert);
+}
+
+/// In either alphabet.
+std::vector<std::uint8_t> base64_bytes(const Json& value) {
+  std::string text(value.string());
+  std::replace(text.begin(), text.end(), '-', '+');
+  std::replace(text.begin(), text.end(), '_', '/');
+  return from_base64(text);
 }
 
 Digest log_digest(const Json& value) {
   const std::string_view text = value.string();
-  return text.size() == 2 * sizeof(Digest) ? parse_digest(text) : parse_base64_digest(text);
+  return text.size() == 2 * sizeof(Digest) ? parse_digest(text)
+                                           : digest_from_bytes(base64_bytes(value));
 }
 
 Checkpoint checkpoint_in(const Json& value) {
@@ -28,54 +54,86 @@ Checkpoint checkpoint_in(const Json& value) {
 }
 
 Claim inclusion_proof(const Json& value) {
-  const std::uint64_t size = value.read("treeSize", log_number);
-  const Digest root = value.read("rootHash", log_digest);
+  const std::uint64_t size = read_field(value, "treeSize", log_number);
+  const Digest root = read_field(value, "rootHash", log_digest);
   InclusionClaim claim{.scheme = &rfc6962_scheme(), .size = size, .root = root};
   // The entry's own logIndex counts through all of a log's trees; this one is within the tree.
-  if (value.has("logIndex")) claim.index = value.read("logIndex", log_number);
+  if (has_field(value, "logIndex")) claim.index = read_field(value, "logIndex", log_number);
   if (value.has("hashes")) claim.path = value.read("hashes", each(log_digest));
-  std::optional<std::string> origin;
+  Claim whole{.proof = std::move(claim), .is_sigstore = true};
   if (value.has("checkpoint")) {
     const Checkpoint checkpoint = value.read("checkpoint", checkpoint_in);
     checkpoint.check_tree(size, root);
-    origin = checkpoint.origin;
+    whole.origin = checkpoint.origin;
+    whole.checkpoint = checkpoint.text;
   }
-  return {.proof = std::move(claim), .is_signed = true, .origin = std::move(origin)};
+  return whole;
 }
 
 bool is_entry(const Json& value) {
-  return value.has("inclusionProof") || value.has("canonicalizedBody") || value.has("body") ||
-         value.has("verification");
+  return has_field(value, "inclusionProof") || has_field(value, "canonicalizedBody") ||
+         value.has("body") || value.has("verification");
 }
 
 Claim log_entry(const Json& entry) {
   const Json* verification = entry.find("verification");
   const Json& holder = verification != nullptr ? *verification : entry;
-  if (!holder.has("inclusionProof")) throw InputError("the log entry has no inclusion proof");
-  Claim whole = holder.read("inclusionProof", inclusion_proof);
+  if (!has_field(holder, "inclusionProof"))
+    throw InputError("the log entry has no inclusion proof");
+  Claim whole = read_field(holder, "inclusionProof", inclusion_proof);
   auto& claim = std::get<InclusionClaim>(whole.proof);
   const std::string_view body = verification != nullptr ? "body" : "canonicalizedBody";
-  if (entry.has(body)) {
-    claim.leaf = entry.read(
-        body, [&](const Json& value) { return claim.scheme->leaf(from_base64(value.string())); });
-  }
+  if (has_field(entry, body))
+    claim.leaf = claim.scheme->leaf(read_field(entry, body, base64_bytes));
   return whole;
+}
+
+/// The fields that lead to entries: in bundles, in PyPI's attestations and provenance, and in the
+/// replies of GitHub, `gh attestation` and npm.
+std::vector<std::string> fields_around_entries(const Json& value) {
+  std::vector<std::string> names;
+  for (const std::string_view name :
+       {"verificationMaterial", "tlogEntries", "transparencyEntries", "bundle", "attestation",
+        "attestations", "attestationBundles"}) {
+    if (has_field(value, name)) names.push_back(spelled(value, name));
+  }
+  return names;
+}
+
+/// Every part must have an entry: one that is passed over would seem to have been verified.
+// NOLINTNEXTLINE(misc-no-recursion): no deeper than the JSON.
+void gather_entries(const Json& value, std::vector<Claim>& claims) {
+  const std::size_t before = claims.size();
+  if (value.type() == Json::Type::array) {
+    for (const Json& element : value.elements()) gather_entries(element, claims);
+  } else if (is_entry(value)) {
+    claims.push_back(log_entry(value));
+  } else {
+    // NOLINTNEXTLINE(misc-no-recursion)
+    for (const std::string& name : fields_around_entries(value))
+      value.read(name, [&](const Json& part) { gather_entries(part, claims); });
+  }
+  if (claims.size() > before) return;
+  throw InputError("{}", has_field(value, "bundleUrl")
+                             ? "it has only the URL of its bundle; download that"
+                             : "the bundle has no log entry");
 }
 
 }  // namespace
 
 bool read_sigstore(const Json& value, const ClaimSink& sink) {
   const std::vector<Json>& fields = value.fields();
-  if (const Json* material = value.find("verificationMaterial")) {
-    const auto claims = material->has("tlogEntries")
-                            ? material->read("tlogEntries", each(log_entry))
-                            : std::vector<Claim>();
-    if (claims.empty()) throw InputError("the bundle has no log entry");
+  if (!fields_around_entries(value).empty() || is_entry(value)) {
+    std::vector<Claim> claims;
+    gather_entries(value, claims);
     for (const Claim& claim : claims) sink(claim);
-  } else if (is_entry(value)) {
-    sink(log_entry(value));
-  } else if (value.has("rootHash")) {
-    sink(inclusion_proof(value));
+  } else if (has_field(value, "rootHash")) {
+    const bool is_inclusion = has_field(value, "treeSize") || has_field(value, "logIndex") ||
+                              value.has("checkpoint") || !value.has("hashes");
+    // The root in Rekor's consistency reply is its latest, and not that of the size asked for.
+    sink(is_inclusion
+             ? inclusion_proof(value)
+             : Claim{ConsistencyPath{&rfc6962_scheme(), value.read("hashes", each(log_digest))}});
   } else if (!fields.empty() && std::all_of(fields.begin(), fields.end(), is_entry)) {
     for (const Json& entry : fields) sink(log_entry(entry));
   } else {

@@ -4,6 +4,7 @@
 
 #include "base/error.hpp"
 #include "formats/text_file.hpp"
+#include "os/signal_delay.hpp"
 
 namespace vkmr {
 
@@ -15,7 +16,7 @@ StateFile::StateFile(std::string path, std::function<void()> before_waiting)
 }
 
 void StateFile::lock() {
-  if (lock_) return;
+  if (is_locked()) return;
   at_place(path_, [&] {
     auto acquired = os::WriterLock::acquire(target_, before_waiting_);
     if (!acquired) return;
@@ -37,7 +38,7 @@ StateFile::Content StateFile::read_content() const {
 }
 
 void StateFile::check_unchanged() const {
-  if (lock_ && read_content() != old_content_) {
+  if (is_locked() && read_content() != old_content_) {
     throw InputError("something else changed it during this run, so it is not replaced");
   }
 }
@@ -52,6 +53,20 @@ void StateFile::rehearse(const SavedState& state) const {
   at_place(path_, [&] { const os::Draft unused = draft_of(state); });
 }
 
+void StateFile::save_progress(const SavedState& state) {
+  lock();
+  at_place(path_, [&] {
+    const os::SignalDelay delay;
+    const std::string text = format_state(state);
+    auto draft =
+        std::make_unique<os::Draft>(target_, bytes_of(text), os::Durability::survives_power_loss);
+    check_unchanged();
+    draft->install();
+    progress_ = std::move(draft);
+    old_content_.emplace(text.begin(), text.end());
+  });
+}
+
 bool StateFile::save(const SavedState& state, const std::function<void()>& announce) const {
   // The way back is written first: what makes `announce` fail may be a full disk.
   std::optional<os::Draft> old;
@@ -63,7 +78,7 @@ bool StateFile::save(const SavedState& state, const std::function<void()>& annou
     }
     // Writing the drafts took a while.
     check_unchanged();
-    if (!lock_ && os::is_regular_file(target_)) return false;
+    if (!is_locked() && os::is_regular_file(target_)) return false;
     fresh.install();
     return true;
   });

@@ -27,9 +27,13 @@ class StateFile {
   /// repeated.
   [[nodiscard]] bool save(const SavedState& state, const std::function<void()>& announce) const;
 
+  /// Replaces the file for good, in a run that goes on. The lock stays.
+  void save_progress(const SavedState& state);
+
  private:
   using Content = std::optional<std::vector<std::uint8_t>>;
 
+  [[nodiscard]] bool is_locked() const { return lock_ || progress_; }
   [[nodiscard]] Content read_content() const;
   void check_unchanged() const;
   [[nodiscard]] os::Draft draft_of(const SavedState& state) const;
@@ -38,7 +42,9 @@ class StateFile {
   std::string target_;
   std::function<void()> before_waiting_;
   std::optional<os::WriterLock> lock_;
-  /// The bytes that were there when it was locked.
+  /// The last that was installed, which has the lock from then on.
+  std::unique_ptr<os::Draft> progress_;
+  /// The bytes that were there when it was locked, or that this run has put there.
   Content old_content_;
 };
 

@@ -15,6 +15,11 @@ constexpr std::string_view kFirstLine = "c2sp.org/tlog-proof@v1";
 
 }  // namespace
 
+TlogProofWriter::TlogProofWriter(Checkpoint checkpoint) : checkpoint_(std::move(checkpoint)) {
+  if (!checkpoint_.is_note())
+    throw InputError("a tlog proof needs a checkpoint, not a get-sth reply");
+}
+
 void TlogProofWriter::write(const InclusionProof& proof, std::string& out) {
   checkpoint_.check_tree(proof.size, proof.root);
   out += formatted("{}\nindex {}\n", kFirstLine, proof.index);
@@ -40,7 +45,8 @@ Claim parse_tlog_proof(std::string_view text) {
   const Checkpoint checkpoint = parse_checkpoint(lines.rest());
   claim.size = checkpoint.size;
   claim.root = checkpoint.root;
-  return {.proof = std::move(claim), .is_signed = true, .origin = checkpoint.origin};
+  if (!checkpoint.is_note()) throw InputError("a tlog proof cannot end in a get-sth reply");
+  return {.proof = std::move(claim), .origin = checkpoint.origin, .checkpoint = checkpoint.text};
 }
 
 }  // namespace vkmr

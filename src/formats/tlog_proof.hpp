@@ -18,7 +18,7 @@ inline constexpr std::string_view kTlogProofMark = "c2sp.org/tlog-proof@";
 /// One proof after another, for the rfc6962 scheme.
 class TlogProofWriter final : public ProofWriter {
  public:
-  explicit TlogProofWriter(Checkpoint checkpoint) : checkpoint_(std::move(checkpoint)) {}
+  explicit TlogProofWriter(Checkpoint checkpoint);
   /// Throws MismatchError if the checkpoint is for another tree.
   void write(const InclusionProof& proof, std::string& out) override;
   [[nodiscard]] std::unique_ptr<ProofWriter> copy() const override {

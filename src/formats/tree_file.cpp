@@ -51,6 +51,8 @@ LevelSink& TreeFile::begin(const SavedTree* earlier, const InputFormat& format) 
     draft_.emplace(target_, Bytes{}, os::Durability::survives_power_loss);
   });
   if (earlier != nullptr && draft_) {
+    // Whoever has a fresh copy may delete the data.
+    earlier->scan_leaves(0, 1, nullptr);
     earlier->copy_tiles([&](std::uint64_t offset, Bytes piece) {
       at_place(path_, [&] { file().write_at(offset, piece); });
     });

@@ -14,6 +14,8 @@ namespace vkmr {
 struct ReadProgress {
   std::uint64_t done = 0;
   std::optional<std::uint64_t> total;
+  /// If so, both count records instead.
+  bool is_in_records = false;
 };
 
 /// Records for engines. One engine can stop between two batches, and another go on from there.

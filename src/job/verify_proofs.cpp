@@ -36,12 +36,28 @@ Proved check_or_explain(Verifier& verifier, const Claim& claim) {
 VerifiedProofs verify_proofs(ByteInput input, Trusted trusted, const ProofHandlers& handlers) {
   VerifiedProofs verified;
   Verifier verifier(std::move(trusted));
+  std::optional<Checkpoint> last_signed;
+  std::uint64_t held = 0;
+  std::uint64_t refused = 0;
   ProofReader reader([&](const Claim& claim) {
-    verified.has_signatures = verified.has_signatures || claim.is_signed;
+    verified.has_checkpoints = verified.has_checkpoints || claim.checkpoint;
+    verified.has_sigstore = verified.has_sigstore || claim.is_sigstore;
     try {
+      if (handlers.check_signatures) {
+        if (!claim.checkpoint) throw MismatchError("no signature: the proof carries no checkpoint");
+        // Proofs of one tree often come in a row.
+        if (!last_signed || last_signed->text != claim.checkpoint) {
+          Checkpoint checkpoint = parse_checkpoint(*claim.checkpoint);
+          handlers.check_signatures(checkpoint);
+          last_signed = std::move(checkpoint);
+        }
+        if (handlers.trusts_signed_roots) verifier.trust_root(last_signed->root);
+      }
       const Proved proved = check_or_explain(verifier, claim);
+      ++held;
       if (handlers.on_proof) handlers.on_proof(reader.line(), proved, claim.order);
     } catch (const Error& error) {
+      ++refused;
       if (error.kind() != ErrorKind::mismatch || !handlers.on_mismatch) throw;
       handlers.on_mismatch(reader.line(), error);
     }
@@ -49,9 +65,16 @@ VerifiedProofs verify_proofs(ByteInput input, Trusted trusted, const ProofHandle
   const auto suspicion = sniff(input, {}).suspicion;
   if (suspicion && handlers.on_suspicion) handlers.on_suspicion(*suspicion);
   input.read_unchanged([&] {
+    if (handlers.trusts_signed_roots && starts_as_checkpoint(input.stream().look_ahead(4 * kKiB))) {
+      std::string text;
+      input.stream().read_count(kMaxCheckpointSize + 1,
+                                [&](Bytes piece) { text += text_of(piece); });
+      return handlers.check_signatures(verified.lone_checkpoint.emplace(parse_checkpoint(text)));
+    }
     input.stream().read_count(UINT64_MAX, [&](Bytes piece) { reader.feed(text_of(piece)); });
     reader.finish();
-    verified.count = verifier.finish();
+    // The verifier has not seen a proof whose signature failed.
+    verified.count = refused > 0 ? held + refused : verifier.finish();
   });
   return verified;
 }

@@ -16,7 +16,7 @@ namespace vkmr {
 /// An inclusion proof with as much as its format states.
 struct InclusionClaim {
   const Scheme* scheme = nullptr;
-  /// Only a scheme whose odd nodes pair with themselves can do without.
+  /// Without it, the size must be trusted, unless odd nodes pair with themselves.
   std::optional<std::uint64_t> size;
   std::uint64_t index = 0;
   std::optional<Digest> leaf;
@@ -24,16 +24,24 @@ struct InclusionClaim {
   std::optional<Digest> root;
 };
 
+/// The hashes of a consistency proof, from a server that does not repeat what it was asked.
+struct ConsistencyPath {
+  const Scheme* scheme = nullptr;
+  std::vector<Digest> path;
+};
+
 /// A proof as it was read. Nothing in it is believed yet.
 struct Claim {
   /// With its hashes in digest order.
-  std::variant<InclusionClaim, ConsistencyProof, PartialTree> proof;
+  std::variant<InclusionClaim, ConsistencyProof, ConsistencyPath, PartialTree> proof;
   /// In which the users of its format write roots and leaves.
   ByteOrder order = ByteOrder::digest;
-  /// Whether its format carries signatures, which nothing here checks.
-  bool is_signed = false;
+  /// Whether it is part of a Sigstore entry, whose own signatures nothing here checks.
+  bool is_sigstore = false;
   /// The log that its checkpoint names, if it has one.
   std::optional<std::string> origin;
+  /// The text of that checkpoint, which has the size and root that the proof states.
+  std::optional<std::string> checkpoint;
   /// The block that it names, if any.
   std::optional<BlockHeader> header;
 };

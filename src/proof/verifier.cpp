@@ -66,19 +66,31 @@ class Checks {
   Proved operator()(const ConsistencyProof& proof) const {
     const Scheme& scheme = *proof.scheme;
     require_consistency_proofs(scheme);
-    if (!trusted_.old_root) {
-      throw TrustError(TrustError::Problem::no_old_root, "a consistency proof needs an old root");
-    }
+    const Digest wanted_old_root = trusted_old_root();
     check_tree(scheme, proof.size);
+    if (trusted_.old_size.value_or(proof.old_size) != proof.old_size) {
+      throw MismatchError("wrong old size: the proof is from a tree of {}, not {}",
+                          counted(proof.old_size, "record"), *trusted_.old_size);
+    }
     if (proof.old_size > proof.size) {
       throw MismatchError("wrong index: old size {} is past the end of {}", proof.old_size,
                           counted(proof.size, "record"));
     }
     const auto [old_root, root] =
         proof.old_size == 0 || proof.old_size == proof.size ? trivial_roots(proof) : climb(proof);
-    check_root("old root", old_root, proof.old_root, in_order(*trusted_.old_root, order_));
+    check_root("old root", old_root, proof.old_root, wanted_old_root);
     check_root("root", root, proof.root, trusted_root());
     return {.scheme = &scheme, .size = proof.size, .old_size = proof.old_size};
+  }
+
+  Proved operator()(const ConsistencyPath& bare) const {
+    const Digest old_root = trusted_old_root();
+    if (!trusted_.old_size) {
+      throw TrustError(TrustError::Problem::no_old_size,
+                       "this kind of proof states no old size, so it needs one");
+    }
+    return (*this)(ConsistencyProof{bare.scheme, *trusted_.old_size, trusted_size(), old_root,
+                                    trusted_root(), bare.path});
   }
 
   Proved operator()(const PartialTree& tree) const {
@@ -117,6 +129,17 @@ class Checks {
     return trusted_.header ? root_in(*trusted_.header) : in_order(trusted_.root, order_);
   }
 
+  [[nodiscard]] Digest trusted_old_root() const {
+    if (trusted_.old_root) return in_order(*trusted_.old_root, order_);
+    throw TrustError(TrustError::Problem::no_old_root, "a consistency proof needs an old root");
+  }
+
+  [[nodiscard]] std::uint64_t trusted_size() const {
+    if (trusted_.size) return *trusted_.size;
+    throw TrustError(TrustError::Problem::no_size,
+                     "this kind of proof states no size, so it needs one");
+  }
+
   void check_root(std::string_view what, const Digest& reached, const std::optional<Digest>& stated,
                   const Digest& wanted) const {
     if (reached != wanted) refuse(what, "leads to", reached, wanted);
@@ -137,6 +160,7 @@ class Checks {
 
   /// For a proof that states no size: that of the largest tree with paths of its length.
   [[nodiscard]] std::uint64_t assumed_size(const InclusionClaim& claim) const {
+    if (!claim.scheme->odd_node.is_ambiguous()) return trusted_size();
     const std::size_t height = claim.path.size();
     if (height > tree_height(kMaxLeaves)) {
       throw MismatchError("wrong length: no path has {} hashes", height);
@@ -208,7 +232,9 @@ class Checks {
 }  // namespace
 
 Proved Verifier::check(const Claim& claim) {
-  ++(std::holds_alternative<ConsistencyProof>(claim.proof) ? consistencies_ : inclusions_);
+  const bool is_consistency = std::holds_alternative<ConsistencyProof>(claim.proof) ||
+                              std::holds_alternative<ConsistencyPath>(claim.proof);
+  ++(is_consistency ? consistencies_ : inclusions_);
   if (trusted_.origin && claim.origin && *trusted_.origin != *claim.origin) {
     throw MismatchError("wrong origin: the proof is from the log '{}', not '{}'",
                         printable(*claim.origin), printable(*trusted_.origin));

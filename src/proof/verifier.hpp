@@ -25,6 +25,7 @@ struct Trusted {
   /// The log's name.
   std::optional<std::string> origin;
   std::optional<Digest> old_root;
+  std::optional<std::uint64_t> old_size;
   /// What every inclusion proof must be about: at most one of these two.
   std::optional<Digest> leaf;
   std::optional<std::string> record;
@@ -36,7 +37,15 @@ struct Trusted {
 /// What is trusted does not fit the kinds of proof that were given.
 class TrustError : public InputError {
  public:
-  enum class Problem { no_leaf, no_old_root, unused_old_root, unused_leaf, unused_record };
+  enum class Problem {
+    no_leaf,
+    no_size,
+    no_old_root,
+    no_old_size,
+    unused_old_root,
+    unused_leaf,
+    unused_record
+  };
 
   TrustError(Problem found, std::string_view cause) : InputError("{}", cause), problem(found) {}
 
@@ -60,9 +69,12 @@ class Verifier {
   explicit Verifier(Trusted trusted) : trusted_(std::move(trusted)) {}
 
   /// Throws MismatchError if the proof does not hold. The message begins with "wrong" and one of
-  /// index, length, leaf, root, old root, size, scheme, origin or header. Throws TrustError if
-  /// something that the proof needs is not trusted.
+  /// index, length, leaf, root, old root, size, old size, scheme, origin or header. Throws
+  /// TrustError if something that the proof needs is not trusted.
   Proved check(const Claim& claim);
+
+  /// For the proofs from now on.
+  void trust_root(const Digest& root) { trusted_.root = root; }
 
   [[nodiscard]] const Trusted& trusted() const { return trusted_; }
 

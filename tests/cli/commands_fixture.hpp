@@ -27,12 +27,14 @@ class Commands : public ShellTest {
     return hex_root(scheme, records);
   }
 
-  /// All the `sh` blocks of a page of the manual, as one script that stops at a failure.
-  static std::string recipes_in(const std::string& page) {
+  /// All the `sh` blocks of a page of the manual, from `heading` on, as one script that stops at a
+  /// failure.
+  static std::string recipes_in(const std::string& page, std::string_view heading = "") {
     const std::string text = read_file(source_folder() / "docs" / page);
     constexpr std::string_view kFence = "```sh\n";
     std::string script;
-    for (std::size_t at = text.find(kFence); at != std::string::npos; at = text.find(kFence, at)) {
+    for (std::size_t at = text.find(kFence, text.find(heading)); at != std::string::npos;
+         at = text.find(kFence, at)) {
       at += kFence.size();
       script += text.substr(at, text.find("```", at) - at);
     }

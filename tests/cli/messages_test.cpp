@@ -1,5 +1,7 @@
 // The layers below name no flags. The command line puts them into its messages.
 
+#include <utility>
+
 #include "cli/commands_fixture.hpp"
 
 namespace vkmr::test {
@@ -17,7 +19,7 @@ TEST_F(Messages, NameTheFlagThatWouldHelp) {
   const std::string inclusion = "vkmr prove --index 0 abc | vkmr verify --root $ROOT ";
   const std::string growth =
       "vkmr prove --scheme rfc6962 --consistency 3 abc | vkmr verify --root $LOG_ROOT ";
-  fails(inclusion + "--old-root $ROOT", 2, "--old-root was given, but");
+  fails(inclusion + "--old-root $ROOT", 2, "--old-root or --old-checkpoint was given, but");
   fails(growth, 2, "standard input: line 1: a consistency proof needs --old-root");
   fails(growth + "--old-root $LOG_ROOT --record a", 2, "--record was given, but");
   fails(growth + "--old-root $LOG_ROOT --leaf $ROOT", 2, "--leaf was given, but");

@@ -1,4 +1,5 @@
 #include "cli/commands_fixture.hpp"
+#include "job/build_tree.hpp"
 
 namespace vkmr::test {
 namespace {
@@ -70,9 +71,9 @@ TEST_F(Parts, ACutOrDamagedArchiveHasNoRoot) {
     fails("vkmr -d --scheme rfc6962" + names, 2, "the " + tool + " data is cut short");
 
     // Enough to be decompressed on a thread of its own.
-    std::string large = ok("rndm 1 80000 | " + tool + " -1");
+    std::string large = ok("rndm 1 80000 127 | " + tool + " -1");
     shell_.write("whole", large);
-    expect_root("vkmr -d whole", ok("rndm 1 80000 | vkmr").substr(0, 64));
+    expect_root("vkmr -d whole", ok("rndm 1 80000 127 | vkmr").substr(0, 64));
     shell_.write("followed", large + "x");
     shell_.write("cut", large + large.substr(0, 99));
     large[large.size() / 2] ^= 1;

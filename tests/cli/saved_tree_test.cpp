@@ -101,6 +101,9 @@ TEST_F(SavedTrees, RefuseWhatTheyCannotDo) {
   ok("vkmr --save-tree t --save-state s abc; cp t before");
   fails("vkmr --save-tree abc abc", 2, "abc: it is not a saved tree, so it is not replaced");
   fails("vkmr --save-tree s abc", 2, "s: it is not a saved tree");
+  fails("vkmr --save-tree t before", 2, "before: it is a saved tree, not data");
+  fails("vkmr --diff abc --concat abc t", 2, "t: it is a saved tree, not data");
+  fails("vkmr --diff t .", 2, "it is a folder, so both sides need -r");
   fails("vkmr --save-state t abc", 2, "t: ");
   fails("vkmr --resume s --save-tree t abc", 2, "s: it is a state, which has no leaves");
   fails("vkmr --save-tree t abc --expect $LOG_ROOT", 1, "the root is");
@@ -128,6 +131,7 @@ TEST_F(SavedTrees, ShowDamageWhereverItIs) {
       fails(formatted("vkmr {}", command), 2, "damaged: damaged tree");
   }
   flip_bit("t", 4096);
+  fails("vkmr --resume damaged --save-tree copy abc", 2, "damaged: damaged tree");
   fails("vkmr prove --tree damaged --record 1", 2, "damaged: damaged tree");
   EXPECT_EQ(ok("vkmr prove --tree damaged --index 300"), ok("vkmr prove data --index 300"));
   for (const std::size_t length : {std::size_t{12}, std::size_t{4000}, size - 1})

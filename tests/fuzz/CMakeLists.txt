@@ -4,14 +4,14 @@ endif()
 
 # Other builds only list these sources, for the linter.
 add_library(vkmr_fuzz_targets OBJECT EXCLUDE_FROM_ALL
-  engines.cpp formats.cpp main.cpp records.cpp ../engines/samples.cpp)
+  engines.cpp formats.cpp logs.cpp main.cpp records.cpp ../engines/samples.cpp)
 target_include_directories(vkmr_fuzz_targets PRIVATE ..)
-target_link_libraries(vkmr_fuzz_targets PUBLIC vkmr_job)
+target_link_libraries(vkmr_fuzz_targets PUBLIC vkmr_log)
 vkmr_compile_as_one(vkmr_fuzz_targets)
 
 if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang" AND VKMR_SANITIZE MATCHES address)
   # The tests share these libraries. Tracing the hash functions too would only slow both down.
-  foreach(library base tree store proof formats input engine job)
+  foreach(library base tree store proof formats input engine job log)
     target_compile_options(vkmr_${library} PRIVATE -fsanitize=fuzzer-no-link)
   endforeach()
   target_compile_options(vkmr_fuzz_targets PRIVATE -O0)
@@ -27,7 +27,8 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang" AND VKMR_SANITIZE MATCHES address)
       $<TARGET_FILE:vkmr_fuzz> --target=${target} --seeds=${target} ${target}
       -seed=1 -runs=${runs} -timeout=60 -verbosity=0)
   endfunction()
-  foreach(target framing hex base64 utf16 hashes block transaction proof checkpoint check_line state)
+  foreach(target framing hex base64 utf16 hashes block transaction proof checkpoint check_line state
+                 keys note entries)
     fuzz_briefly(${target} 20000)
   endforeach()
   fuzz_briefly(tree 5000)

@@ -67,7 +67,7 @@ std::string quote_json(std::string_view text) {
   return quoted + '"';
 }
 
-Texts sigstore_seeds(const InclusionProof& proof) {
+Texts served_seeds(const InclusionProof& proof) {
   Texts steps;
   for (const Digest& step : proof.path) steps.push_back(quote_json(to_base64(step)));
   const std::string inclusion =
@@ -76,7 +76,10 @@ Texts sigstore_seeds(const InclusionProof& proof) {
                 proof.index, proof.size, format_digest(proof.root), joined(steps, ","),
                 quote_json(known_checkpoint()));
   const std::string body = to_base64(bytes_of(std::to_string(proof.index)));
-  return {formatted(R"({{"verificationMaterial":{{"tlogEntries":[)"
+  return {formatted(R"({{"leaf_index":{},"audit_path":[{}]}})", proof.index, joined(steps, ",")),
+          formatted(R"({{"proof":{{"total":"{}","index":"{}","leaf_hash":"{}","aunts":[{}]}}}})",
+                    proof.size, proof.index, to_base64(proof.leaf), joined(steps, ",")),
+          formatted(R"({{"verificationMaterial":{{"tlogEntries":[)"
                     R"({{"canonicalizedBody":"{}","inclusionProof":{}}}]}}}})",
                     body, inclusion),
           formatted(R"({{"id":{{"body":"{}","verification":{{"inclusionProof":{}}}}}}})", body,
@@ -93,7 +96,10 @@ Texts proof_seeds() {
   const CompactRange grown = known_tree(SchemeId::rfc6962, 0, kTreeSize, &growth.sink());
   const std::string tlog = text_from(TlogProofWriter(parse_checkpoint(known_checkpoint())), log);
 
-  Texts seeds = sigstore_seeds(log);
+  Texts seeds = served_seeds(log);
+  Texts steps;
+  for (const Digest& step : growth.prove(grown).path) steps.push_back(quote_json(to_base64(step)));
+  seeds.push_back(formatted(R"({{"consistency":[{}]}})", joined(steps, ",")));
   seeds.insert(seeds.end(),
                {text_from(JsonLinesWriter(ByteOrder::display), bitcoin),
                 text_from(JsonLinesWriter(ByteOrder::digest), log),
@@ -119,13 +125,19 @@ bool judge(const Claim& claim) {
                   .leaf = in_order(truth.leaf, claim.order)};
   const bool accepted_without_size = accepts(trusted);
   trusted.size = kTreeSize;
+  // These state no sizes.
+  const auto* const inclusion = std::get_if<InclusionClaim>(&claim.proof);
+  const bool is_bare_path = std::holds_alternative<ConsistencyPath>(claim.proof);
+  const bool needs_size =
+      is_bare_path || (inclusion != nullptr && !inclusion->size && scheme == log.scheme);
+  if (is_bare_path) trusted.old_size = kOldSize;
   if (!accepts(trusted)) return false;
-  require(accepted_without_size, "knowing less refuses a good proof");
-  if (const auto* inclusion = std::get_if<InclusionClaim>(&claim.proof)) {
+  require(accepted_without_size || needs_size, "knowing less refuses a good proof");
+  if (inclusion != nullptr) {
     require(inclusion->index == truth.index && inclusion->path == truth.path, "a false inclusion");
   } else if (const auto* consistency = std::get_if<ConsistencyProof>(&claim.proof)) {
     require(consistency->old_size == kOldSize, "a false consistency");
-  } else {
+  } else if (!is_bare_path) {
     require(std::get<PartialTree>(claim.proof).size == kTreeSize, "a false partial tree");
   }
   return true;
@@ -158,7 +170,7 @@ Texts checked_proof_seeds() {
 
 void fuzz_checkpoint(std::string_view text) {
   const auto checkpoint = unless_refused([&] { return parse_checkpoint(text); });
-  if (!checkpoint) return;
+  if (!checkpoint || !checkpoint->is_note()) return;
   // tlog proofs carry this text on.
   parse_checkpoint(checkpoint->text).check_tree(checkpoint->size, checkpoint->root);
 }

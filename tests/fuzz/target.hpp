@@ -21,6 +21,7 @@ struct Target {
 
 std::vector<Target> record_targets();
 std::vector<Target> format_targets();
+std::vector<Target> log_targets();
 std::vector<Target> engine_targets();
 
 inline void require(bool holds, const std::string& finding) {

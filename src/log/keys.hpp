@@ -1,0 +1,46 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "base/bytes.hpp"
+
+namespace vkmr {
+
+/// The kinds of signature on a checkpoint, with their numbers in c2sp.org/signed-note.
+enum class SignatureType : std::uint8_t {
+  ed25519 = 1,
+  ecdsa = 2,
+  cosignature = 4,
+  rfc6962 = 5,
+  ml_dsa = 6
+};
+
+enum class KeyAlgorithm { ed25519, ecdsa, rsa, ml_dsa_44 };
+
+/// A public key, for one type of signature.
+struct VerifierKey {
+  /// Empty for a bare public key, which fits a signature under any name.
+  std::string name;
+  SignatureType type;
+  KeyAlgorithm algorithm;
+  /// A SubjectPublicKeyInfo in DER.
+  std::vector<std::uint8_t> der;
+
+  /// The ID in its signatures under that name.
+  [[nodiscard]] std::uint32_t id_under(std::string_view signer) const;
+
+  bool operator==(const VerifierKey&) const = default;
+};
+
+inline constexpr std::size_t kMaxKeysSize = kMiB;
+
+/// Reads verifier keys, public keys in PEM, base64 or DER, or Sigstore's trusted_root.json. A bare
+/// public key stands once for each type that it can sign. Throws InputError if there is none. Its
+/// messages never show the text, which might be a secret.
+std::vector<VerifierKey> parse_keys(std::string_view text);
+
+/// From the keys themselves, or the name of a file that has them.
+std::vector<VerifierKey> load_keys(const std::string& keys_or_path);
+
+}  // namespace vkmr

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "hash/hasher.hpp"
+
+namespace vkmr {
+
+/// The bytes of one file, with kRecordMargin on either side. Its memory is used again for the next.
+class FileBuffer {
+ public:
+  [[nodiscard]] MutableBytes bytes() { return std::span(memory_).subspan(kRecordMargin, size_); }
+
+  /// Keeps the bytes that it has, as far as they fit.
+  MutableBytes resize(std::size_t size) {
+    if (size + 2 * kRecordMargin > memory_.size()) memory_.resize(size + 2 * kRecordMargin);
+    size_ = size;
+    return bytes();
+  }
+
+ private:
+  std::vector<std::uint8_t> memory_ = std::vector<std::uint8_t>(2 * kRecordMargin);
+  std::size_t size_ = 0;
+};
+
+/// A log has no file at that path.
+class MissingFileError : public InputError {
+ public:
+  using InputError::InputError;
+};
+
+/// The files of a log, in a folder or on a server. Safe from several threads.
+class LogFiles {
+ public:
+  virtual ~LogFiles() = default;
+
+  /// Throws MissingFileError, or InputError if it cannot be read or has more than `limit` bytes.
+  /// The caller adds the name.
+  virtual void read(const std::string& path, std::size_t limit, FileBuffer& into) const = 0;
+
+  /// Makes reads that wait, now or later, throw Cancelled.
+  virtual void cancel() const {}
+};
+
+bool is_url(std::string_view place);
+
+/// `place` is a folder or a URL.
+std::unique_ptr<LogFiles> open_log_files(const std::string& place);
+
+[[noreturn]] void refuse_large_file(std::size_t limit);
+
+}  // namespace vkmr

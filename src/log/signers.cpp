@@ -1,0 +1,125 @@
+#include "log/signers.hpp"
+
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "log/signed_message.hpp"
+
+namespace vkmr {
+namespace {
+
+bool is_cosigning(const VerifierKey& key) {
+  return key.type == SignatureType::cosignature || key.type == SignatureType::ml_dsa;
+}
+
+std::string name_for_people(const VerifierKey& key) {
+  return key.name.empty() ? "a key without a name" : printable(key.name);
+}
+
+PublicKey loaded_key(const VerifierKey& key) {
+  return key.name.empty() ? PublicKey(key) : at_place(key.name, [&] { return PublicKey(key); });
+}
+
+bool may_have_made(const VerifierKey& key, const NoteSignature& line,
+                   const Checkpoint& checkpoint) {
+  if (!checkpoint.is_note()) return key.type == SignatureType::rfc6962;
+  return (key.name.empty() || key.name == line.name) && key.id_under(line.name) == line.key_id;
+}
+
+void check_note_text(std::string_view text) {
+  const auto is_control = [](std::uint8_t byte) { return byte < ' ' && byte != '\n'; };
+  if (utf8_prefix_size(text) < text.size() || std::any_of(text.begin(), text.end(), is_control)) {
+    throw MismatchError(
+        "bad signature: a signed checkpoint is UTF-8 without control characters, and this is not");
+  }
+}
+
+}  // namespace
+
+Signers::Signers(const std::vector<VerifierKey>& logs, const std::vector<VerifierKey>& witnesses,
+                 std::optional<std::uint64_t> quorum) {
+  // One file may have the keys of a log and its witnesses, and be given for both.
+  const auto is_among = [](const std::vector<VerifierKey>& keys, const VerifierKey& key) {
+    return std::any_of(keys.begin(), keys.end(), [&](const VerifierKey& other) {
+      return other.der == key.der && other.type == key.type;
+    });
+  };
+  for (const VerifierKey& key : logs) {
+    if (is_cosigning(key) && is_among(witnesses, key)) continue;
+    signers_.push_back({key, loaded_key(key), std::nullopt});
+  }
+  for (const VerifierKey& key : witnesses) {
+    if (is_cosigning(key) || !is_among(logs, key)) add_witness(key);
+  }
+  if (!witnesses.empty() && witness_names_.empty())
+    throw InputError("a log cannot be its own witness");
+  if (quorum > witness_names_.size()) {
+    throw InputError("a quorum of {} needs more witnesses than {}", *quorum, witness_names_.size());
+  }
+  quorum_ = static_cast<std::size_t>(quorum.value_or(witness_names_.size()));
+}
+
+void Signers::add_witness(const VerifierKey& key) {
+  // Neither a second key under one name nor a second name for one key makes another witness.
+  const auto same = std::find_if(signers_.begin(), signers_.end(), [&](const Signer& other) {
+    return other.witness &&
+           (other.key.der == key.der || (!key.name.empty() && other.key.name == key.name));
+  });
+  const std::size_t number = same != signers_.end() ? *same->witness : witness_names_.size();
+  if (number == witness_names_.size()) witness_names_.push_back(name_for_people(key));
+  signers_.push_back({key, loaded_key(key), number});
+}
+
+bool Signers::speaks_for_log(const Signer& signer, const NoteSignature& line,
+                             const Checkpoint& checkpoint) const {
+  if (signer.witness || signer.key.type == SignatureType::cosignature) return false;
+  // Logs and witnesses both use ML-DSA, so among other keys only its name tells.
+  const auto log_keys = std::count_if(signers_.begin(), signers_.end(),
+                                      [](const Signer& other) { return !other.witness; });
+  return signer.key.type != SignatureType::ml_dsa || log_keys == 1 ||
+         line.name == checkpoint.origin;
+}
+
+std::string Signers::check(const Checkpoint& checkpoint) const {
+  check_note_text(checkpoint.text);
+  std::optional<std::string> log;
+  bool has_cosignature = false;
+  std::vector<bool> has_witnessed(witness_names_.size());
+  for (const NoteSignature& line : checkpoint.signatures) {
+    for (const Signer& signer : signers_) {
+      if (!may_have_made(signer.key, line, checkpoint)) continue;
+      const auto part = signed_message(checkpoint, line, signer.key);
+      if (!part || !signer.loaded.has_signed(bytes_of(part->message), part->signature)) {
+        // get-sth does not say whose signature it has.
+        if (!checkpoint.is_note()) continue;
+        throw MismatchError("bad signature: that of {} does not fit the checkpoint",
+                            printable(line.name));
+      }
+      if (signer.witness) has_witnessed[*signer.witness] = true;
+      if (speaks_for_log(signer, line, checkpoint)) {
+        log = signer.key.name.empty() ? line.name : signer.key.name;
+      } else {
+        has_cosignature = true;
+      }
+    }
+  }
+  if (!log) {
+    throw MismatchError("no signature: {} not signed by a log's key that was given{}",
+                        checkpoint.is_note()
+                            ? formatted("the checkpoint of {} is", printable(checkpoint.origin))
+                            : "the tree head is",
+                        has_cosignature ? ", and a witness cannot stand in for the log" : "");
+  }
+
+  std::vector<std::string> missing;
+  for (std::size_t i = 0; i < has_witnessed.size(); ++i) {
+    if (!has_witnessed[i]) missing.push_back(witness_names_[i]);
+  }
+  if (const std::size_t found = has_witnessed.size() - missing.size(); found < quorum_) {
+    throw MismatchError("too few cosignatures: {} of the {} needed; there is none from {}", found,
+                        quorum_, joined(missing, ", "));
+  }
+  return *log;
+}
+
+}  // namespace vkmr

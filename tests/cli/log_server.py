@@ -1,0 +1,72 @@
+#!/usr/bin/env python3
+"""Usage: log_server.py FOLDER [FAULT,PATH,TIMES...]
+
+Serves a folder on the loopback interface until its standard input ends, with TLS if there is a file
+server.pem. It prints its URL, and adds a line for each request to the file `requests`. A fault
+strikes the first TIMES requests for PATH: a status, `cut`, `stall`, `slow`, `bomb` or `moved`.
+"""
+
+import gzip
+import ssl
+import sys
+import threading
+import time
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
+folder = Path(sys.argv[1])
+faults = {path: [fault] * int(times) for fault, path, times in (word.split(",") for word in sys.argv[2:])}
+
+
+class Handler(BaseHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
+
+    def do_GET(self):
+        path = self.path.lstrip("/")
+        with open("requests", "a") as requests:
+            requests.write(f"{path} {self.client_address[1]} {self.headers['User-Agent']} {time.time()}\n")
+        fault = faults[path].pop() if faults.get(path) else ""
+        if fault == "moved":
+            return self.reply(302, b"", {"Location": f"file://{(folder / path).resolve()}"})
+        if fault.isdigit():
+            return self.reply(int(fault), b"no", {"Retry-After": "1"} if fault == "429" else {})
+        if not (folder / path).is_file():
+            return self.reply(404, b"no", {})
+        body = bytes(65 << 20) if fault == "bomb" else (folder / path).read_bytes()
+        if "entries" in path:
+            return self.reply(200, gzip.compress(body, 1), {"Content-Encoding": "gzip"}, fault)
+        self.reply(200, body, {}, fault)
+
+    def reply(self, status, body, headers, fault=""):
+        self.send_response(status)
+        for name, value in {"Content-Length": len(body), **headers}.items():
+            self.send_header(name, value)
+        self.end_headers()
+        self.wfile.write(body[:len(body) // 2])
+        time.sleep({"slow": 0.3, "stall": 600}.get(fault, 0))
+        if fault == "cut":
+            self.close_connection = True
+        else:
+            self.wfile.write(body[len(body) // 2:])
+
+    def log_message(self, *_):
+        pass
+
+
+class Server(ThreadingHTTPServer):
+    request_queue_size = 32
+
+    def handle_error(self, *_):
+        """Clients hang up on faults."""
+
+
+server = Server(("127.0.0.1", 0), Handler)
+is_secure = Path("server.pem").exists()
+if is_secure:
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain("server.pem")
+    server.socket = context.wrap_socket(server.socket, server_side=True)
+threading.Thread(target=server.serve_forever, daemon=True).start()
+print(f"http{'s' * is_secure}://127.0.0.1:{server.server_port}", flush=True)
+sys.stdin.read()
