@@ -11,9 +11,7 @@
 //
 // One of UNROLLED, VARIABLE_ROTATES and ROLLED is defined; sha256/compress.glsl explains them.
 
-#ifdef ROLLED
 #extension GL_EXT_control_flow_attributes : require
-#endif
 
 #include "layout.h"
 

@@ -15,9 +15,9 @@ find . -name '*.[ch]pp' | cut -c 3- | sort | xargs awk '
     header = substr($2, 2, length($2) - 2)
     other = folder_of(header)
     if (other != own && layer[other] >= layer[own]) refuse(own " may not include from " other)
-    # Checksums, key IDs and the hashes of files and transactions are SHA-256 in every scheme.
+    # Checksums, key IDs and the hashes of files and transactions are the same in every scheme.
     if (other ~ /^hash\// && other != own && own != "schemes" &&
-        FILENAME !~ /^(formats\/(state|cometbft)|log\/keys|dataset\/file_(hashes|lanes))\.[ch]pp$/) {
+        FILENAME !~ /^(formats\/(state|cometbft)|log\/keys|input\/rows\/address|dataset\/file_(hashes|lanes))\.[ch]pp$/) {
       refuse("only a scheme may know its hash function")
     }
     if (other ~ /^engines\/vulkan\// && own !~ /^engines\/vulkan/ && header !~ /device_info|cache_file/) {

@@ -64,6 +64,7 @@ InputFormat format_in(const vkmr_tree_options& options) {
 
 SavedState start_in(const vkmr_tree_options& options, const InputFormat& format) {
   const Scheme* const scheme = options.scheme != nullptr ? &scheme_named(options.scheme) : nullptr;
+  if (scheme != nullptr) require_streaming(*scheme, format);
   if (options.state == nullptr) return new_state(scheme, format);
   return at_place("state", [&] {
     SavedState state = parse_state(options.state);

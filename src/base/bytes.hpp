@@ -3,6 +3,7 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <span>
 #include <string_view>
 
@@ -54,6 +55,14 @@ constexpr std::uint64_t load_little_endian_64(const std::uint8_t* bytes) {
          std::uint64_t{bytes[3]} << 24 | std::uint64_t{bytes[4]} << 32 |
          std::uint64_t{bytes[5]} << 40 | std::uint64_t{bytes[6]} << 48 |
          std::uint64_t{bytes[7]} << 56;
+}
+
+inline void store_little_endian_64(std::uint64_t word, std::uint8_t* bytes) {
+  if constexpr (std::endian::native == std::endian::little) {
+    std::memcpy(bytes, &word, sizeof word);
+  } else {
+    for (int i = 0; i < 8; ++i) bytes[i] = static_cast<std::uint8_t>(word >> 8 * i);
+  }
 }
 
 constexpr void store_big_endian(std::uint32_t word, std::uint8_t* bytes) {

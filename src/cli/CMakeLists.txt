@@ -7,7 +7,9 @@ vkmr_library(cli
           count_command.cpp delivery.cpp devices_command.cpp diff_command.cpp diff_report.cpp
           diff_side.cpp each_file.cpp files.cpp given_record.cpp merge_command.cpp messages.cpp
           option_kinds.cpp parser.cpp progress.cpp prove_command.cpp prove_subjects.cpp
-          proved_tree.cpp root_command.cpp saved_options.cpp shared_options.cpp
+          proved_tree.cpp proved_from_dump.cpp proved_from_input.cpp proved_from_tiles.cpp
+          root_command.cpp row_messages.cpp
+          saved_options.cpp shared_options.cpp
           signature_checks.cpp
           suspicion_messages.cpp tree_result.cpp tree_runner.cpp verify_command.cpp
   USES vkmr_bench vkmr_diff vkmr_log)

@@ -75,7 +75,7 @@ class ListCheck {
     }
     InputFormat format = line.tag ? line.tag->format : options_.format;
     if (!line.tag && is_of_kind(names.front(), os::EntryKind::folder))
-      format = {.lists_folders = true};
+      format = {.sorts_leaves = format.sorts_leaves, .lists_folders = true};
     datasets_.push_back({names, format});
     lines_.push_back(std::move(line));
   }
@@ -98,7 +98,7 @@ class ListCheck {
           new_state(line.tag ? line.tag->scheme : options_.scheme, dataset.format);
       const TreeResult result = runner_.run(dataset, start, {.keeps_to_one_thread = has_company});
       // In the bitcoin scheme, a list with a repeated tail has the same root.
-      const bool has_size = !line.tag || line.tag->records == result.state.range.end();
+      const bool has_size = !line.tag || line.tag->records == result.records();
       if (has_size && in_order(result.root.value(), start.order) == line.root) return kOk;
       if (!line.tag) has_untagged_mismatch_ = true;
     } catch (const EmptyTreeError& error) {

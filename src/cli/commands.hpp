@@ -84,6 +84,6 @@ CommandSpec devices_command();
 CommandSpec bench_command();
 
 /// root_command().run, for a run with no options to parse.
-ExitCode run_root(const Options& options);
+ExitCode run_root(const Options& given);
 
 }  // namespace vkmr::cli

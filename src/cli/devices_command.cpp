@@ -17,15 +17,15 @@ namespace vkmr::cli {
 namespace {
 
 /// One value of --device.
-struct Row {
+struct TableRow {
   std::string device;
   std::string_view type;
   std::string name;
   std::optional<vulkan::DeviceInfo> vulkan;
 };
 
-std::vector<Row> list_devices() {
-  std::vector<Row> rows;
+std::vector<TableRow> list_devices() {
+  std::vector<TableRow> rows;
   try {
     const auto platform = vulkan::Platform::open();
     for (const vulkan::DeviceInfo& info : platform->devices()) {
@@ -46,11 +46,11 @@ std::vector<Row> list_devices() {
   return rows;
 }
 
-std::uint64_t memory_of(const Row& row) {
+std::uint64_t memory_of(const TableRow& row) {
   return row.vulkan ? row.vulkan->memory : os::physical_memory();
 }
 
-std::string as_json(const Row& row) {
+std::string as_json(const TableRow& row) {
   JsonOutput json{
       {"device", row.device}, {"type", row.type}, {"name", row.name}, {"memory", memory_of(row)}};
   if (const auto& info = row.vulkan) {
@@ -67,7 +67,7 @@ std::string table_line(std::string_view device, std::string_view type, std::stri
   return formatted("{:<14}{:<12}{:<10}{:<11}{}\n", device, type, subgroup, memory, name);
 }
 
-std::string as_table_line(const Row& row) {
+std::string as_table_line(const TableRow& row) {
   std::string subgroup = "-";
   std::string name = printable(row.name);
   if (const auto& info = row.vulkan) {
@@ -86,7 +86,8 @@ std::string as_table_line(const Row& row) {
 
 ExitCode run_devices(const Options& options) {
   std::string out = options.json ? "" : table_line("DEVICE", "TYPE", "SUBGROUP", "MEMORY", "NAME");
-  for (const Row& row : list_devices()) out += options.json ? as_json(row) : as_table_line(row);
+  for (const TableRow& row : list_devices())
+    out += options.json ? as_json(row) : as_table_line(row);
   print(out);
   return ExitCode::success;
 }

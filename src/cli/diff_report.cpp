@@ -1,24 +1,10 @@
 #include "cli/diff_report.hpp"
+
+#include "base/block_printer.hpp"
 #include "cli/console.hpp"
 
 namespace vkmr::cli {
 namespace {
-
-class BlockPrinter {
- public:
-  void add(std::string_view text) {
-    held_ += text;
-    if (held_.size() >= 64 * kKiB) flush();
-  }
-
-  void flush() {
-    print(held_);
-    held_.clear();
-  }
-
- private:
-  std::string held_;
-};
 
 /// The differing records of one side, as text. They wait until all are known to be the ones that
 /// were compared.
@@ -35,13 +21,8 @@ class ShownRecords {
       }
       return std::nullopt;
     };
-    std::uint64_t records = 0;
-    std::uint64_t bytes = 0;
-    exist_ = side.read_texts(options, next_range, sum, [&](std::string_view text) {
-      const std::size_t size = text.size();
-      sizes_.write(records++, {&size, 1});
-      texts_.write(std::exchange(bytes, bytes + size), text);
-    });
+    exist_ = side.read_texts(options, next_range, sum,
+                             [&](std::string_view text) { texts_.push_back(text); });
   }
 
   [[nodiscard]] bool exist() const { return exist_; }
@@ -49,20 +30,16 @@ class ShownRecords {
   void print_next(std::uint64_t count, std::string_view mark, BlockPrinter& out) {
     std::string text;
     for (; exist_ && count > 0; --count) {
-      std::size_t size = 0;
-      sizes_.read(next_record_++, {&size, 1});
-      text.resize(size);
-      texts_.read(std::exchange(next_byte_, next_byte_ + size), text);
+      text.clear();
+      texts_.append_to(text, next_record_++);
       out.add(formatted("{}{}\n", mark, text));
     }
   }
 
  private:
-  Spool<std::size_t> sizes_{2 * kMiB};
-  Spool<char> texts_{16 * kMiB};
+  TextSpool texts_{16 * kMiB};
   bool exist_ = false;
   std::uint64_t next_record_ = 0;
-  std::uint64_t next_byte_ = 0;
 };
 
 /// As `diff` writes lines [begin, end): an empty range is the line before it.
@@ -73,7 +50,7 @@ std::string range_from_one(std::uint64_t begin, std::uint64_t end) {
 }  // namespace
 
 void print_differences_as_json(Comparison& comparison) {
-  BlockPrinter out;
+  BlockPrinter out(print);
   for (std::uint64_t position = 0; position < comparison.count; ++position) {
     const auto [begin, end] = comparison.at(position);
     out.add(formatted("{{\"old\":[{},{}],\"new\":[{},{}]}}\n", begin.in_old, end.in_old,
@@ -88,7 +65,7 @@ void print_differences(Comparison& comparison, const Options& options, DiffSide&
                     comparison.alignment.old_sum);
   ShownRecords news(comparison, &IndexPair::in_new, options, new_side,
                     comparison.alignment.new_sum);
-  BlockPrinter out;
+  BlockPrinter out(print);
   std::uint64_t changed = 0;
   std::uint64_t deleted = 0;
   std::uint64_t inserted = 0;

@@ -20,10 +20,11 @@ std::string printable_row(std::string_view row) {
 std::string text_for_people(const PlainRecord& record, const Scheme& scheme,
                             const InputFormat& format) {
   if (holds_leaves(format.encoding) || holds_transactions(format.encoding))
-    return format_digest(record.leaf ? *record.leaf : scheme.leaf(record.bytes),
-                         byte_order(format.encoding));
+    return scheme.shown(record.leaf ? *record.leaf : scheme.leaf(record.bytes),
+                        byte_order(format.encoding));
   if (record.leaf) return "(a record too long to show)";
   if (format.lists_folders) return printable(parse_check_line(text_of(record.bytes)).names.front());
+  if (!format.types.empty()) return printable_row(record.row);
   if (format.encoding == Encoding::hex) return to_hex(record.bytes);
   return format.encoding == Encoding::base64 ? to_base64(record.bytes)
                                              : printable_row(text_of(record.bytes));
@@ -62,7 +63,7 @@ void DiffSide::feed(TreeRunner& runner, bool shows_progress, LeafQueue& queue) {
                                            queue.on_level({0, first}, leaves);
                                          });
   }
-  dataset_.format = options.format;
+  dataset_.format = options.format.for_scheme(runner.start().range.scheme());
   const std::string& first = dataset_.names.front();
   const bool is_folder = first != kStandardInput && os::kind_at(first) == os::EntryKind::folder;
   if (is_folder != options.format.lists_folders) {

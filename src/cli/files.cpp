@@ -18,6 +18,9 @@ class ReadingMessages final : public DatasetObserver {
       : options_(options), format_(format), has_company_(has_company) {}
 
   void on_suspicion(std::string_view name, Suspicion suspicion) override {
+    const bool has_rows =
+        options_.scheme != nullptr && options_.scheme->row_encoding != RowEncoding::none;
+    if (suspicion == Suspicion::untyped_addresses && !has_rows) return;
     const auto [finding, advice] = describe(suspicion);
     warn(name, formatted("{}; {}", finding, advice));
   }

@@ -4,11 +4,16 @@
 #include "dataset/named_input.hpp"
 #include "formats/text_file.hpp"
 #include "input/decode.hpp"
+#include "input/rows/csv_reader.hpp"
+#include "job/states.hpp"
 
 namespace vkmr::cli {
 
 std::optional<GivenRecord> GivenRecord::of(const Options& options) {
-  if (options.record) return GivenRecord{*options.record, options.format.encoding};
+  if (options.record)
+    return GivenRecord{.bytes = *options.record,
+                       .encoding = options.format.encoding,
+                       .types = options.format.types};
   if (!options.record_file) return std::nullopt;
   constexpr std::size_t kLargestRecordFile = 256 * kMiB;
   GivenRecord record{.encoding = options.format.encoding, .is_line = false};
@@ -25,6 +30,10 @@ std::optional<GivenRecord> GivenRecord::of(const Options& options) {
 
 Digest GivenRecord::leaf_of(std::string_view record, const Scheme& scheme) const {
   return at_place(is_line ? "bad --record" : "bad --record-file", [&] {
+    const InputFormat format{.encoding = encoding, .types = types};
+    check_format(format, &scheme);
+    if (!types.empty()) return scheme.leaf(record_of_row(record, format.for_scheme(scheme)));
+    if (is_line) refuse_untyped_rows(scheme, format);
     return is_line ? leaf_of_line(record, encoding, scheme.hasher())
                    : leaf_of_decoded(bytes_of(record), encoding, &scheme.hasher());
   });

@@ -19,6 +19,7 @@ struct GivenRecord {
   std::string bytes;
   Encoding encoding = Encoding::text;
   bool is_line = true;
+  std::string types;
 };
 
 OptionSpec record_file_option();

@@ -29,8 +29,7 @@ ExitCode run_merge(const Options& options) {
   conclude(result, options, nullptr);
   if (const auto warning = repeated_tail_warning(result)) tell(*warning);
 
-  const std::string root =
-      result.root ? format_digest(*result.root, result.state.order) + "\n" : "";
+  const std::string root = result.root ? result.state.shown(*result.root) + "\n" : "";
   delivery.deliver(result.state, options.json ? result_json(result) : root);
   if (!options.json && !result.root) {
     tell(formatted("saved a shard from record {}, which has no root yet", tree.begin()));

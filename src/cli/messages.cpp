@@ -50,6 +50,9 @@ std::string advice_on(const Error& error) {
 std::string cause_with_flags(TrustError::Problem problem) {
   using enum TrustError::Problem;
   if (problem == no_leaf) return "this kind of proof holds no leaf: give --record or --leaf";
+  if (problem == no_scheme)
+    return "this kind of proof names no scheme: give --scheme openzeppelin or keccak";
+  if (problem == no_types) return "this proof is about a typed row: give --types";
   if (problem == no_size) return "this kind of proof states no size: give --checkpoint or --size";
   if (problem == no_old_root) return "a consistency proof needs --old-root or --old-checkpoint";
   if (problem == no_old_size)
@@ -70,6 +73,14 @@ std::string cause_with_flags(FormatError::Problem problem) {
     return "-r hashes whole files, so it cannot go with --input, --header, --chunk-size, --exact, "
            "-d or -z";
   }
+  if (problem == options_in_rows)
+    return "--types reads CSV, so it cannot go with --input, --chunk-size, --exact or -z";
+  if (problem == rows_outside_ethereum) return "--types needs --scheme openzeppelin or keccak";
+  if (problem == sorted_outside_ethereum)
+    return "--sort and --no-sort need --scheme openzeppelin or keccak";
+  if (problem == untyped_rows)
+    return "--scheme openzeppelin needs --types, such as address,uint256; or --input hash for "
+           "ready-made leaves";
   return "--input txid, tx, wtx and block describe a Bitcoin block, so they need --scheme bitcoin";
 }
 

@@ -7,11 +7,12 @@
 #include <vector>
 
 #include "input/format.hpp"
+#include "input/rows/wide_integer.hpp"
 #include "job/select_engine.hpp"
 
 namespace vkmr::cli {
 
-enum class ProofFormat { json, electrum, txoutproof, tlog };
+enum class ProofFormat { json, electrum, txoutproof, tlog, openzeppelin, claims, multiproof };
 
 /// The command line. Each command takes some of these.
 struct Options {
@@ -57,6 +58,7 @@ struct Options {
   std::optional<std::string> indexes_from;
   std::optional<std::string> records_from;
   std::optional<std::string> path;
+  std::optional<AbiWord> address;
   bool all = false;
   ProofFormat proof_format = ProofFormat::json;
   std::optional<std::uint64_t> block_height;

@@ -13,11 +13,14 @@
 #include "cli/option_kinds.hpp"
 #include "cli/prove_subjects.hpp"
 #include "cli/proved_tree.hpp"
+#include "cli/row_messages.hpp"
 #include "cli/shared_options.hpp"
 #include "cli/tree_runner.hpp"
 #include "dataset/named_input.hpp"
 #include "formats/electrum.hpp"
+#include "formats/ethereum_proofs.hpp"
 #include "formats/json_lines.hpp"
+#include "formats/openzeppelin_dump.hpp"
 #include "formats/tlog_proof.hpp"
 #include "formats/txoutproof.hpp"
 #include "job/write_proofs.hpp"
@@ -34,13 +37,34 @@ void require_scheme(const SavedState& start, const Scheme& needed, std::string_v
   }
 }
 
-std::unique_ptr<ProofWriter> make_writer(const ProvedTree& proved,
-                                         const SignatureChecks& signatures) {
+const RowValues* values_of(ProvedTree& proved) {
+  return proved.rows() != nullptr ? proved.rows()->values() : nullptr;
+}
+
+/// Null for the formats of print_whole().
+std::unique_ptr<ProofWriter> make_writer(ProvedTree& proved, const SignatureChecks& signatures) {
   const Options& options = proved.options();
   const SavedState& start = proved.state();
+  const RowValues* const values = values_of(proved);
   switch (options.proof_format) {
     case ProofFormat::json:
       break;
+    case ProofFormat::claims:
+      refuse_if(values == nullptr || !proved.rows()->starts_with_address(),
+                "--format claims needs rows whose first column is an address: data with --types, "
+                "or a dump");
+      return std::make_unique<ClaimsWriter>(start.range.scheme(), *values);
+    case ProofFormat::openzeppelin:
+      refuse_if(start.range.scheme() == openzeppelin_scheme() && values == nullptr &&
+                    !holds_leaves(options.format.encoding),
+                "--format openzeppelin needs --types or --input hash");
+      require_scheme(start, openzeppelin_scheme(), "--format openzeppelin");
+      return nullptr;
+    case ProofFormat::multiproof:
+      refuse_if(start.range.scheme().shape != Shape::array,
+                "--format multiproof needs --scheme openzeppelin: a multiproof cannot describe a "
+                "node that moves up");
+      return nullptr;
     case ProofFormat::electrum:
       require_scheme(start, bitcoin_scheme(), "--format electrum");
       return std::make_unique<ElectrumWriter>(options.block_height);
@@ -53,19 +77,39 @@ std::unique_ptr<ProofWriter> make_writer(const ProvedTree& proved,
       return std::make_unique<TlogProofWriter>(
           options.checkpoint ? signatures.load(*options.checkpoint) : proved.own_checkpoint());
   }
-  return std::make_unique<JsonLinesWriter>(start.order);
+  return std::make_unique<JsonLinesWriter>(start.order, values);
+}
+
+/// A dump or a multiproof.
+void print_whole(ProvedTree& proved, ProofList& proofs) {
+  BlockPrinter out(print);
+  if (proved.options().proof_format == ProofFormat::openzeppelin) {
+    write_dump(proved.held_tree(), values_of(proved), out);
+  } else {
+    std::vector<std::uint64_t> rows(static_cast<std::size_t>(proofs.count(proved.state().range)));
+    const ProofCursor cursor = proofs.cursor(proved.state().range);
+    for (std::size_t i = 0; i < rows.size(); ++i) rows[i] = cursor(i).index;
+    write_multiproof(proved.held_tree(), values_of(proved), rows, out);
+  }
+  out.flush();
+}
+
+void refuse_repeated_addresses(ProvedTree& proved) {
+  const Options& options = proved.options();
+  const Dataset input = options.tree ? Dataset{{*options.tree}} : datasets_of(options).front();
+  const auto repeats =
+      describe_repeats(*proved.rows(), input.names, options.tree ? "value" : "line");
+  if (repeats.empty()) return;
+  throw InputError("{}: {}, and --format claims has one entry for each address",
+                   display_name(input), joined(repeats, "; "));
 }
 
 void print_inclusions(ProvedTree& proved, const SignatureChecks& signatures) {
   const Options& options = proved.options();
   const std::unique_ptr<ProofWriter> writer = make_writer(proved, signatures);
+  refuse_if(options.address && proved.rows() == nullptr,
+            "--address needs typed rows: data with --types, or a dump; a saved tree has none");
   ProofSubjects subjects(options, proved.state().range.scheme());
-  const std::unique_ptr<ProofList> proofs = proved.inclusions(subjects);
-  const CompactRange& tree = proved.state().range;
-  if (options.proof_format == ProofFormat::txoutproof && tree.mutated()) {
-    throw InputError("a txoutproof cannot describe a tree in which two siblings are equal");
-  }
-
   const auto warn = [](std::uint64_t index) {
     tell(formatted(
         "warning: index {} repeats the end of a shorter list with the same root, so `vkmr verify` "
@@ -73,6 +117,13 @@ void print_inclusions(ProvedTree& proved, const SignatureChecks& signatures) {
         index));
   };
   try {
+    const std::unique_ptr<ProofList> proofs = proved.inclusions(subjects);
+    if (!writer) return print_whole(proved, *proofs);
+    const CompactRange& tree = proved.state().range;
+    if (options.proof_format == ProofFormat::claims) refuse_repeated_addresses(proved);
+    if (options.proof_format == ProofFormat::txoutproof && tree.mutated()) {
+      throw InputError("a txoutproof cannot describe a tree in which two siblings are equal");
+    }
     write_proofs(*proofs, tree, *writer, options.engine.tuning.threads, {print, warn});
   } catch (const AbsentRecordError& error) {
     subjects.explain(error);
@@ -80,7 +131,7 @@ void print_inclusions(ProvedTree& proved, const SignatureChecks& signatures) {
 }
 
 void print_consistency(ProvedTree& proved, std::uint64_t old_size) {
-  refuse_if(proved.state().range.scheme().odd_node.is_ambiguous(),
+  refuse_if(!proved.state().range.scheme().has_consistency_proofs(),
             "--consistency needs --scheme rfc6962");
   const ConsistencyProof proof = proved.consistency(old_size);
   print(format_consistency(proof, proved.state().order));
@@ -91,6 +142,7 @@ ExitCode run_prove(const Options& options) {
   const std::unique_ptr<ProvedTree> proved = ProvedTree::of(options, signatures);
   options.old_size ? print_consistency(*proved, *options.old_size)
                    : print_inclusions(*proved, signatures);
+  if (names_log(options)) signatures.tell_if_unchecked();
   proved->finish();
   return ExitCode::success;
 }
@@ -106,11 +158,14 @@ void accept_indexes(Options& options, const std::string& list) {
 }
 
 OptionSpec format_option() {
-  static constexpr std::array<std::pair<std::string_view, ProofFormat>, 4> kFormats{
+  static constexpr std::array<std::pair<std::string_view, ProofFormat>, 7> kFormats{
       {{"json", ProofFormat::json},
        {"electrum", ProofFormat::electrum},
        {"txoutproof", ProofFormat::txoutproof},
-       {"tlog", ProofFormat::tlog}}};
+       {"tlog", ProofFormat::tlog},
+       {"openzeppelin", ProofFormat::openzeppelin},
+       {"claims", ProofFormat::claims},
+       {"multiproof", ProofFormat::multiproof}}};
   const std::vector<std::string_view> names = names_in(kFormats);
   return choice_option(
       "--format", "FORMAT", list_choices(names), names,
@@ -118,17 +173,19 @@ OptionSpec format_option() {
 }
 
 void check_prove(const Options& options) {
-  const std::array subjects{!options.indexes.empty(),
-                            options.indexes_from.has_value(),
-                            options.record.has_value(),
-                            options.record_file.has_value(),
-                            options.records_from.has_value(),
-                            options.path.has_value(),
-                            options.all,
+  const std::array subjects{!options.indexes.empty(),         options.indexes_from.has_value(),
+                            options.record.has_value(),       options.record_file.has_value(),
+                            options.records_from.has_value(), options.path.has_value(),
+                            options.address.has_value(),      options.all,
                             options.old_size.has_value()};
-  refuse_if(std::count(subjects.begin(), subjects.end(), true) != 1,
+  const auto subject_count = std::count(subjects.begin(), subjects.end(), true);
+  const ProofFormat format = options.proof_format;
+  const bool is_dump = format == ProofFormat::openzeppelin;
+  refuse_if(is_dump && subject_count > (options.all ? 1 : 0),
+            "--format openzeppelin writes the whole tree, so it takes no choice of records");
+  refuse_if(subject_count > 1 || (subject_count == 0 && !is_dump && format != ProofFormat::claims),
             "prove needs exactly one of --index, --indexes-from, --record, --record-file, "
-            "--records-from, --path, --all and --consistency");
+            "--records-from, --address, --path, --all and --consistency");
   refuse_if(
       options.path && !options.tree && (!options.format.lists_folders || options.files.size() != 1),
       "--path needs -r and one FOLDER");
@@ -146,7 +203,6 @@ void check_prove(const Options& options) {
                 (options.indexes_from == kStandardInput || options.record_file == kStandardInput ||
                  options.records_from == kStandardInput),
             "standard input cannot hold both the data and what to prove");
-  const ProofFormat format = options.proof_format;
   refuse_if(options.old_size && format != ProofFormat::json,
             "--consistency has only --format json");
   refuse_if(options.block_height && format != ProofFormat::electrum,
@@ -180,6 +236,11 @@ CommandSpec prove_command() {
           record_file_option(),
           text_option("--records-from", "FILE", "The same for each line of this file",
                       &Options::records_from),
+          {"--address", "ADDRESS",
+           "With --types, the rows that start with this, in any letter case",
+           [](Options& options, const std::string& address) {
+             options.address = parse_address(lower_case(trimmed(address)));
+           }},
           text_option("--path", "NAME", "With -r, the file at this path inside the folder",
                       &Options::path),
           flag_option("--all", "Every record", &Options::all),
@@ -200,7 +261,7 @@ CommandSpec prove_command() {
       }};
   const OptionGroup saved{
       "From a saved tree or a log",
-      {text_option("--tree", "FILE", "A file from --save-tree, or a log's folder or URL",
+      {text_option("--tree", "FILE", "A saved tree, an OpenZeppelin dump, or a log's folder or URL",
                    &Options::tree),
        index_option("--size", "N", "Prove for the tree as it was with N records", &Options::size)}};
   const TreeOptions tree = tree_options();

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/hex.hpp"
 #include "cli/files.hpp"
 #include "dataset/folder_lines.hpp"
 #include "dataset/named_input.hpp"
@@ -44,8 +45,10 @@ std::vector<std::uint64_t> listed_indexes(const std::string& list) {
 }  // namespace
 
 ProofSubjects::ProofSubjects(const Options& options, const Scheme& scheme) : options_(options) {
-  // A txoutproof has each record once, in the order of the tree.
-  const bool by_index = options.proof_format == ProofFormat::txoutproof;
+  // These have each record once.
+  const ProofFormat format = options.proof_format;
+  const bool by_index = format == ProofFormat::txoutproof || format == ProofFormat::claims ||
+                        format == ProofFormat::multiproof;
   if (options.indexes_from || !options.indexes.empty()) {
     std::vector<std::uint64_t> indexes =
         options.indexes_from ? listed_indexes(*options.indexes_from) : options.indexes;
@@ -54,7 +57,7 @@ ProofSubjects::ProofSubjects(const Options& options, const Scheme& scheme) : opt
       indexes.erase(std::unique(indexes.begin(), indexes.end()), indexes.end());
     }
     indexes_ = std::move(indexes);
-  } else if (!options.all) {
+  } else if (options.path || options.record || options.record_file || options.records_from) {
     const auto record = options.path
                             ? GivenRecord{record_of_file(only_file(options), *options.path)}
                             : GivenRecord::of(options);
@@ -77,8 +80,38 @@ std::unique_ptr<ProofList> ProofSubjects::stored_proofs(
   return std::make_unique<StoredProofs>(tiles);
 }
 
+std::unique_ptr<ProofList> ProofSubjects::held_proofs(const HeldTree& tree, const RowLedger* rows) {
+  if (options_.address) return of_address(all_proofs_of(tree), *rows, CompactRange(tree.scheme()));
+  if (sought_) {
+    LeafMatches matches(*sought_, 16 * kMiB);
+    for (std::uint64_t row = 0; row < tree.size(); ++row) {
+      for (const LeafMatches::Match& match :
+           matches.find(row, tree.nodes().subspan(tree.slot_of(row), 1)))
+        matches.add(match);
+    }
+    indexes_.emplace(static_cast<std::size_t>(matches.finish(tree.size())));
+    for (std::size_t i = 0; i < indexes_->size(); ++i) (*indexes_)[i] = matches.at(i).index;
+  }
+  if (!indexes_) return all_proofs_of(tree);
+  return std::make_unique<ChosenProofs>(all_proofs_of(tree), std::move(*indexes_));
+}
+
+std::unique_ptr<ProofList> ProofSubjects::of_address(std::unique_ptr<ProofList> all,
+                                                     const RowLedger& rows,
+                                                     const CompactRange& start) const {
+  std::vector<std::uint64_t> positions = rows.found();
+  if (positions.empty()) {
+    throw InputError("none of the {} starts with 0x{}", counted(rows.size(), "row"),
+                     to_hex(Bytes(options_.address.value()).last(20)));
+  }
+  check_not_resumed("index", positions.front(), start);
+  for (std::uint64_t& position : positions) position -= start.end();
+  return std::make_unique<ChosenProofs>(std::move(all), std::move(positions));
+}
+
 SoughtLeaves ProofSubjects::given_leaf(const GivenRecord& record, const Scheme& scheme) {
   SoughtLeaves sought{{record.leaf_of(record.bytes, scheme)}};
+  if (!record.types.empty()) return sought;
   // Around hex or base64, white space is ignored anyway.
   if (record.encoding != Encoding::text &&
       (record.is_line || describes_block(record.encoding) || holds_leaves(record.encoding)))
@@ -97,21 +130,28 @@ SoughtLeaves ProofSubjects::listed_leaves(const Scheme& scheme) {
                       .exact = data.exact,
                       .nul_separated = data.nul_separated,
                       .chunk_size = data.chunk_size,
+                      .types = data.types,
+                      .row_encoding = scheme.row_encoding,
                       .decompresses = data.decompresses}};
   SoughtLeaves sought;
   with_records(list, options_, std::nullopt, false, [&](BatchSource& source) {
+    std::vector<std::uint64_t> row_lines;
+    source.on_rows([&](const Row& row) { row_lines.push_back(row.line); });
     // --header is for the data, so a bad line here must not become a HeaderError.
     const auto next = [&] {
       try {
         return source.next_record(scheme.hasher());
       } catch (const LineError& error) {
         throw InputError("{}", error.what());
+      } catch (const HeaderError& error) {
+        throw InputError("{}", error.what());
       }
     };
     while (const auto record = next()) {
       check_list_size(sought.leaves.size());
       sought.leaves.push_back(record->leaf ? *record->leaf : scheme.leaf(record->bytes));
-      line_numbers_.push_back(source.tally().lines);
+      line_numbers_.push_back(data.types.empty() ? source.tally().lines
+                                                 : row_lines.at(line_numbers_.size()));
     }
     if (sought.leaves.empty()) throw InputError("it lists no record");
   });

@@ -1,12 +1,14 @@
 #pragma once
 
+#include <functional>
 #include <memory>
+#include <optional>
 #include <vector>
 
-#include <functional>
-#include <optional>
 #include "cli/given_record.hpp"
 #include "job/near_records.hpp"
+#include "job/row_ledger.hpp"
+#include "proof/held_tree.hpp"
 #include "proof/record_search.hpp"
 #include "store/checked_tiles.hpp"
 
@@ -18,12 +20,20 @@ class ProofSubjects {
   /// Reads the lists and files that the options name.
   ProofSubjects(const Options& options, const Scheme& scheme);
 
-  // Only one of these two may be called, once.
+  // Only one of these three may be called, once.
   /// For a tree that is yet to be built, by appending the input to `start`.
   std::unique_ptr<Prover> prover(const CompactRange& start);
   /// For stored tiles. `scan` gives the leaves, if they have to be searched.
   std::unique_ptr<ProofList> stored_proofs(const CheckedTiles& tiles,
                                            const std::function<void(const LeafTaker&)>& scan);
+
+  /// `rows` is null without typed rows.
+  std::unique_ptr<ProofList> held_proofs(const HeldTree& tree, const RowLedger* rows);
+
+  /// With --address, prover() proves every record after `start`. This chooses among those.
+  [[nodiscard]] std::unique_ptr<ProofList> of_address(std::unique_ptr<ProofList> all,
+                                                      const RowLedger& rows,
+                                                      const CompactRange& start) const;
 
   /// Throws that error with what else is known: the record's line, or how it nearly is in the tree.
   [[noreturn]] void explain(const AbsentRecordError& error) const;

@@ -1,152 +1,10 @@
 #include "cli/proved_tree.hpp"
 
-#include "cli/files.hpp"
-#include "cli/option_kinds.hpp"
-#include "cli/saved_options.hpp"
-#include "cli/tree_result.hpp"
-#include "cli/tree_runner.hpp"
 #include "dataset/named_input.hpp"
-#include "formats/saved_tree.hpp"
-#include "job/build_tree.hpp"
-#include "job/states.hpp"
-#include "log/tiled_log.hpp"
-#include "schemes/table.hpp"
+#include "log/log_files.hpp"
+#include "os/folder.hpp"
 
 namespace vkmr::cli {
-namespace {
-
-class TreeFromInput final : public ProvedTree {
- public:
-  explicit TreeFromInput(const Options& given) : runner_(given), state_(runner_.start()) {
-    if (given.resume) at_place(*given.resume, [&] { check_whole_tree(state_.range); });
-  }
-
-  [[nodiscard]] const Options& options() const override { return runner_.options(); }
-  [[nodiscard]] const SavedState& state() const override { return state_; }
-
-  std::unique_ptr<ProofList> inclusions(ProofSubjects& subjects) override {
-    std::unique_ptr<Prover> prover = subjects.prover(state_.range);
-    build(*prover);
-    return prover;
-  }
-
-  ConsistencyProof consistency(std::uint64_t old_size) override {
-    ConsistencyCapture capture(state_.range, old_size);
-    build(capture.sink());
-    return capture.prove(state_.range);
-  }
-
-  void finish() override { runner_.delivery().deliver(state_, ""); }
-
- private:
-  void build(LevelSink& sink) {
-    state_ = runner_.run(datasets_of(options()).front(), {&sink}).state;
-    runner_.delivery().rehearse(state_);
-  }
-
-  TreeRunner runner_;
-  SavedState state_;
-};
-
-std::unique_ptr<SavedTree> open_saved_tree(const std::string& name) {
-  if (name != kStandardInput) return SavedTree::open(name);
-  return SavedTree::copy_of(display_name(name), open_input(name).stream());
-}
-
-/// The size that proofs from a stored tree of `whole` records are for.
-std::uint64_t proved_size(const Options& options, std::uint64_t whole) {
-  if (options.size <= whole) return options.size.value_or(whole);
-  throw InputError("size {} is past the end: the tree has {}", *options.size,
-                   counted(whole, "record"));
-}
-
-class TreeFromLog final : public ProvedTree {
- public:
-  TreeFromLog(const Options& given, const SignatureChecks& signatures)
-      : options_(given),
-        log_(given.tree.value(),
-             given.checkpoint ? std::optional(signatures.load(*given.checkpoint)) : std::nullopt),
-        state_(new_state(&rfc6962_scheme(), given.format)) {
-    refuse_if(given.scheme != nullptr && *given.scheme != rfc6962_scheme(),
-              "a log's scheme is rfc6962");
-    refuse_if(given.path.has_value(), "--path needs a tree that was saved with -r");
-    at_place(log_.place(), [&] { signatures.check(log_.checkpoint()); });
-    tiles_ = log_.checked_tiles(CheckedTiles::kTilesForProofs);
-    state_.range = tiles_->range_at(proved_size(given, log_.checkpoint().size));
-    if (given.expect) expect_root(state_.range.root(), *given.expect, state_.order);
-  }
-
-  [[nodiscard]] const Options& options() const override { return options_; }
-  [[nodiscard]] const SavedState& state() const override { return state_; }
-  [[nodiscard]] Checkpoint own_checkpoint() const override { return log_.checkpoint(); }
-
-  std::unique_ptr<ProofList> inclusions(ProofSubjects& subjects) override {
-    return subjects.stored_proofs(*tiles_, [&](const LeafTaker& take) {
-      tiles_->for_all_leaves(state_.range.end(), reading_threads(options_), take);
-    });
-  }
-
-  ConsistencyProof consistency(std::uint64_t old_size) override {
-    CheckedNodes nodes(*tiles_);
-    return prove_consistency(state_.range, nodes, old_size);
-  }
-
- private:
-  Options options_;
-  TiledLog log_;
-  std::unique_ptr<CheckedTiles> tiles_;
-  SavedState state_;
-};
-
-class TreeFromFile final : public ProvedTree {
- public:
-  explicit TreeFromFile(const Options& given)
-      : tree_(open_saved_tree(given.tree.value())),
-        options_(with_options_of(*tree_, given)),
-        state_(tree_->state()) {
-    if (options_.path && !options_.format.lists_folders)
-      throw InputError("{}: --path needs a tree that was saved with -r", printable(tree_->name()));
-    const std::uint64_t size = proved_size(options_, state_.range.end());
-    if (size < state_.range.end()) state_.range = range_at(size);
-    TreeResult result{.state = state_};
-    at_place(tree_->name(), [&] { conclude(result, options_, nullptr); });
-  }
-
-  [[nodiscard]] const Options& options() const override { return options_; }
-  [[nodiscard]] const SavedState& state() const override { return state_; }
-
-  std::unique_ptr<ProofList> inclusions(ProofSubjects& subjects) override {
-    return subjects.stored_proofs(tree_->tiles(), [&](const LeafTaker& take) {
-      tree_->scan_leaves(state_.range.end(), reading_threads(options_), take);
-    });
-  }
-
-  ConsistencyProof consistency(std::uint64_t old_size) override {
-    CheckedNodes nodes(tree_->tiles());
-    return prove_consistency(state_.range, nodes, old_size);
-  }
-
- private:
-  [[nodiscard]] CompactRange range_at(std::uint64_t size) const {
-    if (!tree_->head().mutated || options_.proof_format != ProofFormat::txoutproof)
-      return tree_->tiles().range_at(size);
-    // This format asks whether the tree was mutated at that size already, which only its leaves can
-    // tell.
-    CompactRange range(state_.range.scheme());
-    tree_->tiles().for_all_leaves(size, 1,
-                                  [&](std::uint64_t /*first*/, std::span<const Digest> leaves) {
-                                    std::vector<Digest> copy(leaves.begin(), leaves.end());
-                                    range.append_all(0, copy);
-                                  });
-    return range;
-  }
-
-  std::unique_ptr<SavedTree> tree_;
-  Options options_;
-  SavedState state_;
-};
-
-}  // namespace
 
 bool names_log(const Options& options) {
   return options.tree &&
@@ -154,11 +12,32 @@ bool names_log(const Options& options) {
           (options.tree != kStandardInput && os::kind_at(*options.tree) == os::EntryKind::folder));
 }
 
+void prepare_for_proofs(RowLedger& rows, const Options& options) {
+  rows.keep_values();
+  if (options.address) rows.seek_address(*options.address);
+}
+
 std::unique_ptr<ProvedTree> ProvedTree::of(const Options& options,
                                            const SignatureChecks& signatures) {
-  if (names_log(options)) return std::make_unique<TreeFromLog>(options, signatures);
-  if (options.tree) return std::make_unique<TreeFromFile>(options);
-  return std::make_unique<TreeFromInput>(options);
+  if (!options.tree) return proved_from_input(options);
+  if (names_log(options)) return proved_from_log(options, signatures);
+
+  const std::string& name = *options.tree;
+  std::optional<ByteInput> input;
+  std::unique_ptr<ProvedTree> dump;
+  reading(name, [&] {
+    ByteStream& stream = input.emplace(open_input(name)).stream();
+    if (claims_to_be_tree(stream.look_ahead(kTreeHeadSize))) return;
+    sniff(*input, {});
+    if (!trimmed(input->stream().look_ahead(kTreeHeadSize)).starts_with('{'))
+      throw InputError("not a saved tree, nor a dump of OpenZeppelin's");
+    input->read_unchanged([&] { dump = proved_from_dump(options, input->stream()); });
+  });
+  if (dump) return dump;
+  const bool is_file = name != kStandardInput && os::is_regular_file(name);
+  return proved_from_saved_tree(
+      options,
+      is_file ? SavedTree::open(name) : SavedTree::copy_of(display_name(name), input->stream()));
 }
 
 }  // namespace vkmr::cli

@@ -75,8 +75,8 @@ std::string root_output(const Options& options, const Dataset& dataset, const Tr
   const CompactRange& tree = result.state.range;
   const Digest root = in_order(*result.root, result.state.order);
   return options.tag
-             ? tagged_line(root, dataset.names, {&tree.scheme(), tree.end(), dataset.format})
-             : result_for(options, format_digest(root), dataset);
+             ? tagged_line(root, dataset.names, {&tree.scheme(), result.records(), dataset.format})
+             : result_for(options, tree.scheme().shown(root), dataset);
 }
 
 }  // namespace

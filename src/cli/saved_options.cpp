@@ -19,6 +19,9 @@ Options with_options_of(const SavedTree& tree, Options options) {
   refuse(given.chunk_size && given.chunk_size != saved.chunk_size,
          saved.chunk_size ? formatted("with --chunk-size {}", *saved.chunk_size)
                           : "without --chunk-size");
+  refuse(!given.types.empty() && given.types != saved.types,
+         saved.types.empty() ? "without --types" : "with --types " + saved.types);
+  refuse(given.sorts_in(scheme), "without --sort");
   refuse(given.exact && !saved.exact, "without --exact");
   refuse(given.nul_separated && !saved.nul_separated, "without -z");
   refuse(given.lists_folders && !saved.lists_folders, "without -r");

@@ -5,6 +5,7 @@
 
 #include "base/text.hpp"
 #include "cli/option_kinds.hpp"
+#include "input/rows/row_types.hpp"
 #include "schemes/table.hpp"
 
 namespace vkmr::cli {
@@ -25,6 +26,13 @@ void accept_slice_size(Options& options, const std::string& size) {
 OptionSpec format_flag(std::string_view flags, std::string help, bool InputFormat::*target) {
   return {flags, "", std::move(help),
           [target](Options& options, const std::string&) { options.format.*target = true; }};
+}
+
+OptionSpec sort_option(std::string_view flags, std::string help, bool sorts) {
+  return {flags, "", std::move(help), [sorts](Options& options, const std::string&) {
+            refuse_if(options.format.sorts_leaves == !sorts, "--sort cannot go with --no-sort");
+            options.format.sorts_leaves = sorts;
+          }};
 }
 
 OptionSpec reduction_option() {
@@ -81,6 +89,12 @@ OptionSpec input_option(std::string_view subject) {
                        });
 }
 
+OptionSpec types_option(std::string help) {
+  return {"--types", "TYPES", std::move(help), [](Options& options, const std::string& names) {
+            options.format.types = RowTypes(names).text();
+          }};
+}
+
 OptionSpec device_option(std::string help, std::vector<std::string_view> choices) {
   return {"--device", "DEVICE", std::move(help),
           [](Options& options, const std::string& device) {
@@ -98,6 +112,7 @@ OptionGroup record_options() {
       "What to read",
       {
           input_option("Kind of record"),
+          types_option("Read CSV rows of these types, such as address,uint256"),
           {"--header", "N", "Skip the first N lines",
            [](Options& options, const std::string& count) {
              options.format.header_lines = within(parse_unsigned(count), 0, kMaxLeaves);
@@ -127,6 +142,8 @@ void check_inputs(const Options& options, bool takes_one) {
 TreeOptions tree_options() {
   OptionGroup records = record_options();
   records.options.insert(records.options.begin(), scheme_option());
+  records.options.push_back(sort_option("--sort", "Sort the leaves, in keccak", true));
+  records.options.push_back(sort_option("--no-sort", "Keep their order, in openzeppelin", false));
   return {
       .records = std::move(records),
       .speed = {"Speed",

@@ -18,6 +18,7 @@ OptionSpec save_state_option();
 OptionSpec threads_option();
 OptionSpec scheme_option(std::string_view subject = "The kind of tree", bool has_default = true);
 OptionSpec input_option(std::string_view subject);
+OptionSpec types_option(std::string help);
 OptionSpec device_option(std::string help, std::vector<std::string_view> choices);
 
 /// How bytes become records.

@@ -32,6 +32,12 @@ SuspicionWords describe(Suspicion suspicion) {
     case Suspicion::zip:
       return {"this is a zip archive",
               "unpack it first, or use --chunk-size without -d to hash the archive itself"};
+    case Suspicion::row_in_header:
+      return {"a line that --header skips is a valid row",
+              "if it has no header, leave that option out"};
+    case Suspicion::untyped_addresses:
+      return {"its addresses are hashed as text",
+              "for their bytes, as a contract has them, use --types"};
     case Suspicion::lines_without_nuls:
       return {"it has line ends and no NUL", "leave out -z to hash its lines"};
     case Suspicion::nuls_without_lines:

@@ -18,10 +18,6 @@ JsonOutput stages_json(const std::optional<StageTimes>& stages) {
   return json;
 }
 
-std::uint64_t records_in(const TreeResult& result) {
-  return result.state.range.end() - result.state.range.begin();
-}
-
 }  // namespace
 
 void conclude(TreeResult& result, const Options& options, const Engine* engine) {
@@ -31,7 +27,7 @@ void conclude(TreeResult& result, const Options& options, const Engine* engine) 
     return;
   }
   result.root = checked_root(result.state, engine);
-  if (options.expect) expect_root(*result.root, *options.expect, result.state.order);
+  if (options.expect) expect_root(*result.root, *options.expect, result.state);
 }
 
 std::optional<std::string> repeated_tail_warning(const TreeResult& result) {
@@ -44,12 +40,14 @@ std::string result_json(const TreeResult& result) {
   JsonOutput json{{"root", nullptr},
                   {"scheme", tree.scheme().name},
                   {"order", order_name(order)},
-                  {"records", records_in(result)},
+                  {"records", result.records()},
                   {"mutated", tree.mutated()}};
-  if (result.root) json["root"] = format_digest(*result.root, order);
+  if (result.root) json["root"] = result.state.shown(*result.root);
   if (const auto& run = result.run) {
     json["file"] = run->files.front();
     if (run->files.size() > 1) json["files"] = run->files;
+    for (const auto& total : run->totals)
+      json["totals"].push_back(total ? JsonOutput(*total) : JsonOutput());
     json["bytes"] = run->bytes;
     json["device"] = run->report.device;
     json["wall_seconds"] = measured(run->wall_seconds);
@@ -65,10 +63,14 @@ std::string result_stats(const TreeResult& result, const RunFacts& run) {
   const auto add = [&](std::string_view name, std::string_view value) {
     stats += formatted("{:<10}{}\n", name, value);
   };
-  if (result.root) add("root", format_digest(*result.root, result.state.order));
+  if (result.root) add("root", result.state.shown(*result.root));
   add("scheme", formatted("{}{}", tree.scheme().name,
                           tree.mutated() ? " (mutated: two siblings are equal)" : ""));
-  add("records", std::to_string(records_in(result)));
+  add("records", std::to_string(result.records()));
+  for (std::size_t i = 0; i < run.totals.size(); ++i) {
+    if (const auto& total = run.totals[i])
+      add("total", formatted("{} (column {}, {})", *total, i + 1, run.columns[i].name));
+  }
   add("bytes", formatted("{} ({})", run.bytes, format_size(run.bytes)));
   add("device", printable(run.report.device));
   add("wall", formatted("{:.3f} s ({:.2f} GB/s)", run.wall_seconds,

@@ -7,6 +7,7 @@
 
 #include "cli/options.hpp"
 #include "formats/state.hpp"
+#include "input/rows/row_types.hpp"
 
 namespace vkmr::cli {
 
@@ -17,6 +18,9 @@ struct RunFacts {
   RunReport report;
   double wall_seconds = 0;
   double cpu_seconds = 0;
+  /// Only for typed rows: the columns, and the total of each that has integers.
+  std::vector<ColumnType> columns;
+  std::vector<std::optional<std::string>> totals;
 };
 
 struct TreeResult {
@@ -25,6 +29,12 @@ struct TreeResult {
   std::optional<Digest> root;
   /// Nothing for merged states.
   std::optional<RunFacts> run;
+  /// Of a tree that held its leaves, whose range has only its root.
+  std::optional<std::uint64_t> held_records;
+
+  [[nodiscard]] std::uint64_t records() const {
+    return held_records.value_or(state.range.end() - state.range.begin());
+  }
 };
 
 /// Sets the root, unless the result is a shard, and holds it to --expect. `engine` may be null.

@@ -7,6 +7,7 @@
 #include "cli/console.hpp"
 #include "cli/files.hpp"
 #include "cli/messages.hpp"
+#include "cli/row_messages.hpp"
 #include "cli/saved_options.hpp"
 #include "dataset/named_input.hpp"
 #include "job/build_tree.hpp"
@@ -38,6 +39,8 @@ Options options_to_extend(const SavedTree& tree, const Options& options) {
 }
 
 SavedState starting_point(const Options& options, const SavedTree* tree) {
+  if (options.scheme != nullptr && (options.resume || options.save_state || options.save_tree))
+    require_streaming(*options.scheme, options.format);
   if (!options.resume)
     return new_state(options.scheme, options.format, options.first_index.value_or(0));
   if (tree != nullptr) return tree->state();
@@ -77,6 +80,7 @@ TreeRunner::TreeRunner(const Options& options)
       options_(resumed_tree_ ? options_to_extend(*resumed_tree_, options) : options),
       start_(starting_point(options_, resumed_tree_.get())),
       engines_(std::make_unique<EnginePool>(engine_choice(options))) {
+  if (options.resume) options_.scheme = &start_.range.scheme();
   // A mistyped name should not cost a whole run.
   delivery_.rehearse(start_);
   tree_sink_ = delivery_.begin_tree(resumed_tree_.get(), options_.format);
@@ -88,7 +92,8 @@ TreeRunner::~TreeRunner() {
 
 std::shared_ptr<Engine> TreeRunner::engine() { return engines_->engine_for(start_.range.scheme()); }
 
-RunFacts TreeRunner::append(const Dataset& dataset, SavedState& state, const RunRequest& request) {
+RunFacts TreeRunner::append(const Dataset& dataset, SavedState& state, const RunRequest& request,
+                            RowLedger* rows) {
   const EngineChoice& choice = options_.engine;
   std::optional<SavedRecords> saved;
   if (options_.skip_saved) {
@@ -97,10 +102,15 @@ RunFacts TreeRunner::append(const Dataset& dataset, SavedState& state, const Run
                   dataset.format.lists_folders);
   }
   RunFacts facts{.files = dataset.names};
+  Dataset encoded = dataset;
+  encoded.format = dataset.format.for_scheme(state.range.scheme());
+  std::size_t parts = 0;
   facts.bytes = with_records(
-      dataset, options_, file_hashing(choice), request.keeps_to_one_thread,
+      encoded, options_, file_hashing(choice), request.keeps_to_one_thread,
       [&](BatchSource& source) {
         const std::shared_ptr<Engine> engine = engines_->engine_for(state.range.scheme());
+        if (rows != nullptr)
+          source.on_rows([rows, part = parts++](const Row& row) { rows->add(row, part); });
         if (saved) saved->take_from(source);
         add_report(facts.report, append_records(*engine, source, state, request));
       });
@@ -114,17 +124,55 @@ RunFacts TreeRunner::append(const Dataset& dataset, SavedState& state, const Run
   return facts;
 }
 
+void TreeRunner::reduce(const HeldLeaves& leaves, const InputFormat& format, TreeResult& result,
+                        KeptForProofs* kept) {
+  const Scheme& scheme = result.state.range.scheme();
+  const bool sorts = format.sorts_in(scheme);
+  if (leaves.all().size() != result.state.range.end())
+    throw DeviceError("the device did not return every leaf");
+  if (kept != nullptr && !leaves.all().empty())
+    kept->tree.emplace(scheme, leaves.all(), positions_of(leaves.all(), sorts));
+  result.held_records = leaves.all().size();
+  result.state.range = reduce_held_leaves(*engines_->engine_for(scheme), leaves.all(), sorts);
+  if (kept != nullptr && kept->tree && kept->tree->root() != result.state.range.root()) {
+    throw DeviceError("the hashes kept for proofs do not lead to the root");
+  }
+}
+
 TreeResult TreeRunner::run(const Dataset& dataset, const SavedState& start,
-                           const RunRequest& request) {
+                           const RunRequest& request, KeptForProofs* kept) {
   const Stopwatch clock;
   const auto cpu_seconds = request.keeps_to_one_thread ? os::thread_cpu_seconds : os::cpu_seconds;
   const double cpu_before = cpu_seconds();
   TreeResult result{.state = start};
-  RunFacts facts = append(dataset, result.state, request);
+  const std::string name = display_name(dataset);
+  std::optional<RowLedger> own_rows;
+  std::optional<RowLedger>& rows = kept != nullptr ? kept->rows : own_rows;
+  if (!rows && !dataset.format.types.empty()) rows.emplace(dataset.format.types, 0);
+  const bool holds_leaves = dataset.format.holds_all_leaves_in(start.range.scheme());
+  HeldLeaves leaves;
+  const RunRequest for_leaves{
+      .sink = &leaves, .stops_at_leaves = true, .keeps_to_one_thread = request.keeps_to_one_thread};
+  RunFacts facts =
+      append(dataset, result.state, holds_leaves ? for_leaves : request, rows ? &*rows : nullptr);
+  if (rows) {
+    for (const std::string& repeat : describe_repeats(*rows, dataset.names, "line")) {
+      if (!options_.status && options_.proof_format != ProofFormat::claims)
+        tell(formatted("{}: warning: {}", name, repeat));
+    }
+    if (const auto place = rows->first_of_several_lines(); place && !options_.status) {
+      tell(
+          formatted("{}: warning: the row of line {} goes on over further lines, as others may; "
+                    "check that no stray quote has joined rows",
+                    display_name(dataset.names[place->part]), place->line));
+    }
+    facts.columns = rows->types().columns();
+    facts.totals = rows->totals();
+  }
+  if (holds_leaves) reduce(leaves, dataset.format, result, kept);
   if (facts.report.gpu_failure) {
     tell(formatted("warning: {}; the CPU did the work", describe(facts.report.gpu_failure)));
   }
-  const std::string name = display_name(dataset);
   at_place(name,
            [&] { conclude(result, options_, engines_->engine_for(start.range.scheme()).get()); });
   if (const auto warning = repeated_tail_warning(result); warning && !options_.status) {

@@ -8,11 +8,22 @@
 #include "cli/tree_result.hpp"
 #include "dataset/read_dataset.hpp"
 #include "job/engine_pool.hpp"
+#include "job/held_leaves.hpp"
+#include "job/row_ledger.hpp"
+#include "proof/held_tree.hpp"
 
 namespace vkmr::cli {
 
 /// How a folder's files are hashed, with that choice of engine.
 FileHashing file_hashing(const EngineChoice& choice);
+
+/// What a run leaves behind for proofs.
+struct KeptForProofs {
+  /// Only for typed rows. The caller makes it.
+  std::optional<RowLedger> rows;
+  /// Only of a tree that holds its leaves.
+  std::optional<HeldTree> tree;
+};
 
 /// Turns inputs into trees as the options say.
 class TreeRunner {
@@ -40,10 +51,15 @@ class TreeRunner {
     return run(dataset, start_, request);
   }
 
-  TreeResult run(const Dataset& dataset, const SavedState& start, const RunRequest& request);
+  TreeResult run(const Dataset& dataset, const SavedState& start, const RunRequest& request,
+                 KeptForProofs* kept = nullptr);
 
  private:
-  RunFacts append(const Dataset& dataset, SavedState& state, const RunRequest& request);
+  RunFacts append(const Dataset& dataset, SavedState& state, const RunRequest& request,
+                  RowLedger* rows);
+  /// Sets the range of the result.
+  void reduce(const HeldLeaves& leaves, const InputFormat& format, TreeResult& result,
+              KeptForProofs* kept);
 
   Delivery delivery_;
   std::unique_ptr<SavedTree> resumed_tree_;

@@ -38,7 +38,8 @@ Trusted trusted_by(const Options& options, const SignatureChecks& signatures) {
                   .scheme = options.scheme,
                   .old_root = hash_option("--old-root", options.old_root),
                   .old_size = options.old_size,
-                  .leaf = hash_option("--leaf", options.leaf)};
+                  .leaf = hash_option("--leaf", options.leaf),
+                  .types = options.format.types};
   if (std::optional<GivenRecord> record = GivenRecord::of(options)) {
     trusted.record = std::exchange(record->bytes, {});
     trusted.leaf_of = std::bind_front(&GivenRecord::leaf_of, *record);
@@ -79,14 +80,14 @@ void print_proof_json(std::uint64_t line, const Proved& proved, ByteOrder order)
   if (proved.size) json["size"] = *proved.size;
   std::vector<std::string> leaves;
   leaves.reserve(proved.leaves.size());
-  for (const Digest& leaf : proved.leaves) leaves.push_back(format_digest(leaf, order));
+  for (const Digest& leaf : proved.leaves) leaves.push_back(proved.scheme->shown(leaf, order));
   if (proved.old_size) {
     json["old_size"] = *proved.old_size;
   } else if (leaves.size() == 1) {
-    json["index"] = proved.indexes.front();
+    if (!proved.indexes.empty()) json["index"] = proved.indexes.front();
     json["leaf"] = leaves.front();
   } else {
-    json["indexes"] = proved.indexes;
+    if (!proved.indexes.empty()) json["indexes"] = proved.indexes;
     json["leaves"] = leaves;
   }
   print(json_line(json));
@@ -97,7 +98,13 @@ void print_txids(std::uint64_t /*line*/, const Proved& proved, ByteOrder /*order
 }
 
 ExitCode run_verify(const Options& options) {
-  if (options.log) return run_audit(options);
+  try {
+    if (options.log) return run_audit(options);
+  } catch (const Error& error) {
+    if (options.json && error.kind() == ErrorKind::mismatch)
+      print(json_line({{"ok", false}, {"error", describe(error)}}));
+    throw;
+  }
   const SignatureChecks signatures(options);
   const std::string file = only_file(options);
   ProofHandlers handlers{.on_suspicion = [&](Suspicion suspicion) {
@@ -150,7 +157,8 @@ void check_audit(const Options& options) {
   refuse_if(
       options.root || options.size || options.block_header || options.old_root || options.old_size,
       "--log is held to checkpoints, so it cannot go with a root, a size or a header");
-  refuse_if(options.record || options.record_file || options.leaf || options.has_input,
+  refuse_if(options.record || options.record_file || options.leaf || options.has_input ||
+                !options.format.types.empty(),
             "--log checks every entry; for one, use `vkmr prove --tree`");
 }
 
@@ -161,9 +169,14 @@ void check_verify(const Options& options) {
                  (options.scheme != nullptr && *options.scheme != rfc6962_scheme())),
             "--log and --key are for transparency logs, whose scheme is rfc6962");
   if (options.log) return check_audit(options);
-  refuse_if(options.resume || options.save_state, "--resume and --save-state need --log");
+  refuse_if(options.resume || options.save_state || options.engine.device != "auto" ||
+                options.engine.tuning.threads,
+            "--resume, --save-state, --device and --threads need --log");
   refuse_if(options.old_checkpoint && (options.old_root || options.old_size),
             "--old-checkpoint cannot go with --old-root or --old-size");
+  refuse_if((options.old_checkpoint || options.old_root) && !options.checkpoint && !options.root &&
+                !options.keys.empty(),
+            "a consistency proof carries no checkpoint, so it needs --checkpoint");
   refuse_if(options.old_size && !options.old_root, "--old-size needs --old-root");
   const std::array anchors{options.root.has_value(), options.checkpoint.has_value(),
                            options.block_header.has_value()};
@@ -219,6 +232,7 @@ CommandSpec verify_command() {
                                record_file_option(),
                                text_option("--leaf", "HASH", "Its leaf hash", &Options::leaf),
                                input_option("What --record holds"),
+                               types_option("The columns of --record, and of a proof's values"),
                            }};
   const OptionGroup output{
       "Output",

@@ -88,6 +88,7 @@ CheckLine parse_tagged(std::string_view line) {
 }
 
 CheckLine parse_untagged(std::string_view line) {
+  if (line.starts_with("0x")) line.remove_prefix(2);
   const std::string_view gap = line.substr(std::min(kRootDigits, line.size()), 2);
   if (hex_prefix_size(line) != kRootDigits || (gap != "  " && gap != " *")) {
     throw InputError("expected `ROOT  NAME` or a tagged line of vkmr's, found '{}'", excerpt(line));
@@ -130,7 +131,7 @@ std::string tagged_line(const Digest& root, std::span<const std::string> names,
   const std::string all = joined(written, kBetweenNames);
   return formatted("{}{}{} {} ({}{}{}\n", all.find('\\') != std::string::npos ? "\\" : "", kTagMark,
                    kTagVersion, tag_words(tag, names.size() > 1), all, kBeforeRoot,
-                   format_digest(root));
+                   tag.scheme->shown(root));
 }
 
 CheckLine parse_check_line(std::string_view line) {

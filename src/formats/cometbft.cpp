@@ -28,7 +28,8 @@ std::optional<Claim> read_cometbft_proof(const Json& value) {
     // The record is the transaction's hash.
     const Digest record = sha256::hash(from_base64(value.read(field, &Json::string)));
     if (claim.scheme->leaf(record) != claim.leaf) {
-      throw MismatchError("wrong leaf: the proof is not for the transaction in its \"{}\"", field);
+      whole->flaw =
+          formatted("wrong leaf: the proof is not for the transaction in its \"{}\"", field);
     }
   }
   return whole;

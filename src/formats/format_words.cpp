@@ -1,5 +1,8 @@
 #include "formats/format_words.hpp"
+
 #include <algorithm>
+
+#include "input/rows/row_types.hpp"
 #include "tree/shape.hpp"
 
 namespace vkmr {
@@ -19,6 +22,8 @@ std::string format_words(const InputFormat& format) {
   if (format.encoding != Encoding::text) words += formatted(" input={}", name_of(format.encoding));
   if (format.header_lines > 0) words += formatted(" header={}", format.header_lines);
   if (format.chunk_size) words += formatted(" chunk-size={}", *format.chunk_size);
+  if (!format.types.empty()) words += formatted(" types={}", format.types);
+  if (format.sorts_leaves) words += *format.sorts_leaves ? " sort" : " no-sort";
   for (const auto& [word, is_set] : kSwitches) {
     if (format.*is_set) words += formatted(" {}", word);
   }
@@ -32,6 +37,10 @@ void apply_format_word(std::string_view word, InputFormat& format) {
     format.*known->second = true;
   } else if (const auto name = value_in(word, "input")) {
     format.encoding = encoding_named(*name);
+  } else if (const auto types = value_in(word, "types")) {
+    format.types = RowTypes(*types).text();
+  } else if (word == "sort" || word == "no-sort") {
+    format.sorts_leaves = word == "sort";
   } else if (const auto lines = number_in(word, "header", 1)) {
     format.header_lines = *lines;
   } else if (const auto size = number_in(word, "chunk-size", 1)) {

@@ -19,9 +19,13 @@ class Json::Builder final : public nlohmann::json::json_sax_t {
   Json result() && { return std::move(last()); }
 
   bool null() override { return add(Type::null); }
-  bool boolean(bool) override { return add(Type::other); }
-  bool number_integer(number_integer_t) override { return add(Type::other); }
-  bool number_float(number_float_t, const string_t&) override { return add(Type::other); }
+  bool boolean(bool value) override { return add(Type::boolean, value ? "true" : "false"); }
+  bool number_integer(number_integer_t value) override {
+    return add(Type::other, std::to_string(value));
+  }
+  bool number_float(number_float_t, const string_t& text) override {
+    return add(Type::other, text);
+  }
   bool binary(binary_t&) override { return add(Type::other); }
 
   bool number_unsigned(number_unsigned_t value) override {
@@ -53,8 +57,8 @@ class Json::Builder final : public nlohmann::json::json_sax_t {
  private:
   Json& last() { return open_.back().back(); }
 
-  bool add(Type type) {
-    keep(type);
+  bool add(Type type, std::string_view text = {}) {
+    if (keep(type)) last().string_ = text;
     return true;
   }
 
@@ -124,6 +128,16 @@ std::string_view Json::string() const {
 std::uint64_t Json::number() const {
   expect(Type::unsigned_number, "a whole number from 0 to 2^64 - 1");
   return number_;
+}
+
+bool Json::boolean() const {
+  expect(Type::boolean, "true or false");
+  return string_ == "true";
+}
+
+std::string Json::text() const {
+  if (type_ == Type::unsigned_number) return std::to_string(number_);
+  return type_ == Type::boolean || type_ == Type::other ? string_ : std::string(string());
 }
 
 const std::vector<Json>& Json::elements() const {

@@ -18,7 +18,7 @@ inline constexpr std::size_t kMaxJsonValues = 65536;
 /// A JSON value. Asking it for another type than it has throws InputError.
 class Json {
  public:
-  enum class Type { null, object, array, string, unsigned_number, other };
+  enum class Type { null, object, array, string, unsigned_number, boolean, other };
 
   /// Throws InputError for anything but one value within the limits above.
   static Json parse(std::string_view text);
@@ -30,6 +30,9 @@ class Json {
   [[nodiscard]] Type type() const { return type_; }
   [[nodiscard]] std::string_view string() const;
   [[nodiscard]] std::uint64_t number() const;
+  [[nodiscard]] bool boolean() const;
+  /// Of a string, a boolean or a number of any size.
+  [[nodiscard]] std::string text() const;
   [[nodiscard]] const std::vector<Json>& elements() const;
   /// The values of an object's fields.
   [[nodiscard]] const std::vector<Json>& fields() const;

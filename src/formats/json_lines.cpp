@@ -25,12 +25,16 @@ std::string closing(ByteOrder order) {
 void JsonLinesWriter::write(const InclusionProof& proof, std::string& out) {
   if (head_.empty()) {
     head_ = formatted(R"({},"size":{},"index":)", opening(*proof.scheme), proof.size);
-    tail_ = formatted(R"(,"root":"{}"{})", format_digest(proof.root, order_), closing(order_));
+    tail_ = formatted(R"(,"root":"{}"{}{}{})", proof.scheme->shown(proof.root, order_),
+                      values_ != nullptr ? R"(,"types":)" : "",
+                      values_ != nullptr ? values_->types().json() : "", closing(order_));
+    path_ = HexList(order_, proof.scheme->hex_prefix);
   }
   out += head_;
   out += std::to_string(proof.index);
+  if (values_ != nullptr) values_->append_to(out += R"(,"value":)", proof.index);
   out += R"(,"leaf":)";
-  append_hex(proof.leaf, order_, out);
+  append_hex(proof.leaf, order_, out, proof.scheme->hex_prefix);
   out += R"(,"path":)";
   path_.append(proof.path, out);
   out += tail_;
@@ -57,6 +61,20 @@ Claim read_vkmr_proof(const Json& value) {
   const Digest root = value.read("root", digest);
   std::vector<Digest> path = value.read("path", each(digest));
 
+  if (scheme.sorts_pairs && !value.has("old_size")) {
+    SortedPairProof proof{.scheme = &scheme,
+                          .size = size,
+                          .root = root,
+                          .subjects = {{value.read("leaf", digest)}},
+                          .path = std::move(path)};
+    if (value.has("value")) proof.subjects.front().row = value.read("value", cells_of);
+    if (value.has("types"))
+      proof.types =
+          RowTypes(joined(value.read("types", each([](const Json& name) { return name.string(); })),
+                          ","))
+              .text();
+    return {std::move(proof), order};
+  }
   if (!value.has("old_size")) {
     const std::uint64_t index = value.read("index", &Json::number);
     const Digest leaf = value.read("leaf", digest);

@@ -5,6 +5,7 @@
 
 #include "formats/hex_list.hpp"
 #include "formats/proof_writer.hpp"
+#include "formats/row_values.hpp"
 #include "proof/claim.hpp"
 
 /// vkmr's own format: one JSON object a line.
@@ -12,7 +13,9 @@ namespace vkmr {
 
 class JsonLinesWriter final : public ProofWriter {
  public:
-  explicit JsonLinesWriter(ByteOrder order) : order_(order), path_(order) {}
+  /// `values` may be null, and must outlive this.
+  explicit JsonLinesWriter(ByteOrder order, const RowValues* values = nullptr)
+      : order_(order), values_(values), path_(order) {}
   void write(const InclusionProof& proof, std::string& out) override;
   [[nodiscard]] std::unique_ptr<ProofWriter> copy() const override {
     return std::make_unique<JsonLinesWriter>(*this);
@@ -20,6 +23,7 @@ class JsonLinesWriter final : public ProofWriter {
 
  private:
   ByteOrder order_;
+  const RowValues* values_;
   HexList path_;
   /// What the lines of one tree have in common, before the index and after the path.
   std::string head_;

@@ -8,6 +8,7 @@
 #include "formats/cometbft.hpp"
 #include "formats/ct_replies.hpp"
 #include "formats/electrum.hpp"
+#include "formats/ethereum_proofs.hpp"
 #include "formats/json_lines.hpp"
 #include "formats/sigstore.hpp"
 #include "formats/text_file.hpp"
@@ -22,12 +23,15 @@ constexpr std::size_t kNowhere = std::string_view::npos;
 
 [[noreturn]] void refuse_unknown() {
   throw InputError(
-      "not a proof in a known format (vkmr, Electrum, txoutproof, tlog, Sigstore, CT or CometBFT)");
+      "not a proof in a known format (vkmr, Electrum, txoutproof, tlog, Sigstore, CT, CometBFT or "
+      "OpenZeppelin)");
 }
 
 void read_json(const Json& value, const ClaimSink& sink) {
   if (!value.has("version") || !value.has("scheme")) refuse_unread_format(value);
-  if (value.type() == Json::Type::array) {
+  if (const auto sorted = value.has("scheme") ? std::nullopt : read_ethereum_proof(value)) {
+    sink(*sorted);
+  } else if (value.type() == Json::Type::array) {
     for (const Json& element : value.elements()) read_json(element, sink);
   } else if (value.type() == Json::Type::string) {
     sink(parse_txoutproof(value.string()));

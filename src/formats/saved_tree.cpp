@@ -56,7 +56,7 @@ TreeHead SavedTree::read_head() const {
   std::vector<std::uint8_t> start = read_start();
   for (auto again = read_start(); again != start; again = read_start()) start = again;
 
-  const TreeHead head = parse_tree_head(text_of(start));
+  TreeHead head = parse_tree_head(text_of(start));
   if (const std::uint64_t size = bytes_->size(); size < tree_file_size(head.size)) {
     throw InputError("damaged tree: it is cut short, at {} of {} bytes", size,
                      tree_file_size(head.size));

@@ -63,7 +63,11 @@ Claim inclusion_proof(const Json& value) {
   Claim whole{.proof = std::move(claim), .is_sigstore = true};
   if (value.has("checkpoint")) {
     const Checkpoint checkpoint = value.read("checkpoint", checkpoint_in);
-    checkpoint.check_tree(size, root);
+    try {
+      checkpoint.check_tree(size, root);
+    } catch (const MismatchError& error) {
+      whole.flaw = error.what();
+    }
     whole.origin = checkpoint.origin;
     whole.checkpoint = checkpoint.text;
   }

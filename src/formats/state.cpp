@@ -40,6 +40,7 @@ SavedState parse_body(Lines lines) {
   const std::uint64_t version = version_of(lines);
   lines.next();
   const Scheme& scheme = scheme_named(lines.field("scheme"));
+  if (scheme.shape != Shape::levels) throw InputError("the {} scheme has no states", scheme.name);
   const ByteOrder order = order_named(lines.field("order"));
   const auto tree = lines.value_of("tree");
   if (tree && *tree != "witness") throw InputError("'tree' is not witness");

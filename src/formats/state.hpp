@@ -21,6 +21,11 @@ struct SavedState {
   /// Whether the input ended within the last record, as in a line without its line end. It is saved
   /// only if has_large_last_subtree().
   bool ends_within_record = false;
+
+  /// A hash as the users of this tree write it.
+  [[nodiscard]] std::string shown(const Digest& digest) const {
+    return range.scheme().shown(digest, order);
+  }
 };
 
 /// The SHA-256, in hex, by which states and saved trees find accidents.

@@ -65,7 +65,8 @@ TreeHead parse_tree_head(std::string_view start) {
   head.mutated = lines.flag_field("mutated");
   head.ends_within_record = lines.flag_field("unfinished");
   head.leaf_sum = lines.number_field("sum");
-  if (head.scheme == nullptr || head.size > kMostSavedLeaves || format_tree_head(head) != start) {
+  if (head.scheme == nullptr || head.format.holds_all_leaves_in(*head.scheme) ||
+      head.size > kMostSavedLeaves || format_tree_head(head) != start) {
     throw InputError("damaged tree: its head is not as vkmr writes it");
   }
   return head;

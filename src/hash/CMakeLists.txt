@@ -1,5 +1,6 @@
 vkmr_library(hash
-  SOURCES digest.cpp hasher.cpp sha256/constants.cpp sha256/hasher.cpp sha256/kernel.cpp
+  SOURCES digest.cpp digest_list.cpp hasher.cpp keccak/hasher.cpp keccak/plain.cpp
+          sha256/constants.cpp sha256/hasher.cpp sha256/kernel.cpp
           sha256/known_answers.cpp sha256/length_order.cpp sha256/messages.cpp sha256/plain.cpp sha256/stream.cpp
   USES vkmr_os)
 
@@ -26,6 +27,7 @@ function(add_kernel source)
   endif()
 endfunction()
 
+add_kernel(keccak/portable.cpp)
 add_kernel(sha256/portable.cpp)
 
 string(TOLOWER "${CMAKE_SYSTEM_PROCESSOR}" processor)
@@ -34,6 +36,8 @@ if(processor MATCHES "^(x86_64|amd64)$" AND CMAKE_SIZEOF_VOID_P EQUAL 8)
     # On Windows, GCC does not align the stack for the wide registers that it stores there.
     set(stack_workaround -Wa,-muse-unaligned-vector-move)
   endif()
+  add_kernel(keccak/avx2.cpp -mavx2 ${stack_workaround})
+  add_kernel(keccak/avx512.cpp -mavx512f ${stack_workaround})
   add_kernel(sha256/avx2.cpp -mavx2 -ftree-vectorize ${stack_workaround})
   add_kernel(sha256/avx512.cpp -mavx512f -mavx512bw -mavx512vl -ftree-vectorize ${stack_workaround})
   add_kernel(sha256/sha_ni.cpp -msse4.1 -msha)

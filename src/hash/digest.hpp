@@ -21,6 +21,15 @@ inline MutableBytes room_of_digests(std::span<Digest> digests) {
   return {reinterpret_cast<std::uint8_t*>(digests.data()), digests.size_bytes()};
 }
 
+/// As `<`, but quick where the first bytes differ.
+inline bool is_lower(const Digest& left, const Digest& right) {
+  const std::uint32_t left_start = load_big_endian(left.data());
+  const std::uint32_t right_start = load_big_endian(right.data());
+  if (left_start == right_start) [[unlikely]]
+    return left < right;
+  return left_start < right_start;
+}
+
 /// Bitcoin's tools display a hash with its bytes reversed.
 enum class ByteOrder { digest, display };
 

@@ -18,6 +18,8 @@ struct ReadProgress {
   bool is_in_records = false;
 };
 
+struct Row;
+
 /// Records for engines. One engine can stop between two batches, and another go on from there.
 ///
 /// This class keeps the order and deals with failures. A new kind of source supplies the six
@@ -57,6 +59,9 @@ class BatchSource {
     if (milestone.before.records > tally().records && jump_claims(milestone.offset))
       order_.reset(milestone.before);
   }
+
+  /// Only typed rows have them. It is called in order, and may be ahead of the batches.
+  virtual void on_rows(const std::function<void(const Row&)>& /*notify*/) {}
 
   /// Makes all further reading, and a read that waits for a pipe, throw Cancelled. Any thread.
   void cancel();

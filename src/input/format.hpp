@@ -9,6 +9,7 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "hash/digest.hpp"
+#include "tree/scheme.hpp"
 
 namespace vkmr {
 
@@ -71,11 +72,31 @@ struct InputFormat {
   std::uint64_t header_lines = 0;
   /// If set, the input has no lines.
   std::optional<std::uint64_t> chunk_size;
+  /// If not empty, lines are CSV rows with these columns, as RowTypes::text() writes them.
+  std::string types;
+  /// That of the scheme, which for_scheme() fills in.
+  RowEncoding row_encoding = RowEncoding::none;
+  /// Nothing leaves it to the scheme.
+  std::optional<bool> sorts_leaves;
   // Only read_dataset() obeys these two.
   bool decompresses = false;
   bool lists_folders = false;
 
   bool operator==(const InputFormat&) const = default;
+
+  [[nodiscard]] InputFormat for_scheme(const Scheme& scheme) const {
+    InputFormat format = *this;
+    if (!types.empty()) format.row_encoding = scheme.row_encoding;
+    return format;
+  }
+
+  [[nodiscard]] bool sorts_in(const Scheme& scheme) const {
+    return sorts_leaves.value_or(scheme.sorts_leaves);
+  }
+  /// Whether the tree cannot be begun until all its leaves are known.
+  [[nodiscard]] bool holds_all_leaves_in(const Scheme& scheme) const {
+    return scheme.shape == Shape::array || sorts_in(scheme);
+  }
 
   [[nodiscard]] bool has_text_lines() const { return !nul_separated && !chunk_size; }
   /// Whether the ways in which editors save text are undone.

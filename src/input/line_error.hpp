@@ -33,6 +33,16 @@ class LineError : public Error, public std::nested_exception {
   const char* noun_;
 };
 
+/// The first lines of a list of hashes, transactions or typed rows are words.
+class HeaderError : public InputError {
+ public:
+  HeaderError(std::string_view cause, std::uint64_t header)
+      : InputError("{}", cause), lines(header) {}
+
+  /// With those that were skipped.
+  std::uint64_t lines;
+};
+
 /// Returns decode(), with its InputError made a LineError.
 template <class Decode>
 auto at_line(std::uint64_t lines_before, Decode decode, const char* noun = "line") {

@@ -10,6 +10,8 @@ namespace vkmr {
 struct PlainRecord {
   Bytes bytes;
   std::optional<Digest> leaf;
+  /// The text of a typed row.
+  std::string_view row;
 };
 
 }  // namespace vkmr

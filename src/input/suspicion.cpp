@@ -179,7 +179,11 @@ std::optional<Suspicion> suspect_text(std::string_view head, const InputFormat& 
       head.find("\"merkleroot\"") != kAbsent && head.find("\"tx\"") != kAbsent) {
     return Suspicion::block_json;
   }
-  if (format.encoding == Encoding::text && is_hash_list(head, is_cut)) return Suspicion::hash_list;
+  if (format.encoding != Encoding::text || !format.types.empty()) return std::nullopt;
+  if (is_hash_list(head, is_cut)) return Suspicion::hash_list;
+  const std::size_t prefix = head.substr(0, 256).find("0x");
+  if (prefix != kAbsent && hex_prefix_size(head.substr(prefix + 2, 41)) == 40)
+    return Suspicion::untyped_addresses;
   return std::nullopt;
 }
 

@@ -30,8 +30,12 @@ enum class Suspicion {
   entry_bundle,
   hash_list,
   hash_in_header,
+  /// It matters only in a scheme that has typed rows.
+  untyped_addresses,
   block_json,
   block,
+  /// Not found by suspect().
+  row_in_header,
   /// Not found by suspect(): a block whose witness commitment cannot be checked.
   stripped_block,
 };

@@ -44,12 +44,12 @@ Digest checked_root(const SavedState& state, const Engine* engine) {
   return engine != nullptr ? engine->root(state.range) : state.range.root();
 }
 
-void expect_root(const Digest& root, std::string_view expected, ByteOrder order) {
+void expect_root(const Digest& root, std::string_view expected, const SavedState& state) {
+  const ByteOrder order = state.order;
   const Digest wanted = parse_typed_digest(expected, order);
   if (wanted == root) return;
   const bool reversed = in_order(wanted, ByteOrder::display) == root;
-  throw MismatchError("the root is {}, not {}{}", format_digest(root, order),
-                      format_digest(wanted, order),
+  throw MismatchError("the root is {}, not {}{}", state.shown(root), state.shown(wanted),
                       reversed ? ", which is the same in the other byte order" : "");
 }
 

@@ -20,7 +20,7 @@ void refuse_shard(const SavedState& state);
 /// The root, after both refusals. `engine`, unless it is null, folds the subtrees into it.
 Digest checked_root(const SavedState& state, const Engine* engine);
 
-/// Throws MismatchError unless `root` is what `expected` says in that byte order.
-void expect_root(const Digest& root, std::string_view expected, ByteOrder order);
+/// Throws MismatchError unless `root` is what `expected` says in the state's byte order.
+void expect_root(const Digest& root, std::string_view expected, const SavedState& state);
 
 }  // namespace vkmr

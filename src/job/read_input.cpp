@@ -6,6 +6,7 @@
 #include "input/hash_list.hpp"
 #include "input/line_error.hpp"
 #include "input/record_source.hpp"
+#include "input/rows/row_source.hpp"
 #include "job/read_block.hpp"
 
 namespace vkmr {
@@ -29,6 +30,9 @@ InputChanges read_input(ByteInput input, const InputFormat& format, const OnSusp
                         const RecordConsumer& consume) {
   const Sniffed sniffed = sniff(input, format);
   if (sniffed.suspicion && on_suspicion) on_suspicion(*sniffed.suspicion);
+  if (!format.types.empty() && on_suspicion &&
+      has_row_in_header(input.stream().look_ahead(kHeadSize), format))
+    on_suspicion(Suspicion::row_in_header);
   LineSource source(std::move(input), format);
   source.input().read_unchanged([&] {
     check_header(source.skip_lines(format.header_lines), format);
@@ -47,6 +51,11 @@ bool is_one_document(const InputFormat& format, std::uint8_t first) {
 
 void read_records(LineSource& lines, const InputFormat& format, const OnSuspicion& on_suspicion,
                   const RecordConsumer& consume) {
+  if (!format.types.empty()) {
+    RowSource rows(lines.input(), format, lines.tally().lines);
+    consume(rows);
+    return lines.count_outside_batches(rows.tally());
+  }
   if (!holds_leaves(format.encoding) && !holds_transactions(format.encoding)) return consume(lines);
   ByteStream& stream = lines.input().stream();
   const std::string_view head = stream.look_ahead(kHeadSize);

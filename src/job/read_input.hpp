@@ -17,16 +17,6 @@ struct InputChanges {
   std::uint64_t bytes = 0;
 };
 
-/// The first lines of a list of hashes or transactions are words.
-class HeaderError : public InputError {
- public:
-  HeaderError(std::string_view cause, std::uint64_t header)
-      : InputError("{}", cause), lines(header) {}
-
-  /// With those that were skipped.
-  std::uint64_t lines;
-};
-
 using RecordConsumer = std::function<void(BatchSource&)>;
 
 /// May be empty.

@@ -56,7 +56,19 @@ void check_format(const InputFormat& format, const Scheme* scheme) {
     throw FormatError(FormatError::Problem::lines_in_block,
                       "a block has no lines, so it has no header lines or separator");
   }
-  if (format.lists_folders && format != InputFormat{.lists_folders = true}) {
+  if (!format.types.empty() && (format.encoding != Encoding::text || !format.forgiving())) {
+    throw FormatError(FormatError::Problem::options_in_rows,
+                      "typed rows are CSV, so no other option for records applies");
+  }
+  if (scheme != nullptr && !format.types.empty() && scheme->row_encoding == RowEncoding::none) {
+    throw FormatError(FormatError::Problem::rows_outside_ethereum, "that scheme has no typed rows");
+  }
+  if (scheme != nullptr && format.sorts_leaves && !scheme->sorts_pairs) {
+    throw FormatError(FormatError::Problem::sorted_outside_ethereum,
+                      "that scheme does not sort its leaves");
+  }
+  if (format.lists_folders &&
+      format != InputFormat{.sorts_leaves = format.sorts_leaves, .lists_folders = true}) {
     throw FormatError(FormatError::Problem::records_in_folder,
                       "a folder's files are hashed whole, so no option for records applies");
   }
@@ -66,9 +78,26 @@ void check_format(const InputFormat& format, const Scheme* scheme) {
   }
 }
 
+void require_streaming(const Scheme& scheme, const InputFormat& format) {
+  if (!format.holds_all_leaves_in(scheme)) return;
+  throw InputError(
+      "in {}, one more record can move every leaf, so it cannot be built in parts: it has no "
+      "states, shards or saved trees",
+      scheme.shape == Shape::array ? formatted("the {} scheme", scheme.name) : "a sorted tree");
+}
+
+void refuse_untyped_rows(const Scheme& scheme, const InputFormat& format) {
+  if (scheme.row_encoding == RowEncoding::abi && format.encoding == Encoding::text &&
+      format.types.empty()) {
+    throw FormatError(FormatError::Problem::untyped_rows,
+                      "that scheme's records are encoded rows, and not text");
+  }
+}
+
 SavedState new_state(const Scheme* scheme, const InputFormat& format, std::uint64_t first_index) {
   const Scheme& chosen = scheme != nullptr ? *scheme : default_scheme();
   check_format(format, &chosen);
+  refuse_untyped_rows(chosen, format);
   return {CompactRange(chosen, first_index), byte_order(format.encoding),
           format.encoding == Encoding::wtx};
 }
@@ -85,6 +114,7 @@ void check_resumable(const SavedState& state, const Scheme* scheme, const InputF
     throw ResumeError(LeafKind::of_witness_tree, state.witness);
   }
   check_format(format, &saved);
+  require_streaming(saved, format);
 }
 
 SavedState merge_states(std::vector<NamedState> states) {

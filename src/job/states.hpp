@@ -16,7 +16,16 @@ namespace vkmr {
 /// An InputFormat contradicts itself or the scheme.
 class FormatError : public InputError {
  public:
-  enum class Problem { lines_in_chunks, lines_in_block, records_in_folder, block_outside_bitcoin };
+  enum class Problem {
+    lines_in_chunks,
+    lines_in_block,
+    records_in_folder,
+    block_outside_bitcoin,
+    options_in_rows,
+    rows_outside_ethereum,
+    sorted_outside_ethereum,
+    untyped_rows
+  };
 
   FormatError(Problem found, std::string_view cause) : InputError("{}", cause), problem(found) {}
 
@@ -48,6 +57,13 @@ class MergeError : public InputError {
 
 /// `scheme` is null if none was chosen.
 void check_format(const InputFormat& format, const Scheme* scheme);
+
+/// Throws InputError if the tree holds all its leaves, and so has no state to save or to go on
+/// from.
+void require_streaming(const Scheme& scheme, const InputFormat& format);
+
+/// Throws FormatError for text that is to be hashed as if it were an encoded row.
+void refuse_untyped_rows(const Scheme& scheme, const InputFormat& format);
 
 /// An empty tree, or an empty shard. A null scheme stands for the default.
 SavedState new_state(const Scheme* scheme, const InputFormat& format,

@@ -8,6 +8,11 @@
 namespace vkmr {
 namespace {
 
+/// Such proofs are lists of hashes, and have addresses.
+bool is_of_sorted_pairs(Suspicion suspicion) {
+  return suspicion == Suspicion::untyped_addresses || suspicion == Suspicion::hash_list;
+}
+
 bool holds_for(std::string record, Trusted trusted, const Claim& claim) {
   trusted.record = std::move(record);
   try {
@@ -40,6 +45,12 @@ VerifiedProofs verify_proofs(ByteInput input, Trusted trusted, const ProofHandle
   std::uint64_t held = 0;
   std::uint64_t refused = 0;
   ProofReader reader([&](const Claim& claim) {
+    // Only where a path is expected is [] the path of a lone leaf, and not a list of no proofs.
+    const auto* const sorted = std::get_if<SortedPairProof>(&claim.proof);
+    const Scheme* const scheme = verifier.trusted().scheme;
+    if (sorted != nullptr && sorted->subjects.empty() && sorted->path.empty() && !sorted->flags &&
+        (scheme == nullptr || !scheme->sorts_pairs))
+      return;
     verified.has_checkpoints = verified.has_checkpoints || claim.checkpoint;
     verified.has_sigstore = verified.has_sigstore || claim.is_sigstore;
     try {
@@ -63,7 +74,8 @@ VerifiedProofs verify_proofs(ByteInput input, Trusted trusted, const ProofHandle
     }
   });
   const auto suspicion = sniff(input, {}).suspicion;
-  if (suspicion && handlers.on_suspicion) handlers.on_suspicion(*suspicion);
+  if (suspicion && !is_of_sorted_pairs(*suspicion) && handlers.on_suspicion)
+    handlers.on_suspicion(*suspicion);
   input.read_unchanged([&] {
     if (handlers.trusts_signed_roots && starts_as_checkpoint(input.stream().look_ahead(4 * kKiB))) {
       std::string text;

@@ -26,7 +26,9 @@ class SharedLibrary {
 };
 
 /// A member with the name and type of a function that the library's header declares.
+// NOLINTBEGIN(bugprone-macro-parentheses): `name` is declared here.
 #define VKMR_FUNCTION_OF(library, name) \
   decltype(&::name) name = (library).function<decltype(::name)>(#name)
+// NOLINTEND(bugprone-macro-parentheses)
 
 }  // namespace vkmr::os

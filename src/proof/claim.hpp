@@ -10,6 +10,7 @@
 #include "input/block.hpp"
 #include "proof/partial_tree.hpp"
 #include "proof/proof.hpp"
+#include "proof/sorted_pair_proof.hpp"
 
 namespace vkmr {
 
@@ -33,7 +34,8 @@ struct ConsistencyPath {
 /// A proof as it was read. Nothing in it is believed yet.
 struct Claim {
   /// With its hashes in digest order.
-  std::variant<InclusionClaim, ConsistencyProof, ConsistencyPath, PartialTree> proof;
+  std::variant<InclusionClaim, ConsistencyProof, ConsistencyPath, PartialTree, SortedPairProof>
+      proof;
   /// In which the users of its format write roots and leaves.
   ByteOrder order = ByteOrder::digest;
   /// Whether it is part of a Sigstore entry, whose own signatures nothing here checks.
@@ -42,6 +44,8 @@ struct Claim {
   std::optional<std::string> origin;
   /// The text of that checkpoint, which has the size and root that the proof states.
   std::optional<std::string> checkpoint;
+  /// Why it does not hold, if it contradicts itself.
+  std::optional<std::string> flaw;
   /// The block that it names, if any.
   std::optional<BlockHeader> header;
 };

@@ -5,7 +5,7 @@
 namespace vkmr {
 
 void require_consistency_proofs(const Scheme& scheme) {
-  if (scheme.odd_node.is_ambiguous()) {
+  if (!scheme.has_consistency_proofs()) {
     throw InputError("the {} scheme has no consistency proofs; rfc6962 has", scheme.name);
   }
 }

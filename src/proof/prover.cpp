@@ -3,9 +3,23 @@
 #include <string_view>
 
 #include "base/error.hpp"
+#include "base/text.hpp"
 #include "proof/path_walker.hpp"
 
 namespace vkmr {
+
+std::uint64_t ChosenProofs::count(const CompactRange& tree) {
+  const std::uint64_t size = all_->count(tree);
+  for (const std::uint64_t position : positions_)
+    check_in_tree(position, CompactRange(tree.scheme(), size));
+  return positions_.size();
+}
+
+ProofCursor ChosenProofs::cursor(const CompactRange& tree) {
+  return [this, of_all = all_->cursor(tree)](std::uint64_t position) -> const InclusionProof& {
+    return of_all(positions_[static_cast<std::size_t>(position)]);
+  };
+}
 
 void check_whole_tree(const CompactRange& start) {
   if (start.begin() > 0) {

@@ -35,6 +35,20 @@ class Prover : public LevelSink, public ProofList {
   using LevelSink::LevelSink;
 };
 
+/// Some of the proofs of another list, by their positions there.
+class ChosenProofs final : public ProofList {
+ public:
+  ChosenProofs(std::unique_ptr<ProofList> all, std::vector<std::uint64_t> positions)
+      : all_(std::move(all)), positions_(std::move(positions)) {}
+
+  std::uint64_t count(const CompactRange& tree) override;
+  ProofCursor cursor(const CompactRange& tree) override;
+
+ private:
+  std::unique_ptr<ProofList> all_;
+  std::vector<std::uint64_t> positions_;
+};
+
 // These throw InputError if a proof cannot be had.
 
 void check_whole_tree(const CompactRange& start);

@@ -6,6 +6,7 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "input/rows/row_encoder.hpp"
 #include "tree/compact_range.hpp"
 
 namespace vkmr {
@@ -14,15 +15,13 @@ namespace {
 /// The checks for each kind of proof, in one byte order.
 class Checks {
  public:
-  Checks(const Trusted& trusted, ByteOrder order) : trusted_(trusted), order_(order) {}
+  Checks(const Trusted& trusted, ByteOrder order, std::string_view hex_prefix)
+      : trusted_(trusted), order_(order), hex_prefix_(hex_prefix) {}
 
   Proved operator()(const InclusionClaim& claim) const {
     const Scheme& scheme = *claim.scheme;
     const std::optional<Digest> wanted = trusted_leaf(scheme);
-    if (!wanted && !claim.leaf) {
-      throw TrustError(TrustError::Problem::no_leaf,
-                       "this kind of proof holds no leaf, so it needs a record or a leaf");
-    }
+    if (!wanted && !claim.leaf) refuse_missing_leaf();
     const std::uint64_t size = claim.size ? *claim.size : assumed_size(claim);
     check_tree(scheme, size);
     check_shape(claim, size);
@@ -97,15 +96,80 @@ class Checks {
     check_tree(*tree.scheme, tree.size);
     const auto [indexes, leaves, root] = evaluate(tree);
     if (leaves.empty()) throw MismatchError("wrong leaf: the proof is for no record at all");
-    const std::optional<Digest> wanted = trusted_leaf(*tree.scheme);
-    if (wanted && std::find(leaves.begin(), leaves.end(), *wanted) == leaves.end()) {
-      refuse("leaf", leaves.size() == 1 ? "is for" : "is for others, such as", leaves[0], *wanted);
-    }
+    check_among(leaves, trusted_leaf(*tree.scheme));
     check_root("root", root, tree.root, trusted_root());
     return {.scheme = tree.scheme, .size = tree.size, .indexes = indexes, .leaves = leaves};
   }
 
+  Proved operator()(const SortedPairProof& proof) const {
+    const Scheme& scheme = proof.scheme != nullptr ? *proof.scheme : *trusted_.scheme;
+    check_tree(scheme, proof.size.value_or(trusted_.size.value_or(0)));
+    if (!proof.types.empty() && trusted_.record && trusted_.types.empty()) refuse_missing_types();
+    std::vector<Digest> leaves;
+    leaves.reserve(proof.subjects.size());
+    for (const SortedPairProof::Subject& subject : proof.subjects)
+      leaves.push_back(leaf_of(subject, proof.types, scheme));
+    const std::optional<Digest> wanted = trusted_leaf(scheme);
+    if (leaves.empty() && proof.flags)
+      throw MismatchError("wrong leaf: the proof is for no record at all");
+    if (leaves.empty() && !wanted) refuse_missing_leaf();
+    if (leaves.empty()) leaves.push_back(*wanted);
+    check_among(leaves, wanted);
+
+    const std::optional<std::uint64_t> size = proof.size ? proof.size : trusted_.size;
+    if (size && !proof.flags) check_sorted_length(scheme, *size, proof.path.size());
+    const Digest root = multiproof_root(scheme, leaves, proof.path,
+                                        proof.flags.value_or(std::vector<bool>(proof.path.size())));
+    check_root("root", root, proof.root, trusted_root());
+    return {
+        .scheme = &scheme, .size = proof.flags ? std::nullopt : trusted_.size, .leaves = leaves};
+  }
+
  private:
+  [[noreturn]] static void refuse_missing_leaf() {
+    throw TrustError(TrustError::Problem::no_leaf,
+                     "this kind of proof holds no leaf, so it needs a record or a leaf");
+  }
+
+  [[noreturn]] static void refuse_missing_types() {
+    throw TrustError(TrustError::Problem::no_types,
+                     "this proof is about a typed row, so it needs the types");
+  }
+
+  void check_among(const std::vector<Digest>& leaves, const std::optional<Digest>& wanted) const {
+    if (wanted && std::find(leaves.begin(), leaves.end(), *wanted) == leaves.end()) {
+      refuse("leaf", leaves.size() == 1 ? "is for" : "is for others, such as", leaves[0], *wanted);
+    }
+  }
+
+  [[nodiscard]] Digest leaf_of(const SortedPairProof::Subject& subject,
+                               const std::string& stated_types, const Scheme& scheme) const {
+    // Any node would pass for a leaf, even the root.
+    if (!subject.row && !trusted_.types.empty() && !trusted_.record && !trusted_.leaf) {
+      throw MismatchError("wrong leaf: the proof has only a hash, and no row of those types");
+    }
+    if (!subject.row) return subject.leaf.value();
+    const std::string& types = trusted_.types.empty() ? stated_types : trusted_.types;
+    if (types.empty()) refuse_missing_types();
+    if (!stated_types.empty() && stated_types != types)
+      throw MismatchError("wrong types: the proof has {}, not {}", stated_types, types);
+    const Digest leaf = at_place("value", [&] {
+      return scheme.leaf(
+          RowEncoder(RowTypes(types), scheme.row_encoding).encode(*subject.row).record);
+    });
+    if (subject.leaf && *subject.leaf != leaf)
+      refuse("leaf", "has a value whose leaf is", leaf, *subject.leaf);
+    return leaf;
+  }
+
+  static void check_sorted_length(const Scheme& scheme, std::uint64_t size, std::size_t steps) {
+    if (size > 0 && steps <= tree_height(size) &&
+        (scheme.shape != Shape::array || steps >= floor_log2(size)))
+      return;
+    throw MismatchError("wrong length: no path in a tree of {} has {}", counted(size, "record"),
+                        counted(steps, "step"));
+  }
+
   struct Roots {
     Digest old_root;
     Digest root;
@@ -114,8 +178,8 @@ class Checks {
   [[noreturn]] void refuse(std::string_view what, std::string_view verb, const Digest& found,
                            const Digest& wanted) const {
     const bool reversed = in_order(found, ByteOrder::display) == wanted;
-    throw MismatchError("wrong {}: the proof {} {}, not {}{}", what, verb,
-                        format_digest(found, order_), format_digest(wanted, order_),
+    throw MismatchError("wrong {}: the proof {} {}{}, not {}{}{}", what, verb, hex_prefix_,
+                        format_digest(found, order_), hex_prefix_, format_digest(wanted, order_),
                         reversed ? " (the same bytes in reverse order)" : "");
   }
 
@@ -227,6 +291,7 @@ class Checks {
 
   const Trusted& trusted_;
   ByteOrder order_;
+  std::string_view hex_prefix_;
 };
 
 }  // namespace
@@ -235,6 +300,7 @@ Proved Verifier::check(const Claim& claim) {
   const bool is_consistency = std::holds_alternative<ConsistencyProof>(claim.proof) ||
                               std::holds_alternative<ConsistencyPath>(claim.proof);
   ++(is_consistency ? consistencies_ : inclusions_);
+  if (claim.flaw) throw MismatchError("{}", *claim.flaw);
   if (trusted_.origin && claim.origin && *trusted_.origin != *claim.origin) {
     throw MismatchError("wrong origin: the proof is from the log '{}', not '{}'",
                         printable(*claim.origin), printable(*trusted_.origin));
@@ -242,7 +308,14 @@ Proved Verifier::check(const Claim& claim) {
   if (trusted_.header && claim.header && *trusted_.header != *claim.header) {
     throw MismatchError("wrong header: the proof is from another block");
   }
-  return std::visit(Checks(trusted_, claim.order), claim.proof);
+  const Scheme* const named =
+      std::visit([](const auto& proof) { return proof.scheme; }, claim.proof);
+  const Scheme* const scheme = named != nullptr ? named : trusted_.scheme;
+  if (scheme == nullptr || (named == nullptr && !scheme->sorts_pairs)) {
+    throw TrustError(TrustError::Problem::no_scheme,
+                     "this kind of proof needs a scheme that sorts its pairs");
+  }
+  return std::visit(Checks(trusted_, claim.order, scheme->hex_prefix), claim.proof);
 }
 
 std::uint64_t Verifier::finish() const {

@@ -29,6 +29,8 @@ struct Trusted {
   /// What every inclusion proof must be about: at most one of these two.
   std::optional<Digest> leaf;
   std::optional<std::string> record;
+  /// Of typed rows, as RowTypes::text(). Empty if a proof may choose.
+  std::string types;
   /// From `record` to its leaf. The scheme is known only with each proof.
   std::function<Digest(std::string_view, const Scheme&)> leaf_of =
       [](std::string_view text, const Scheme& tree) { return tree.leaf(bytes_of(text)); };
@@ -39,6 +41,8 @@ class TrustError : public InputError {
  public:
   enum class Problem {
     no_leaf,
+    no_scheme,
+    no_types,
     no_size,
     no_old_root,
     no_old_size,
@@ -59,6 +63,7 @@ struct Proved {
   std::optional<std::uint64_t> size;
   /// Only of a consistency proof, which has no leaves.
   std::optional<std::uint64_t> old_size;
+  /// None where pairs are sorted.
   std::vector<std::uint64_t> indexes;
   std::vector<Digest> leaves;
 };

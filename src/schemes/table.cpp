@@ -8,7 +8,8 @@
 namespace vkmr {
 
 std::span<const Scheme* const> all_schemes() {
-  static const std::array table{&bitcoin_scheme(), &rfc6962_scheme()};
+  static const std::array table{&bitcoin_scheme(), &rfc6962_scheme(), &keccak_scheme(),
+                                &openzeppelin_scheme()};
   return table;
 }
 

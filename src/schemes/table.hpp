@@ -11,6 +11,8 @@ namespace vkmr {
 // such as another program's format of proofs.
 const Scheme& bitcoin_scheme();
 const Scheme& rfc6962_scheme();
+const Scheme& keccak_scheme();
+const Scheme& openzeppelin_scheme();
 
 /// The default comes first.
 std::span<const Scheme* const> all_schemes();

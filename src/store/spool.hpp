@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -79,6 +80,35 @@ class Spool {
   }
 
   PageStore pages_;
+};
+
+/// A list of texts, in bounded memory.
+class TextSpool {
+ public:
+  explicit TextSpool(std::size_t memory_limit) : ends_(memory_limit / 8), bytes_(memory_limit) {}
+
+  [[nodiscard]] std::uint64_t size() const { return size_; }
+
+  void push_back(std::string_view text) {
+    bytes_.write(end_, text);
+    end_ += text.size();
+    ends_.write(++size_, {&end_, 1});
+  }
+
+  void append_to(std::string& out, std::uint64_t position) {
+    std::array<std::uint64_t, 2> bounds{};
+    ends_.read(position, bounds);
+    const auto size = static_cast<std::size_t>(bounds[1] - bounds[0]);
+    out.resize(out.size() + size);
+    bytes_.read(bounds[0], std::span(out).last(size));
+  }
+
+ private:
+  /// After a first 0.
+  Spool<std::uint64_t> ends_;
+  Spool<char> bytes_;
+  std::uint64_t size_ = 0;
+  std::uint64_t end_ = 0;
 };
 
 /// A spool of entries that are added in ascending order of their member `index`.

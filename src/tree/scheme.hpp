@@ -10,6 +10,17 @@
 
 namespace vkmr {
 
+enum class Shape {
+  /// Neighbours pair, level by level. Such a tree can be built as its leaves arrive.
+  levels,
+  /// A binary heap, with the first leaf in its last slot. Every leaf's place depends on their
+  /// number.
+  array,
+};
+
+/// How the typed columns of a row become a record: as Solidity's abi.encode or abi.encodePacked.
+enum class RowEncoding { none, abi, packed };
+
 /// A kind of tree: one row of the table in schemes/. There is one object for each, so schemes are
 /// compared by address.
 struct Scheme {
@@ -19,9 +30,20 @@ struct Scheme {
   OddNodeRule odd_node;
   /// Nothing if a tree needs at least one leaf.
   std::optional<Digest> empty_root;
+  /// Whether a node hashes the lower of its children first. A proof then needs no index, and shows
+  /// none. Only such a tree can sort its leaves or be an array.
+  bool sorts_pairs = false;
+  /// Unless the user says otherwise.
+  bool sorts_leaves = false;
+  /// Engines build only levels; job/held_leaves makes an array of those.
+  Shape shape = Shape::levels;
+  RowEncoding row_encoding = RowEncoding::none;
+  /// What its users write before the hex of a hash.
+  std::string_view hex_prefix;
   /// How its shaders turn a digest's bytes into 32-bit words.
   std::endian shader_word_order;
-  /// In hex, for each of bench::Workload::kCounts, from another implementation.
+  /// In hex, for each of bench::Workload::kCounts, from another implementation. They are those of
+  /// the records in their order, in levels.
   std::array<std::string_view, 5> benchmark_roots;
 
   [[nodiscard]] const Hasher& hasher() const { return hashes.fastest(); }
@@ -29,6 +51,15 @@ struct Scheme {
   [[nodiscard]] Digest node(const Digest& left, const Digest& right) const {
     return hasher().node(left, right);
   }
+  /// Only where the root fixes the order and the end of the list.
+  [[nodiscard]] bool has_consistency_proofs() const {
+    return !sorts_pairs && !odd_node.is_ambiguous();
+  }
+
+  [[nodiscard]] std::string shown(const Digest& digest, ByteOrder order = ByteOrder::digest) const {
+    return std::string(hex_prefix).append(format_digest(digest, order));
+  }
+
   /// The node one level above the last of a level of odd width.
   [[nodiscard]] Digest parent_of_odd(const Digest& odd) const {
     return odd_node.parent(odd, hasher());

@@ -17,7 +17,7 @@ class Commands : public ShellTest {
   Commands() { shell_.write("abc", "a\nb\nc\n"); }
 
   static std::string hex_root(SchemeId scheme, const std::vector<std::string>& records) {
-    return format_digest(oracle::root(scheme, records));
+    return scheme_of(scheme).shown(oracle::root(scheme, records));
   }
 
   /// The root of what `seq COUNT` prints.

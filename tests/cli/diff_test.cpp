@@ -5,7 +5,10 @@ namespace {
 
 class Diff : public Commands {
  protected:
-  Diff() { ok("strm a b c d e >old; strm a x c e f >new; vkmr --save-tree old.tree old; vkmr --save-tree new.tree new"); }
+  Diff() {
+    ok("strm a b c d e >old; strm a x c e f >new; vkmr --save-tree old.tree old; vkmr --save-tree "
+       "new.tree new");
+  }
 
   /// What a command prints that must find differences.
   std::string differences(const std::string& command) const {
@@ -51,8 +54,10 @@ TEST_F(Diff, NamesThePathsOfAFolderAndThePlaceOfAChunk) {
   ok("mkdir -p f/d; for n in a d/b e z; do echo $n >f/$n; done; vkmr -r --save-tree t f; "
      "echo 2 >f/d/b; rm f/z");
   EXPECT_THAT(differences("vkmr --diff t f"), ::testing::StartsWith("2c2\n> d/b\n4d3\n"));
-  EXPECT_THAT(differences("vkmr --chunk-size 4 --save-tree t old >/dev/null; strm a b c x e | vkmr --diff t"),
-              ::testing::StartsWith("2c2\n> 1 chunk from byte 4\n"));
+  EXPECT_THAT(
+      differences(
+          "vkmr --chunk-size 4 --save-tree t old >/dev/null; strm a b c x e | vkmr --diff t"),
+      ::testing::StartsWith("2c2\n> 1 chunk from byte 4\n"));
 }
 
 TEST_F(Diff, SaysWhenItCannotGetBackInStep) {
@@ -65,7 +70,9 @@ TEST_F(Diff, PrintsNothingIfThereIsTrouble) {
   fails("vkmr --diff old missing", 2, "missing: cannot open");
   fails("vkmr --input hex --diff <(strm 00 11) <(strm 22 11 zz)", 2, "line 3");
   // The other side's writer never ends.
-  fails("mkfifo p; exec 3<>p; yes 00 | head -c 90000 >&3 & timeout 20 vkmr --input hex --diff old p", 2, "old: line 1");
+  fails(
+      "mkfifo p; exec 3<>p; yes 00 | head -c 90000 >&3 & timeout 20 vkmr --input hex --diff old p",
+      2, "old: line 1");
   fails("vkmr --scheme rfc6962 --save-tree log old >/dev/null; vkmr --diff log new.tree", 2,
         "new.tree: its scheme is bitcoin, not rfc6962");
   fails("vkmr --save-state s old >/dev/null; vkmr --diff s new", 2, "s: it is a state");

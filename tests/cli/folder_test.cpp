@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <map>
 
 #include "base/error.hpp"
@@ -45,7 +46,7 @@ class Folder : public Commands {
 };
 
 TEST_F(Folder, HasTheLinesOfSha256sumAsItsRecords) {
-  for (const SchemeId scheme : kSchemeIds) {
+  for (const SchemeId scheme : kSha256Schemes) {
     const std::string line = hex_root(scheme, records_) + "  f\n";
     for (const char* options :
          {"", "--threads 1", "--threads 5", "--device vulkan", "--cross-check"}) {

@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "base/base64.hpp"
@@ -52,12 +53,12 @@ TEST_F(ProofCommands, SmallCases) {
 }
 
 TEST_F(ProofCommands, TheCpuAgreesWithTheReference) {
-  for (const SchemeId scheme : kSchemeIds) check_device("cpu", scheme);
+  for (const SchemeId scheme : kStreamingSchemes) check_device("cpu", scheme);
 }
 
 TEST_F(ProofCommands, VulkanAgreesWithTheReference) {
   if (run("vkmr --device vulkan abc").status != 0) GTEST_SKIP() << "there is no Vulkan device";
-  for (const SchemeId scheme : kSchemeIds) check_device("vulkan", scheme);
+  for (const SchemeId scheme : kStreamingSchemes) check_device("vulkan", scheme);
 }
 
 TEST_F(ProofCommands, VerifySaysWhatWasWrong) {

@@ -33,7 +33,7 @@ class SavedTrees : public Commands {
 };
 
 TEST_F(SavedTrees, GiveTheProofsOfTheDataAtEverySizeAndAcrossResumes) {
-  for (const SchemeId scheme : kSchemeIds) {
+  for (const SchemeId scheme : kStreamingSchemes) {
     const std::string options = formatted("--scheme {}", scheme_name(scheme));
     ok("seq 1 | vkmr --save-tree t " + options);
     int last = 1;

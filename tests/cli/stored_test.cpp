@@ -23,7 +23,7 @@ class Stored : public Commands, public ::testing::WithParamInterface<const char*
 INSTANTIATE_TEST_SUITE_P(Releases, Stored, ::testing::Values("1.0.0"));
 
 TEST_P(Stored, StatesGoOn) {
-  for (const SchemeId scheme : kSchemeIds) {
+  for (const SchemeId scheme : kSha256Schemes) {
     EXPECT_EQ(ok(formatted("seq 12 40 | vkmr --resume {}.state", scheme_name(scheme))),
               counting_root(scheme, 40) + "\n");
   }
@@ -49,7 +49,7 @@ TEST_P(Stored, StatesOfBlocksKeepTheirKind) {
 }
 
 TEST_P(Stored, ProofsVerify) {
-  for (const SchemeId scheme : kSchemeIds) {
+  for (const SchemeId scheme : kSha256Schemes) {
     EXPECT_EQ(ok(formatted("vkmr verify --scheme {0} --size 11 --root {1} {0}.proofs",
                            scheme_name(scheme), counting_root(scheme, 11))),
               "OK: 2 proofs\n");
@@ -64,9 +64,11 @@ using StoredTrees = Commands;
 // Of `seq 0 300`, with --header 1.
 TEST_F(StoredTrees, Version1GivesProofsAndGoesOn) {
   std::filesystem::copy(source_folder() / "tests/cli/stored/1.1.0/rfc6962.tree", shell_.path("t"));
-  ok("vkmr prove --tree t --record 7 | vkmr verify --record 7 --root " + counting_root(SchemeId::rfc6962, 300));
-  EXPECT_EQ(ok("seq 0 600 | vkmr --resume t --skip-saved --save-tree t && seq 0 600 | vkmr --diff t"),
-            counting_root(SchemeId::rfc6962, 600) + "\n");
+  ok("vkmr prove --tree t --record 7 | vkmr verify --record 7 --root " +
+     counting_root(SchemeId::rfc6962, 300));
+  EXPECT_EQ(
+      ok("seq 0 600 | vkmr --resume t --skip-saved --save-tree t && seq 0 600 | vkmr --diff t"),
+      counting_root(SchemeId::rfc6962, 600) + "\n");
 }
 
 }  // namespace

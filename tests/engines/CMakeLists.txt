@@ -1,5 +1,6 @@
 # Each kernel has a test of its own, which shows as skipped if this processor cannot run it.
 get_target_property(kernels vkmr_hash KERNELS)
+list(REMOVE_DUPLICATES kernels)
 set(elsewhere *vulkan*)
 foreach(kernel ${kernels})
   vkmr_cases(kernel_${kernel} engines */cpu_${kernel}_*)
@@ -7,8 +8,9 @@ foreach(kernel ${kernels})
 endforeach()
 # These are slow under an emulator, where they would show nothing new.
 vkmr_cases(default_cpu engines */cpu_bitcoin:*/cpu_rfc6962)
+vkmr_cases(default_cpu_keccak engines */cpu_keccak:*/cpu_openzeppelin)
 vkmr_cases(queues engines Queues.*)
-string(APPEND elsewhere :*/cpu_bitcoin:*/cpu_rfc6962:Queues.*)
+string(APPEND elsewhere :*/cpu_bitcoin:*/cpu_rfc6962:*/cpu_keccak:*/cpu_openzeppelin:Queues.*)
 
 vkmr_test(engines
   SOURCES bench_test.cpp conformance_test.cpp dispatch_test.cpp driver_test.cpp queues_test.cpp
@@ -25,6 +27,8 @@ endfunction()
 # On the best device. Without a GPU that is lavapipe, with subgroups of 8.
 vulkan_conformance(vulkan_bitcoin *vulkan_bitcoin*)
 vulkan_conformance(vulkan_rfc6962 *vulkan_rfc6962*)
+vulkan_conformance(vulkan_keccak *vulkan_keccak*)
+vulkan_conformance(vulkan_openzeppelin *vulkan_openzeppelin*)
 foreach(lanes 4 16)
   math(EXPR bits "32 * ${lanes}")
   # Mesa's shader cache would give code for one width to another. Lavapipe needs no uploads, so the

@@ -15,6 +15,7 @@
 #include "hash/sha256/messages.hpp"
 #include "input/line_error.hpp"
 #include "input/record_source.hpp"
+#include "job/held_leaves.hpp"
 #include "job/select_engine.hpp"
 #include "proof/capture.hpp"
 #include "proof/record_search.hpp"
@@ -52,7 +53,8 @@ std::vector<Subject> all_subjects() {
       subjects.push_back({formatted("cpu:{}", kernel.name), scheme});
     }
     subjects.push_back({"vulkan", scheme, Reduction::subgroup});
-    subjects.push_back({"vulkan", scheme, Reduction::plain});
+    // Its nodes are those of keccak.
+    if (scheme != SchemeId::openzeppelin) subjects.push_back({"vulkan", scheme, Reduction::plain});
   }
   return subjects;
 }
@@ -483,6 +485,31 @@ TEST_P(Conformance, StopsAtTheLeavesAndStartsFromThem) {
   RecordSource source({leaves.front().data(), leaves.size() * sizeof(Digest)}, sizes,
                       Encoding::hash);
   EXPECT_EQ(engine().run(source, empty()).tree.root(), oracle::root(scheme(), records));
+}
+
+TEST_P(Conformance, LeavesThatDifferInOneByte) {
+  // Where pairs are sorted, each byte must count, and before all later ones.
+  std::string lines;
+  for (std::size_t at = 0; at < 2 * sizeof(Digest); ++at) {
+    std::array<Digest, 2> pair{};
+    std::fill(pair[0].begin() + static_cast<std::ptrdiff_t>(at / 2), pair[0].end(), 0x7f);
+    pair[1][at / 2] = 0x80;
+    lines += formatted("{}\n{}\n", format_digest(pair[at % 2]), format_digest(pair[1 - at % 2]));
+  }
+  EXPECT_TRUE(agrees(lines, {{.encoding = Encoding::hash}}));
+}
+
+TEST_P(Conformance, ReducesHeldLeaves) {
+  const std::vector<Digest> all = oracle::leaves(scheme(), random_records(700));
+  for (const std::ptrdiff_t count : {1, 2, 3, 5, 6, 7, 255, 256, 257, 700}) {
+    std::vector<Digest> leaves(all.begin(), all.begin() + count);
+    std::vector<Digest> expected = leaves;
+    if (count % 3 != 0) std::sort(expected.begin(), expected.end());
+    EXPECT_EQ(engine().root(reduce_held_leaves(engine(), leaves, count % 3 != 0)),
+              scheme() == SchemeId::openzeppelin ? oracle::array_root(expected)
+                                                 : oracle::root(scheme(), expected))
+        << count;
+  }
 }
 
 TEST_P(Conformance, WholeRecordsOfAnyBytes) {

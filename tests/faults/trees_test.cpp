@@ -26,11 +26,13 @@ TEST_F(SavingTrees, SurvivesAFailureOrASignalAtEveryStep) {
       int failures = 0;
       for (int step = 1;; ++step) {
         SCOPED_TRACE(formatted("{} {}:{}", command, fault, step));
-        const Outcome outcome =
-            run(formatted("cp before s/t; {}{}", with_shim(formatted("{}:{}", fault, step)), command));
+        const Outcome outcome = run(
+            formatted("cp before s/t; {}{}", with_shim(formatted("{}:{}", fault, step)), command));
         failures += outcome.status != 0 ? 1 : 0;
         EXPECT_EQ(outcome.out.empty(), outcome.status != 0);
-        EXPECT_EQ(ok(formatted("vkmr --diff {} s/t && ls -A s", outcome.status == 0 ? "after" : "before")), "t\n");
+        EXPECT_EQ(ok(formatted("vkmr --diff {} s/t && ls -A s",
+                               outcome.status == 0 ? "after" : "before")),
+                  "t\n");
         if (!outcome.err.starts_with("struck")) break;
       }
       EXPECT_GE(failures, 2) << command << fault;

@@ -4,7 +4,7 @@ endif()
 
 # Other builds only list these sources, for the linter.
 add_library(vkmr_fuzz_targets OBJECT EXCLUDE_FROM_ALL
-  engines.cpp formats.cpp logs.cpp main.cpp records.cpp ../engines/samples.cpp)
+  engines.cpp formats.cpp logs.cpp main.cpp records.cpp rows.cpp ../engines/samples.cpp)
 target_include_directories(vkmr_fuzz_targets PRIVATE ..)
 target_link_libraries(vkmr_fuzz_targets PUBLIC vkmr_log)
 vkmr_compile_as_one(vkmr_fuzz_targets)
@@ -28,7 +28,7 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang" AND VKMR_SANITIZE MATCHES address)
       -seed=1 -runs=${runs} -timeout=60 -verbosity=0)
   endfunction()
   foreach(target framing hex base64 utf16 hashes block transaction proof checkpoint check_line state
-                 keys note entries)
+                 keys note entries csv dump)
     fuzz_briefly(${target} 20000)
   endforeach()
   fuzz_briefly(tree 5000)

@@ -114,6 +114,14 @@ bool judge(const Claim& claim) {
   static const InclusionProof bitcoin = known_proof(SchemeId::bitcoin);
   static const InclusionProof log = known_proof(SchemeId::rfc6962);
   static const Digest old_root = known_tree(SchemeId::rfc6962, 0, kOldSize).root();
+  // Such a tree does not fix a leaf's place, and the known ones are of other schemes.
+  if (std::holds_alternative<SortedPairProof>(claim.proof)) {
+    const Trusted sorted{
+        .root = log.root, .scheme = &keccak_scheme(), .leaf = log.leaf, .types = "uint8"};
+    require(!unless_refused([&] { return Verifier(sorted).check(claim), true; }),
+            "a false inclusion");
+    return false;
+  }
   const Scheme* scheme = std::visit([](const auto& proof) { return proof.scheme; }, claim.proof);
   const InclusionProof& truth = scheme == bitcoin.scheme ? bitcoin : log;
   const auto accepts = [&](const Trusted& trusted) {
@@ -165,6 +173,8 @@ Texts checked_proof_seeds() {
     reader.feed(seed);
     reader.finish();
   }
+  seeds.push_back(
+      formatted(R"({{"leaves":[[1],["2"]],"proof":["0x{:064}"],"proofFlags":[true,false]}})", 1));
   return seeds;
 }
 

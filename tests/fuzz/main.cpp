@@ -22,7 +22,8 @@ std::optional<std::string> option(std::span<char*> arguments, std::string_view p
 
 Target find_target(const std::string& name) {
   std::string names;
-  for (const auto& group : {record_targets(), format_targets(), log_targets(), engine_targets()}) {
+  for (const auto& group :
+       {record_targets(), format_targets(), log_targets(), row_targets(), engine_targets()}) {
     for (const Target& target : group) {
       if (target.name == name) return target;
       names += formatted(" {}", target.name);

@@ -22,6 +22,7 @@ struct Target {
 std::vector<Target> record_targets();
 std::vector<Target> format_targets();
 std::vector<Target> log_targets();
+std::vector<Target> row_targets();
 std::vector<Target> engine_targets();
 
 inline void require(bool holds, const std::string& finding) {

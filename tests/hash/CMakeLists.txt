@@ -1,6 +1,6 @@
 # The layers under the kernels share their program, which saves compiling GoogleTest twice more.
 vkmr_test(hash
-  SOURCES fenced.cpp kernels_test.cpp ../base/codecs_test.cpp ../base/text_test.cpp
+  SOURCES fenced.cpp keccak_test.cpp kernels_test.cpp ../base/codecs_test.cpp ../base/text_test.cpp
           ../tree/compact_range_test.cpp ../os/cpu_quota_test.cpp
   USES vkmr_hash
   FILTER -*Nist*)

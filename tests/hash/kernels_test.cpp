@@ -51,7 +51,7 @@ struct Choice {
 
 std::vector<Choice> every_choice() {
   std::vector<Choice> choices;
-  for (const SchemeId id : kSchemeIds) {
+  for (const SchemeId id : kSha256Schemes) {
     choices.push_back({id, nullptr});
     for (const Kernel* kernel : sha256::supported_kernels()) choices.push_back({id, kernel});
   }

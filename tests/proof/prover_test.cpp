@@ -56,7 +56,7 @@ class Provers : public ::testing::TestWithParam<SchemeId> {
   static CompactRange empty() { return CompactRange(scheme_of(GetParam())); }
 };
 
-INSTANTIATE_TEST_SUITE_P(Schemes, Provers, ::testing::ValuesIn(kSchemeIds),
+INSTANTIATE_TEST_SUITE_P(Schemes, Provers, ::testing::ValuesIn(kSha256Schemes),
                          [](const auto& test) { return std::string(scheme_name(test.param)); });
 
 TEST_P(Provers, EveryProofOfEverySmallTreeIsAsDefinedAndVerifies) {

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <random>
 
 #include "base/format.hpp"
@@ -42,7 +43,7 @@ TEST(State, VersionOneStaysAsItIs) {
 }
 
 TEST(State, KeepsEverythingOfEveryRange) {
-  for (const SchemeId scheme : kSchemeIds) {
+  for (const SchemeId scheme : kStreamingSchemes) {
     const Digests leaves = lettered_leaves(scheme, "abcdeeghijklmnopq");
     for (std::size_t end = 0; end <= leaves.size(); ++end) {
       for (std::size_t begin = 0; begin <= end; ++begin) {
@@ -111,7 +112,7 @@ TEST(State, AFileThatAppearsDuringARunIsLookedAtBeforeItIsReplaced) {
 
 TEST(Merge, TakesShardsInAnyOrder) {
   std::mt19937 random(5);
-  for (const SchemeId scheme : kSchemeIds) {
+  for (const SchemeId scheme : kStreamingSchemes) {
     for (std::size_t size = 1; size <= 70; ++size) {
       const Digests leaves = numbered_leaves(scheme, size);
       std::vector<NamedState> shards;

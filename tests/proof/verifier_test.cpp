@@ -69,7 +69,7 @@ void expect_every_damage_refused(const InclusionProof& proof) {
 }
 
 TEST(Verifier, RefusesEveryDamagedInclusionProof) {
-  for (const SchemeId scheme : kSchemeIds) {
+  for (const SchemeId scheme : kSha256Schemes) {
     for (const std::size_t size : {1U, 2U, 3U, 4U, 5U, 6U, 7U, 8U, 9U, 13U, 16U, 17U, 35U}) {
       for (const InclusionProof& proof : all_proofs(scheme, numbered_leaves(scheme, size))) {
         SCOPED_TRACE(formatted("{}, index {} of {}", scheme_name(scheme), proof.index, size));

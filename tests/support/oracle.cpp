@@ -1,5 +1,7 @@
 #include "support/oracle.hpp"
 
+#include <utility>
+
 #ifdef _WIN32
 #include "os/win32.hpp"
 // It needs the types of windows.h.
@@ -9,6 +11,7 @@
 #else
 #define OPENSSL_SUPPRESS_DEPRECATED  // The EVP interface is several times slower on short messages.
 #include <openssl/sha.h>
+#include <algorithm>
 #endif
 
 namespace vkmr::test::oracle {
@@ -34,12 +37,56 @@ Digest sha256(std::string_view message) {
   return digest;
 }
 
+Digest keccak256(std::string_view message, std::uint8_t padding) {
+  constexpr std::size_t kRate = 136;
+  std::string padded = std::string(message) + static_cast<char>(padding);
+  padded.resize(round_up(padded.size(), kRate));
+  padded.back() = static_cast<char>(padded.back() | 0x80);
+  std::array<std::uint64_t, 25> a{};
+  for (std::size_t block = 0; block < padded.size(); block += kRate) {
+    for (std::size_t i = 0; i < kRate / 8; ++i)
+      a[i] ^= load_little_endian_64(&bytes_of(padded)[block + 8 * i]);
+    for (unsigned round = 0, lfsr = 1; round < 24; ++round) {
+      std::array<std::uint64_t, 5> c{};
+      std::array<std::uint64_t, 25> b{};
+      for (std::size_t i = 0; i < 25; ++i) c[i % 5] ^= a[i];
+      for (std::size_t i = 0; i < 25; ++i) a[i] ^= c[(i + 4) % 5] ^ std::rotl(c[(i + 1) % 5], 1);
+      b[0] = a[0];
+      for (unsigned t = 0, x = 1, y = 0; t < 24; ++t, x = std::exchange(y, (2 * x + 3 * y) % 5)) {
+        b[y + 5 * ((2 * x + 3 * y) % 5)] =
+            std::rotl(a[x + 5 * y], static_cast<int>((t + 1) * (t + 2) / 2));
+      }
+      for (std::size_t i = 0; i < 25; ++i)
+        a[i] = b[i] ^ (~b[i / 5 * 5 + (i + 1) % 5] & b[i / 5 * 5 + (i + 2) % 5]);
+      for (unsigned j = 0; j < 7; ++j, lfsr = (lfsr << 1 ^ (lfsr >> 7) * 0x71) % 256)
+        a[0] ^= std::uint64_t{lfsr % 2} << ((1U << j) - 1);
+    }
+  }
+  Digest digest;
+  for (std::size_t i = 0; i < 4; ++i) store_little_endian_64(a[i], &digest[8 * i]);
+  return digest;
+}
+
+Digest array_root(const std::vector<Digest>& leaves) {
+  std::vector<Digest> slots(leaves.size() - 1);
+  slots.insert(slots.end(), leaves.rbegin(), leaves.rend());
+  for (std::size_t i = leaves.size() - 1; i-- > 0;)
+    slots[i] = node(SchemeId::openzeppelin, slots[2 * i + 1], slots[2 * i + 2]);
+  return slots.front();
+}
+
 Digest leaf(SchemeId scheme, std::string_view record) {
+  if (scheme == SchemeId::keccak) return keccak256(record);
+  if (scheme == SchemeId::openzeppelin) return keccak256(text_of(keccak256(record)));
   if (scheme == SchemeId::bitcoin) return sha256(text_of(sha256(record)));
   return sha256('\0' + std::string(record));
 }
 
 Digest node(SchemeId scheme, const Digest& left, const Digest& right) {
+  if (scheme == SchemeId::keccak || scheme == SchemeId::openzeppelin) {
+    return keccak256(
+        std::string(text_of(std::min(left, right))).append(text_of(std::max(left, right))));
+  }
   const std::string both = std::string(text_of(left)).append(text_of(right));
   return scheme == SchemeId::bitcoin ? leaf(scheme, both) : sha256('\1' + both);
 }

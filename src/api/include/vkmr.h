@@ -52,7 +52,7 @@ typedef struct vkmr_tree_options {
   uint64_t flags;
   uint64_t header_lines; /* To skip at the start of each input. */
   uint64_t chunk_size;   /* If not 0, inputs are cut into records of this size, not into lines. */
-  const char* scheme;    /* "bitcoin" or "rfc6962"; NULL for the state's, or else "bitcoin". */
+  const char* scheme;    /* "bitcoin", "rfc6962" or "keccak"; NULL: the state's, or "bitcoin". */
   const char* input;     /* What a line holds, such as "hex" or "hash"; NULL for "text". */
   const char* state;     /* The text of a saved state to go on from, or NULL. */
 } vkmr_tree_options;

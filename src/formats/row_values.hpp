@@ -1,0 +1,37 @@
+#pragma once
+
+#include "base/mutex.hpp"
+#include "input/rows/row_types.hpp"
+#include "store/spool.hpp"
+
+namespace vkmr {
+
+/// The typed rows of a tree as JSON arrays, in bounded memory. Safe from several threads.
+class RowValues {
+ public:
+  RowValues(RowTypes types, std::uint64_t first_index)
+      : types_(std::move(types)), first_index_(first_index) {}
+
+  [[nodiscard]] const RowTypes& types() const { return types_; }
+
+  void add(const Cells& cells) {
+    const MutexLock lock(mutex_);
+    text_.clear();
+    types_.append_json(cells, text_);
+    values_.push_back(text_);
+  }
+
+  void append_to(std::string& out, std::uint64_t index) const {
+    const MutexLock lock(mutex_);
+    values_.append_to(out, index - first_index_);
+  }
+
+ private:
+  RowTypes types_;
+  std::uint64_t first_index_;
+  mutable Mutex mutex_;
+  std::string text_ VKMR_GUARDED_BY(mutex_);
+  mutable TextSpool values_ VKMR_GUARDED_BY(mutex_){128 * kMiB};
+};
+
+}  // namespace vkmr

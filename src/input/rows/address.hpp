@@ -1,0 +1,44 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "input/rows/wide_integer.hpp"
+
+namespace vkmr {
+
+/// In the last 20 bytes of the word. Throws InputError unless the text is 0x and 40 hex digits.
+AbiWord parse_address(std::string_view text);
+
+/// The EIP-55 checksums of addresses, which are quicker to check many at a time.
+class AddressChecksums {
+ public:
+  struct Wrong {
+    std::uint64_t line;
+    std::size_t column;
+    std::string cause;
+  };
+
+  /// For a text that parse_address() has taken. One without both cases has no checksum.
+  void add(std::string_view text, std::uint64_t line, std::size_t column);
+
+  /// The first wrong one since the last call, if any.
+  std::optional<Wrong> check();
+
+ private:
+  static constexpr std::size_t kDigits = 40;
+
+  struct Address {
+    std::array<char, kDigits> digits;
+    std::uint64_t line;
+    std::size_t column;
+  };
+
+  std::vector<Address> addresses_;
+};
+
+}  // namespace vkmr

@@ -1,0 +1,60 @@
+#pragma once
+
+#include "base/error.hpp"
+#include "input/rows/address.hpp"
+#include "input/rows/row_types.hpp"
+#include "tree/scheme.hpp"
+
+namespace vkmr {
+
+/// A row that is valid, except perhaps for the checksums of its addresses.
+struct Row {
+  /// Where it begins, from 1.
+  std::uint64_t line;
+  const Cells& cells;
+  /// One for each column; only those of a fixed-size type that is no array have a value.
+  std::span<const AbiWord> words;
+  Bytes record;
+};
+
+/// A cell is not of its column's type. The message begins with the column's number.
+class CellError : public InputError {
+ public:
+  CellError(std::size_t index, std::string_view cause)
+      : InputError("column {}: {}", index + 1, cause), column(index) {}
+
+  /// From 0.
+  std::size_t column;
+};
+
+/// Turns rows into records.
+class RowEncoder {
+ public:
+  RowEncoder(RowTypes types, RowEncoding encoding);
+
+  [[nodiscard]] const RowTypes& types() const { return types_; }
+
+  /// Throws CellError, or InputError for a wrong number of cells. The result is valid until the
+  /// next call. Addresses are added to `checksums`, unless that is null.
+  Row encode(const Cells& cells, std::uint64_t line = 0, AddressChecksums* checksums = nullptr);
+
+ private:
+  /// Returns the number of its bytes or elements.
+  std::size_t append_content(std::size_t column, std::string_view cell,
+                             std::vector<std::uint8_t>& out);
+  AbiWord word_of(std::size_t column, std::string_view text);
+
+  RowTypes types_;
+  RowEncoding encoding_;
+  /// The ABI's size without the contents of dynamic columns.
+  std::size_t head_size_ = 0;
+
+  // Of the present row.
+  std::uint64_t line_ = 0;
+  AddressChecksums* checksums_ = nullptr;
+  std::vector<AbiWord> words_;
+  std::vector<std::uint8_t> record_;
+  std::vector<std::uint8_t> tails_;
+};
+
+}  // namespace vkmr

@@ -1,0 +1,61 @@
+#pragma once
+
+#include "input/batch_source.hpp"
+#include "input/bytes/byte_input.hpp"
+#include "input/rows/csv_reader.hpp"
+
+namespace vkmr {
+
+/// The records of typed rows. One thread at a time reads and encodes them, since a quote may span
+/// lines and a record is larger than its text.
+class RowSource final : public BatchSource {
+ public:
+  /// From where the stream of `input` is. That must outlive this.
+  RowSource(ByteInput& input, const InputFormat& format, std::uint64_t lines_before)
+      : BatchSource(Content::decoded), input_(input), reader_(format, lines_before) {}
+
+  std::optional<PlainRecord> next_record(const Hasher& hasher) override;
+  std::uint64_t skip_records(std::uint64_t count, unsigned threads) override;
+  std::unique_ptr<BatchSource> twin() override;
+  void on_rows(const std::function<void(const Row&)>& notify) override { notify_ = notify; }
+
+  [[nodiscard]] bool has_random_access() const override { return false; }
+  [[nodiscard]] std::optional<std::uint64_t> remaining() const override;
+  [[nodiscard]] bool ends_within_record() const override {
+    return input_.stream().last_byte() != '\n';
+  }
+  [[nodiscard]] ReadProgress progress() const override {
+    return {input_.streamed_bytes(), input_.size()};
+  }
+
+ private:
+  /// Records whose rows have passed every check.
+  struct Block {
+    std::vector<std::uint8_t> bytes;
+    std::vector<std::size_t> sizes;
+    /// Not for batches, which have no use for them.
+    std::vector<std::string> texts;
+    // Of the first that has not been taken.
+    std::size_t next = 0;
+    std::size_t offset = 0;
+  };
+
+  RowSource(std::unique_ptr<ByteInput> input, const RowSource& original);
+
+  Filler claim(BatchRoom& room) override;
+  void interrupt() override { input_.stream().cancel(); }
+
+  /// Reads more rows if the block is used up. Returns false at the end.
+  bool has_record();
+  Bytes take_record();
+
+  /// Only a twin has it.
+  std::unique_ptr<ByteInput> own_input_;
+  ByteInput& input_;
+  CsvReader reader_;
+  Block block_;
+  bool keeps_texts_ = false;
+  std::function<void(const Row&)> notify_;
+};
+
+}  // namespace vkmr

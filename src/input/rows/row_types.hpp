@@ -1,0 +1,64 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace vkmr {
+
+/// A Solidity type.
+struct ColumnType {
+  enum class Kind {
+    address,
+    boolean,
+    unsigned_integer,
+    signed_integer,
+    fixed_bytes,
+    bytes,
+    string
+  };
+
+  /// These two describe the elements of an array.
+  Kind kind = Kind::address;
+  /// In bytes; 0 for `bytes` and `string`.
+  std::size_t size = 0;
+  bool is_array = false;
+  /// Of an array whose type fixes it.
+  std::optional<std::size_t> length;
+  std::string name;
+
+  [[nodiscard]] bool is_dynamic() const { return size == 0 || (is_array && !length); }
+  [[nodiscard]] bool is_address() const { return kind == Kind::address && !is_array; }
+  [[nodiscard]] bool is_integer() const {
+    return (kind == Kind::unsigned_integer || kind == Kind::signed_integer) && !is_array;
+  }
+};
+
+/// The text of each column of a row, without its quotes. That of an array is JSON.
+using Cells = std::vector<std::string>;
+
+/// The columns of typed rows.
+class RowTypes {
+ public:
+  /// From names with commas between them. Throws InputError.
+  explicit RowTypes(std::string_view names);
+
+  [[nodiscard]] const std::vector<ColumnType>& columns() const { return columns_; }
+  /// One spelling for all that mean the same.
+  [[nodiscard]] const std::string& text() const { return text_; }
+  /// The names as a JSON array.
+  [[nodiscard]] std::string json() const;
+
+  /// The cells of a valid row as a JSON array, with numbers as strings.
+  void append_json(const Cells& cells, std::string& out) const;
+
+ private:
+  std::vector<ColumnType> columns_;
+  std::string text_;
+};
+
+/// Those of a JSON array of numbers, booleans or strings without escapes. Throws InputError.
+std::vector<std::string_view> elements_of(std::string_view array);
+
+}  // namespace vkmr

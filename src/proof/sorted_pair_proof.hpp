@@ -1,0 +1,34 @@
+#pragma once
+
+#include "input/rows/row_types.hpp"
+#include "tree/scheme.hpp"
+
+namespace vkmr {
+
+/// A proof in a tree whose nodes hash sorted pairs, with as much as its format states.
+struct SortedPairProof {
+  /// A leaf, a typed row, or both.
+  struct Subject {
+    std::optional<Digest> leaf;
+    std::optional<Cells> row;
+  };
+
+  /// Null if it names none.
+  const Scheme* scheme = nullptr;
+  std::optional<std::uint64_t> size;
+  std::optional<Digest> root;
+  /// As RowTypes::text(), or empty.
+  std::string types;
+  /// None for a bare path, and several only in a multiproof.
+  std::vector<Subject> subjects;
+  std::vector<Digest> path;
+  /// Only a multiproof has them.
+  std::optional<std::vector<bool>> flags;
+};
+
+/// The root that a multiproof of at least one leaf leads to. Throws MismatchError if its parts do
+/// not fit together. A single path is one whose flags are all false.
+Digest multiproof_root(const Scheme& scheme, std::span<const Digest> leaves,
+                       std::span<const Digest> hashes, const std::vector<bool>& flags);
+
+}  // namespace vkmr

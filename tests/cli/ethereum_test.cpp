@@ -1,0 +1,335 @@
+#include <map>
+#include <utility>
+
+#include "base/hex.hpp"
+#include "base/text.hpp"
+#include "cli/commands_fixture.hpp"
+#include "support/vectors.hpp"
+
+namespace vkmr::test {
+namespace {
+
+/// Has five.csv, with the rows 0x11…11,1 to 0x55…55,5.
+class Ethereum : public Commands {
+ protected:
+  Ethereum() {
+    std::string rows;
+    for (const char digit : std::string("12345"))
+      rows += formatted("{},{}\n", address_of(digit), digit);
+    shell_.write("five.csv", rows);
+  }
+
+  static std::string address_of(char digit) { return "0x" + std::string(40, digit); }
+
+  /// The root of one row is its leaf.
+  void expect_record(SchemeId scheme, const std::string& types, const std::string& row,
+                     const std::string& hex) const {
+    shell_.write("row", row);
+    const std::string options = formatted("--scheme {} --types '{}'", scheme_name(scheme), types);
+    const std::string root = hex_root(scheme, {std::string(text_of(from_hex(hex)))});
+    EXPECT_EQ(ok(formatted("vkmr {} <row", options)), root + "\n") << row;
+    ok(formatted("vkmr prove {} --all row | vkmr verify --root {}", options, root));
+  }
+
+  /// Each right-aligned in 32 bytes.
+  static std::string words(const std::vector<std::string>& values) {
+    std::string hex;
+    for (const std::string& value : values) hex += formatted("{:0>64}", value);
+    return hex;
+  }
+
+  const std::string typed_ = " --scheme openzeppelin --types address,uint256 ";
+  // From OpenZeppelin's library.
+  const std::string root_ = "0xd4f21291fe2233ada9402d4a0b323c065a42ad4294bb01f7f3824a78cf4c5860";
+  const std::string verify_ = "vkmr verify" + typed_ + "--root " + root_;
+  /// An example of EIP-55.
+  const std::string checksummed_ = "0x5aAeb6053F3E94C9b9A09f33669435E7Ef1BeAed";
+};
+
+TEST_F(Ethereum, GivesThePeersRootsOnEveryEngine) {
+  for (const auto& [options, root] : std::vector<std::pair<std::string, std::string>>{
+           {"openzeppelin", root_.substr(0, 18)},
+           {"openzeppelin --no-sort", "0x7b3bac52ece4ac59"},
+           {"keccak", "0x6a68451a14d04a8e"},
+           {"keccak --sort", "0x84a5f9ecda87916d"}}) {
+    const std::string typed = formatted("--types address,uint --scheme {}", options);
+    for (const char* device : {"auto", "reference", "vulkan", "cpu --cross-check --batch-size 64"})
+      EXPECT_EQ(ok(formatted("cat five.csv | vkmr {} --device {}", typed, device)).substr(0, 18),
+                root);
+    EXPECT_EQ(
+        ok(formatted("vkmr {0} --tag five.csv | vkmr -c && vkmr {0} five.csv | vkmr -c {0} -q",
+                     typed)),
+        "five.csv: OK\n");
+  }
+}
+
+TEST_F(Ethereum, EncodesEveryType) {
+  const std::string ones(64, 'f');
+  const std::string row =
+      formatted(R"(TRUE, -2 ,0x10,0xbeef,"a,""é""",0x01,[1, "2"],"[true,false]",{})", checksummed_);
+  const std::string types = "bool,int16,uint24,bytes2,string,bytes,uint8[],bool[2],address";
+  const std::string text = "612c22c3a922";
+  expect_record(SchemeId::keccak, types, row,
+                formatted("01fffe000010beef{}01{}{}", text, words({"1", "2", "1", "0"}),
+                          checksummed_.substr(2)));
+  const auto left = [](const std::string& hex) { return formatted("{:0<64}", hex); };
+  expect_record(SchemeId::openzeppelin, types, row,
+                words({"1", ones.substr(1) + "e", "10", left("beef"), "140", "180", "1c0", "1", "0",
+                       checksummed_.substr(2), "6", left(text), "1", left("01"), "2", "1", "2"}));
+  expect_record(SchemeId::openzeppelin, "uint256,int256,int8,string,bytes,int8[]",
+                "115792089237316195423570985008687907853269984665640564039457584007913129639935\t"
+                "-57896044618658097711785492504343953926634992332820282019728792003956564819968\t12"
+                "7\t\t0x\t[]",
+                words({ones, left("8"), "7f", "c0", "e0", "100", "0", "0", "0"}));
+  expect_record(SchemeId::keccak, "string,uint8", "\" a\r\n\r\nb\";1\r\n", "20610a0a6201");
+}
+
+TEST_F(Ethereum, ReadsASpreadsheetsExport) {
+  for (const char* saved :
+       {R"(sed 's/[^,]*/"&"/g')", "tr , ';'", R"(tr , '\t')",
+        R"(sed '1s/^/\xef\xbb\xbf/; s/$/\r/')", "sed 's/.*/ & /; s/,/ , /'",
+        R"(sed 's/^/,,\n/; s/$/,\n\n"",""/')", "iconv -t UTF-16", "head -c -1"}) {
+    EXPECT_EQ(ok(formatted("{} <five.csv | vkmr{}", saved, typed_)), root_ + "\n") << saved;
+  }
+  ok("{ echo 'Wallet;Amount'; cat five.csv; } | tr , ';' >headed");
+  fails("vkmr" + typed_ + "headed", 2, "if that is a header, use --header 1");
+  EXPECT_EQ(ok("vkmr --header 1 <headed" + typed_), root_ + "\n");
+  EXPECT_EQ(ok("vkmr count --types address,uint256 --header 1 <headed"), "5\n");
+  EXPECT_THAT(run("vkmr --header 1 five.csv" + typed_).err,
+              ::testing::HasSubstr("skips is a valid row"));
+  EXPECT_THAT(run("strm '1,\"a' 2,b '3,c\"' | vkmr --scheme keccak --types uint8,string").err,
+              ::testing::HasSubstr("stray quote"));
+  fails("echo 'name;1,500' | vkmr --scheme keccak --types string,uint256", 2,
+        "'1,500' has a fraction");
+  fails("strm 1,2 1,000, | vkmr --scheme keccak --types uint8,uint8", 2,
+        "line 2, column 3: the row has 3 columns");
+  fails("echo 'a;b,c' | vkmr --scheme keccak --types string,string", 2, "could part its columns");
+}
+
+TEST_F(Ethereum, RefusesABadRowWithItsPlace) {
+  const std::string good = address_of('6');
+  for (const auto& [row, cause] : std::vector<std::pair<std::string, std::string>>{
+           {good, "column 2: the row has 1 column, and should have 2"},
+           {good + ",1,000", "column 3: the row has 3 columns"},
+           {good + ",\"1,000\"", "column 2: '1,000' has a fraction or separators"},
+           {good + ",", "column 2: the uint256 is blank"},
+           {good + ",-1", "column 2: '-1' is negative"},
+           {good + ",1.5", "column 2: '1.5' has a fraction"},
+           {good + ",1E+18", "column 2: '1E+18' is in scientific notation"},
+           {good + ",0x", "column 2: '0x' is not a whole number"},
+           {good + ",0x1" + std::string(64, '0'), "column 2: '0x1000"},
+           {good + ",\"1", "column 2: its quote is never closed"},
+           {good.substr(0, 41) + ",1", "column 1: the address has 39 hex digits"},
+           {good.substr(2) + ",1", "column 1: '666"},
+           {checksummed_.substr(0, 41) + "D,1\nx",
+            "column 1: " + checksummed_.substr(0, 41) + "D has a wrong EIP-55 checksum"}}) {
+    shell_.write("bad", formatted("{}\n{}\n", shell_.read("five.csv"), row));
+    fails("vkmr" + typed_ + "bad", 2, "bad: line 7, " + cause);
+  }
+  for (const auto& [type, cell] : {std::pair{"uint8", "256"},
+                                   {"int8", "128"},
+                                   {"int8", "-129"},
+                                   {"bool", "2"},
+                                   {"bytes2", "0x01"},
+                                   {"bytes", "0x1"},
+                                   {"uint8[2]", "[1]"},
+                                   {"uint16[]", "[1,000]"},
+                                   {"uint8[]", "[1,]"},
+                                   {"string", "\xe9"}}) {
+    fails(formatted("echo '{}' | vkmr --scheme keccak --types '{}'", cell, type), 2,
+          "line 1, column 1: ");
+  }
+  for (const char* type : {"uint7", "bytes33", "string[]", "uint8[0]", "uint8[][]", "address,"})
+    fails(formatted("vkmr --scheme keccak --types '{}' five.csv", type), 2, "is none of the types");
+}
+
+TEST_F(Ethereum, TellsTotalsAndRepeats) {
+  shell_.write(
+      "more", formatted("{},0x{}\n{},1\n", address_of('2'), std::string(64, 'f'), address_of('6')));
+  const Outcome outcome =
+      run("vkmr --concat five.csv more --json --stats" + typed_ + "| jq -c '[.records, .totals]'");
+  const std::string total =
+      "115792089237316195423570985008687907853269984665640564039457584007913129639951";
+  EXPECT_EQ(outcome.out, formatted("[7,[null,\"{}\"]]\n", total));
+  EXPECT_THAT(outcome.err, ::testing::HasSubstr(total + " (column 2, uint256)"));
+  EXPECT_THAT(
+      outcome.err,
+      ::testing::HasSubstr("warning: line 1 of more repeats the address of line 2 of five.csv"));
+  fails("cat five.csv more | vkmr prove --format claims" + typed_, 2,
+        "line 6 repeats the address of line 2");
+  EXPECT_EQ(run("strm 5 2 0x2 | vkmr --scheme keccak --types int8").err,
+            "vkmr: standard input: warning: line 3 repeats line 2\n");
+  EXPECT_EQ(ok("printf '%s\\n' -5 2 | vkmr --scheme keccak --types int8 --json | jq -c .totals"),
+            "[\"-3\"]\n");
+}
+
+TEST_F(Ethereum, ProvesEveryRowOfEveryShape) {
+  for (const char* tree : {"openzeppelin", "openzeppelin --no-sort", "keccak", "keccak --sort"}) {
+    for (const int size : {1, 2, 3, 6, 7, 1100}) {
+      const std::string typed =
+          formatted("seq {} | vkmr $prove --types uint16 --scheme {}", size, tree);
+      EXPECT_EQ(ok(formatted("root=$({0}); prove='prove --all'; {0} | tee all | vkmr verify --root "
+                             "$root --size {1} -q && "
+                             "jq -s '[.[] | .index + 1 == (.value[0] | tonumber)] | all' all",
+                             typed, size)),
+                "true\n");
+    }
+  }
+}
+
+TEST_F(Ethereum, FindsRowsAndChecksThem) {
+  const std::string row = address_of('3') + ",3";
+  const std::string proof = ok("vkmr prove --index 2 five.csv" + typed_ + "| tee proof");
+  EXPECT_EQ(ok("vkmr prove five.csv --record '" + row + " '" + typed_), proof);
+  EXPECT_EQ(ok("vkmr prove five.csv --address " + address_of('3') + typed_), proof);
+  EXPECT_EQ(ok("sed -n 3p five.csv | vkmr prove five.csv --records-from -" + typed_), proof);
+  fails("vkmr prove five.csv --address " + address_of('9') + typed_, 2,
+        "none of the 5 rows starts with");
+  fails("vkmr prove five.csv --index 5" + typed_, 2, "the tree has 5 records");
+  EXPECT_EQ(ok(formatted("echo {},7 | cat five.csv - | vkmr prove --scheme keccak --types "
+                         "address,uint8 --address {} | jq -c '[.index, .value]'",
+                         checksummed_, lower_case(checksummed_))),
+            formatted("[5,[\"{}\",\"7\"]]\n", checksummed_));
+
+  for (const char* filter : {".", ".path", "{value, proof: .path}"}) {
+    const std::string verify = formatted("jq '{}' proof | {} --record ", filter, verify_);
+    EXPECT_EQ(run(verify + row).err, "");
+    fails(verify + row + "0", 1, "wrong ");
+  }
+  fails("jq '.value[1] = \"4\"' proof | vkmr verify --root " + root_, 1, "wrong leaf");
+  fails("jq '{value: .root, proof: []}' proof | " + verify_, 1, "only a hash");
+  fails("jq '.path |= reverse' proof | " + verify_, 1, "wrong root");
+  fails("jq '.path |= .[:1]' proof | " + verify_, 1, "wrong length");
+  fails("vkmr verify proof --types address,uint8 --root " + root_, 1, "wrong types");
+  fails("vkmr verify proof --record " + row + " --root " + root_, 2, "give --types");
+  fails("jq .path proof | vkmr verify --leaf " + root_ + " --root " + root_, 2, "give --scheme");
+  ok("echo [] | vkmr verify --scheme keccak --leaf " + root_ + " --root " + root_);
+}
+
+TEST_F(Ethereum, WritesClaimsAndMultiproofs) {
+  EXPECT_EQ(
+      ok("vkmr prove --format claims five.csv" + typed_ + "| tee claims | jq '.[]' | " + verify_),
+      "OK: 5 proofs\n");
+  EXPECT_EQ(ok("jq -r 'keys[]' claims"), ok("cut -d , -f 1 five.csv"));
+  for (int chosen = 1; chosen < 32; ++chosen) {
+    std::vector<std::string> rows;
+    for (int row = 0; row < 5; ++row) {
+      if ((chosen >> row & 1) != 0) rows.push_back(std::to_string(row));
+    }
+    ok(formatted("vkmr prove --format multiproof five.csv --index {} {} | {}", joined(rows, ","),
+                 typed_, verify_));
+  }
+  EXPECT_EQ(ok("vkmr prove --format multiproof five.csv --index 0,2,3,0" + typed_ +
+               "| tee multi | jq -c .proofFlags"),
+            "[false,true,false,true]\n");
+  for (const char* damage :
+       {".proofFlags[0] = true", ".proofFlags |= .[1:]", ".proof += .proof", ".leaves[0][1] = 9",
+        ".leafHashes |= reverse", "del(.leafHashes) | .leaves += [.leaves[0]]",
+        "{leaves: [], proof: [.proof[0]], proofFlags: []}"}) {
+    fails(formatted("jq '{}' multi | {}", damage, verify_), 1, "wrong ");
+  }
+}
+
+TEST_F(Ethereum, ReadsDumpsAndChecksEveryHash) {
+  EXPECT_EQ(ok("vkmr prove --format openzeppelin five.csv" + typed_ +
+               "| tee dump | jq -c '[.values[].treeIndex]'"),
+            "[6,7,8,5,4]\n");
+  EXPECT_EQ(ok("jq '{values, extra: {a: [[null]]}, tree, leafEncoding, format}' dump | vkmr prove "
+               "--tree - --all"),
+            ok("vkmr prove --all five.csv" + typed_));
+  ok("vkmr prove --tree dump --format openzeppelin | cmp - dump");
+  for (const char* damage :
+       {".tree[1] = .tree[2]", ".tree[0] = .tree[1]", ".values[4].value[1] = 6",
+        ".values[0].treeIndex = 7", ".values[0].treeIndex = 0", ".values |= .[1:]",
+        ".values[0].value = null", ".tree = [.tree]"}) {
+    fails(formatted("jq '{}' dump | vkmr prove --tree - --index 1", damage), 2, "damaged dump");
+  }
+  EXPECT_EQ(
+      ok(R"sh(echo 123456789012345678901234567891 | vkmr prove --scheme openzeppelin --types uint256 --format openzeppelin |
+                  sed 's/"\(123[0-9]*\)"/\1/' | vkmr prove --tree - --all | jq -c .value)sh"),
+      "[\"123456789012345678901234567891\"]\n");
+  ok("jq -r '.tree[]' dump >hashes; vkmr prove --scheme openzeppelin --input hash --format "
+     "openzeppelin hashes | tee simple | "
+     "vkmr prove --tree - --record $(head -n 1 hashes) --format multiproof | "
+     "vkmr verify --scheme openzeppelin --root $(vkmr --scheme openzeppelin --input hash <hashes)");
+  fails(R"(jq '.hash = "custom"' simple | vkmr prove --tree - --all)", 2,
+        "hash function of its own");
+}
+
+TEST_F(Ethereum, StreamsOnlyWhatItCan) {
+  const std::string keccak = " --scheme keccak --types address,uint256 ";
+  const std::string root = ok("vkmr <five.csv" + keccak);
+  ok("head -n 2 five.csv | vkmr --save-tree t --save-state s" + keccak);
+  EXPECT_EQ(ok("tail -n 3 five.csv | vkmr --resume t --save-tree t"), root);
+  EXPECT_EQ(ok("tail -n 3 five.csv | vkmr --first-index 2 --save-state shard" + keccak +
+               "&& vkmr merge s shard"),
+            root);
+  EXPECT_EQ(ok("vkmr prove --resume s --skip-saved five.csv --address " + address_of('4') + keccak),
+            ok("vkmr prove --index 3 five.csv" + keccak));
+  EXPECT_THAT(run("sed '2s/,2/,9/' five.csv >edited; vkmr --diff t edited").out,
+              ::testing::StartsWith("2c2\n> " + address_of('2') + ",9\n"));
+
+  for (const std::string& command :
+       {"--save-state x" + typed_, "--no-sort --save-tree x" + typed_,
+        "--sort --save-state x" + keccak, std::string("--sort --resume s")})
+    fails("vkmr five.csv " + command, 2, "cannot be built in parts");
+  fails("vkmr prove five.csv --consistency 1" + keccak, 2, "needs --scheme rfc6962");
+  fails("vkmr prove five.csv --index 1 --format multiproof" + keccak, 2, "a node that moves up");
+  fails("vkmr five.csv --scheme openzeppelin", 2, "needs --types");
+  fails("vkmr five.csv --types address,uint256", 2, "--types needs --scheme");
+  fails("vkmr five.csv --sort", 2, "need --scheme");
+  fails("vkmr </dev/null" + typed_, 2, "no records");
+  for (const char* untyped : {"vkmr --scheme keccak five.csv", "vkmr --resume s five.csv"})
+    EXPECT_THAT(run(untyped).err, ::testing::HasSubstr("hashed as text"));
+}
+
+TEST_F(Ethereum, TheAirdropPageWorks) {
+  EXPECT_THAT(ok(recipes_in("airdrop.md")), ::testing::EndsWith("OK: 3 proofs\n"));
+  // From Uniswap's own program.
+  EXPECT_THAT(ok("tac five.csv >balances.csv; " + recipes_in("ethereum.md", "## Uniswap")),
+              ::testing::StartsWith("0xa700b84ef6e923b3"));
+}
+
+using EthereumVectors = Ethereum;
+
+TEST_F(EthereumVectors, PassOnBothEngines) {
+  VKMR_SKIP_WITHOUT_VECTORS();
+  ok(formatted("cp -f {}/* .", shell_word((vectors_folder() / "ethereum").string())));
+  const std::map<std::string, std::string> options{
+      {"oz-standard", typed_},
+      {"oz-standard-unsorted", typed_ + "--no-sort"},
+      {"oz-simple", "--scheme openzeppelin --input hash"},
+      {"mtjs-sortPairs", "--scheme keccak --types address,uint256"},
+      {"mtjs-sort", "--scheme keccak --sort --types address,uint256"}};
+  for (const std::string& line : split(trimmed(ok("tail -n +2 expected.tsv")), "\n")) {
+    const std::vector<std::string> row = split(line, "\t");
+    const std::string kind = split(row.at(1), " ").front();
+    if (kind == "dump") {
+      EXPECT_EQ(ok(formatted("vkmr prove --tree {} --expect {} --format openzeppelin", row[0],
+                             row.at(2))),
+                ok("jq -c . " + row[0]));
+    } else if (kind == "oz-proofs" || kind == "oz-multiproof") {
+      ok(formatted("vkmr verify{}--root {} {}", typed_, row.at(2), row[0]));
+    } else {
+      for (const char* device : {"cpu", "vulkan"}) {
+        const std::string command = kind == "uniswap"
+                                        ? formatted("cp {} balances.csv; {}", row[0],
+                                                    recipes_in("ethereum.md", "## Uniswap"))
+                                        : formatted("vkmr {} <{}", options.at(kind), row[0]);
+        EXPECT_EQ(
+            ok(formatted("vkmr() {{ command vkmr \"$@\" --device {}; }}; {}", device, command)),
+            row.at(2) + "\n")
+            << line;
+      }
+    }
+  }
+  EXPECT_EQ(ok("vkmr prove five.csv --format openzeppelin" + typed_), ok("jq -c . five.dump.json"));
+  EXPECT_EQ(ok("vkmr prove five.csv --format multiproof --index 0,2,3" + typed_ +
+               "| jq -c 'del(.leafHashes)'"),
+            ok("jq -c . five.multiproof.json"));
+  EXPECT_EQ(ok("vkmr prove five.csv --format claims" + typed_ + "| jq -c '[.[]]'"),
+            ok("jq -c . five.proofs.json"));
+}
+
+}  // namespace
+}  // namespace vkmr::test
