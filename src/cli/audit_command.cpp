@@ -36,10 +36,15 @@ EngineChoice engine_for_log(const Options& options) {
 CompactRange run_and_save_progress(Audit& audit, Engine& engine, SavedState saved,
                                    Delivery& delivery, const Options& options) {
   const std::uint64_t start = saved.range.end();
+  // The state of another audit is worth more than a part of this one.
+  const bool saves_progress =
+      options.save_state && (!os::is_regular_file(*options.save_state) ||
+                             (options.resume && os::canonical_path(*options.resume) ==
+                                                    os::canonical_path(*options.save_state)));
   const auto save = [&] {
     try {
       const SavedState passed{audit.passed(), saved.order};
-      if (!options.save_state || passed.range.end() == saved.range.end()) return;
+      if (!saves_progress || passed.range.end() == saved.range.end()) return;
       delivery.save_progress(passed);
       saved = passed;
     } catch (const std::exception&) {

@@ -40,16 +40,23 @@ Signers::Signers(const std::vector<VerifierKey>& logs, const std::vector<Verifie
                  std::optional<std::uint64_t> quorum) {
   // One file may have the keys of a log and its witnesses, and be given for both.
   const auto is_among = [](const std::vector<VerifierKey>& keys, const VerifierKey& key) {
-    return std::any_of(keys.begin(), keys.end(), [&](const VerifierKey& other) {
-      return other.der == key.der && other.type == key.type;
-    });
+    return std::any_of(keys.begin(), keys.end(),
+                       [&](const VerifierKey& other) { return other.der == key.der; });
   };
+  std::vector<VerifierKey> only_of_logs;
   for (const VerifierKey& key : logs) {
-    if (is_cosigning(key) && is_among(witnesses, key)) continue;
-    signers_.push_back({key, loaded_key(key), std::nullopt});
+    if (!is_cosigning(key)) only_of_logs.push_back(key);
+    if (!is_cosigning(key) || !is_among(witnesses, key))
+      signers_.push_back({key, loaded_key(key), std::nullopt});
   }
   for (const VerifierKey& key : witnesses) {
-    if (is_cosigning(key) || !is_among(logs, key)) add_witness(key);
+    if (!is_among(only_of_logs, key)) {
+      add_witness(key);
+    } else if (std::any_of(only_of_logs.begin(), only_of_logs.end(),
+                           [&](const VerifierKey& other) { return other.der != key.der; })) {
+      throw InputError("{} is given both as one of several logs and as a witness",
+                       name_for_people(key));
+    }
   }
   if (!witnesses.empty() && witness_names_.empty())
     throw InputError("a log cannot be its own witness");
@@ -61,18 +68,31 @@ Signers::Signers(const std::vector<VerifierKey>& logs, const std::vector<Verifie
 
 void Signers::add_witness(const VerifierKey& key) {
   // Neither a second key under one name nor a second name for one key makes another witness.
-  const auto same = std::find_if(signers_.begin(), signers_.end(), [&](const Signer& other) {
-    return other.witness &&
-           (other.key.der == key.der || (!key.name.empty() && other.key.name == key.name));
-  });
-  const std::size_t number = same != signers_.end() ? *same->witness : witness_names_.size();
-  if (number == witness_names_.size()) witness_names_.push_back(name_for_people(key));
+  const std::size_t number = signers_.size();
   signers_.push_back({key, loaded_key(key), number});
+  witness_names_[number] = name_for_people(key);
+  for (const Signer& other : signers_) {
+    const bool is_same =
+        other.key.der == key.der || (!key.name.empty() && other.key.name == key.name);
+    if (!is_same || other.witness.value_or(number) == number) continue;
+    const std::size_t merged = *other.witness;
+    witness_names_[number] = witness_names_.extract(merged).mapped();
+    for (Signer& signer : signers_) {
+      if (signer.witness == merged) signer.witness = number;
+    }
+  }
 }
 
 bool Signers::speaks_for_log(const Signer& signer, const NoteSignature& line,
                              const Checkpoint& checkpoint) const {
   if (signer.witness || signer.key.type == SignatureType::cosignature) return false;
+  // An origin need not be its key's name, but one log must not sign for another.
+  const auto is_of_origin = [&](const Signer& other) {
+    return !other.witness && other.key.name == checkpoint.origin;
+  };
+  if (checkpoint.is_note() && !signer.key.name.empty() && !is_of_origin(signer) &&
+      std::any_of(signers_.begin(), signers_.end(), is_of_origin))
+    return false;
   // Logs and witnesses both use ML-DSA, so among other keys only its name tells.
   const auto log_keys = std::count_if(signers_.begin(), signers_.end(),
                                       [](const Signer& other) { return !other.witness; });
@@ -84,7 +104,7 @@ std::string Signers::check(const Checkpoint& checkpoint) const {
   check_note_text(checkpoint.text);
   std::optional<std::string> log;
   bool has_cosignature = false;
-  std::vector<bool> has_witnessed(witness_names_.size());
+  std::map<std::size_t, std::string> absent = witness_names_;
   for (const NoteSignature& line : checkpoint.signatures) {
     for (const Signer& signer : signers_) {
       if (!may_have_made(signer.key, line, checkpoint)) continue;
@@ -95,7 +115,7 @@ std::string Signers::check(const Checkpoint& checkpoint) const {
         throw MismatchError("bad signature: that of {} does not fit the checkpoint",
                             printable(line.name));
       }
-      if (signer.witness) has_witnessed[*signer.witness] = true;
+      if (signer.witness) absent.erase(*signer.witness);
       if (speaks_for_log(signer, line, checkpoint)) {
         log = signer.key.name.empty() ? line.name : signer.key.name;
       } else {
@@ -104,18 +124,17 @@ std::string Signers::check(const Checkpoint& checkpoint) const {
     }
   }
   if (!log) {
-    throw MismatchError("no signature: {} not signed by a log's key that was given{}",
-                        checkpoint.is_note()
-                            ? formatted("the checkpoint of {} is", printable(checkpoint.origin))
-                            : "the tree head is",
-                        has_cosignature ? ", and a witness cannot stand in for the log" : "");
+    throw MismatchError(
+        "no signature: {} not signed by a log's key that was given{}",
+        checkpoint.is_note() ? formatted("the checkpoint of {} is", printable(checkpoint.origin))
+                             : "the tree head is",
+        has_cosignature ? ", and a witness cannot stand in for the log, nor can another log" : "");
   }
 
   std::vector<std::string> missing;
-  for (std::size_t i = 0; i < has_witnessed.size(); ++i) {
-    if (!has_witnessed[i]) missing.push_back(witness_names_[i]);
-  }
-  if (const std::size_t found = has_witnessed.size() - missing.size(); found < quorum_) {
+  missing.reserve(absent.size());
+  for (const auto& [number, name] : absent) missing.push_back(name);
+  if (const std::size_t found = witness_names_.size() - missing.size(); found < quorum_) {
     throw MismatchError("too few cosignatures: {} of the {} needed; there is none from {}", found,
                         quorum_, joined(missing, ", "));
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 
 #include "formats/checkpoint.hpp"
@@ -31,7 +32,7 @@ class Signers {
                                     const Checkpoint& checkpoint) const;
 
   std::vector<Signer> signers_;
-  std::vector<std::string> witness_names_;
+  std::map<std::size_t, std::string> witness_names_;
   std::size_t quorum_ = 0;
 };
 

@@ -12,6 +12,13 @@ std::string folder_of_entries(EntryFormat format) {
   return format == EntryFormat::static_ct ? "tile/data" : "tile/8/data";
 }
 
+std::string without_password(std::string place) {
+  if (!is_url(place)) return place;
+  const std::size_t host = place.find("//") + 2;
+  const std::size_t at = place.rfind('@', place.find('/', host));
+  return at == std::string::npos ? place : place.erase(host, at + 1 - host);
+}
+
 /// Tile 1234067 is x001/x234/067.
 std::string tile_path(const std::string& folder, std::uint64_t index, std::size_t width) {
   std::string path = formatted("{:03}", index % 1000);
@@ -22,9 +29,11 @@ std::string tile_path(const std::string& folder, std::uint64_t index, std::size_
 
 }  // namespace
 
-TiledLog::TiledLog(std::string place, std::optional<Checkpoint> chosen)
-    : place_(std::move(place)), files_(at_place(place_, [&] { return open_log_files(place_); })) {
+TiledLog::TiledLog(const std::string& place, std::optional<Checkpoint> chosen)
+    : place_(without_password(place)),
+      files_(at_place(place_, [&] { return open_log_files(place); })) {
   read_checkpoint();
+  served_size_ = checkpoint_.size;
   if (chosen) checkpoint_ = std::move(*chosen);
   if (checkpoint_.size > kMaxLeaves) {
     throw InputError("{}: no tree has {} records", printable(place_), checkpoint_.size);
@@ -41,7 +50,7 @@ void TiledLog::read_checkpoint() {
     try {
       read_file(path, kMaxCheckpointSize, file);
     } catch (const MissingFileError&) {
-      throw InputError("{}, so this is not a log", missing.what());
+      throw InputError("{}, so there is no log to read", missing.what());
     }
     format_ = EntryFormat::go_checksums;
     knows_format_ = true;
@@ -92,11 +101,16 @@ TiledLog::TileFile TiledLog::read_tile_file(const std::string& folder, TileId ti
     read_file(wanted.path, limit, into);
     return wanted;
   } catch (const MissingFileError&) {
-    try {
-      TileFile full{tile_path(folder, tile.index, kTileWidth), kTileWidth};
-      if (wanted.width < kTileWidth) return read_file(full.path, limit, into), full;
-    } catch (const MissingFileError&) {
-      // The partial tile is the one to name.
+    const std::size_t served = served_size_ > checkpoint_.size ? tile.width_at(served_size_) : 0;
+    for (const std::size_t width : {served < kTileWidth ? served : 0, kTileWidth}) {
+      try {
+        TileFile wider{tile_path(folder, tile.index, width), width};
+        if (width <= wanted.width) continue;
+        read_file(wider.path, limit, into);
+        return wider;
+      } catch (const MissingFileError&) {
+        // The wanted tile is the one to name.
+      }
     }
     throw;
   }

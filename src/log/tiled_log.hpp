@@ -14,8 +14,9 @@ namespace vkmr {
 class TiledLog final : public TileSource {
  public:
   /// Reads only the checkpoint that the log serves. `chosen`, if given, takes its place.
-  TiledLog(std::string place, std::optional<Checkpoint> chosen);
+  TiledLog(const std::string& place, std::optional<Checkpoint> chosen);
 
+  /// For messages.
   [[nodiscard]] const std::string& place() const { return place_; }
   /// Its signatures are the caller's to check.
   [[nodiscard]] const Checkpoint& checkpoint() const { return checkpoint_; }
@@ -43,7 +44,7 @@ class TiledLog final : public TileSource {
 
   void read_checkpoint();
   void read_file(const std::string& path, std::size_t limit, FileBuffer& into) const;
-  /// Takes the full tile if the partial one has gone.
+  /// Takes a wider tile if the partial one has gone.
   TileFile read_tile_file(const std::string& folder, TileId tile, std::size_t limit,
                           FileBuffer& into) const;
   [[nodiscard]] std::string folder_of_level(unsigned level) const;
@@ -57,6 +58,7 @@ class TiledLog final : public TileSource {
   std::string place_;
   std::unique_ptr<LogFiles> files_;
   Checkpoint checkpoint_;
+  std::uint64_t served_size_ = 0;
   /// A guess, until entries have been found.
   mutable std::atomic<EntryFormat> format_ = EntryFormat::tlog_tiles;
   mutable std::atomic<bool> knows_format_ = false;

@@ -70,7 +70,7 @@ TEST_F(Audits, NameWhatCannotBeRead) {
             "it inflates to more than the limit of 64 MiB"},
            {"truncate -s 1G entries/001", "it is larger than the limit"},
            {"rm 0/003; mkfifo 0/003", "0/003: it is not a regular file"},
-           {"rm ../checkpoint", "log/checkpoint: it is missing, so this is not a log"}}) {
+           {"rm ../checkpoint", "log/checkpoint: it is missing, so there is no log"}}) {
     fails(formatted("rm -r log; cp -r good log; (cd log/tile; {}); timeout 60 {}", damage, audit_),
           2, cause);
   }
@@ -83,6 +83,8 @@ TEST_F(Audits, FollowALogAndReadOnlyWhatIsNew) {
   const std::string grown = make_log(1100);
   ok("rm -r log/tile/*/002.p");
   EXPECT_EQ(ok(audit_ + " --checkpoint old"), first);
+  ok("rm log/tile/1/000.p/2");
+  EXPECT_EQ(ok(audit_ + " --checkpoint old"), first);
   ok("rm log/tile/{0,entries}/00[01]");
   EXPECT_EQ(ok(follow + " --old-checkpoint old"), grown);
   EXPECT_EQ(ok(follow + " && cp state before"), grown);
@@ -92,7 +94,10 @@ TEST_F(Audits, FollowALogAndReadOnlyWhatIsNew) {
   make_log(1500, "--fork 7");
   fails(follow, 1, "the log has forked");
   fails(audit_ + " --old-checkpoint old", 1, "are not those of the old checkpoint");
+  // Only a run that goes on from a state may put its progress there.
+  fails("rm log/tile/entries/004; " + audit_ + " --threads 1 --save-state state", 2, "missing");
   ok("cmp state before");
+  EXPECT_EQ(run(follow + " --json | jq .ok").out, "false\n");
 }
 
 TEST_F(Audits, GoOnAfterAFailure) {

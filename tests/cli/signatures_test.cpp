@@ -50,6 +50,17 @@ TEST_F(Signatures, OfWitnessesNeedAQuorumAndTheLog) {
   fails("sed 5d note | vkmr verify --key all", 1, "a witness cannot stand in for the log");
   fails("sed 5d note | " + verify + "--quorum 1", 1, "no signature");
   fails("vkmr verify --key ed.01.vkey --witness ed.01.vkey note", 2, "its own witness");
+  ok("cp w2 second");
+  make_log(3, "--sign 04,example.com/log,ed --sign 01,one,w1 --sign 04,one,second");
+  fails("vkmr verify --key ed.01.vkey --witness ed.04.vkey log/checkpoint", 2, "its own witness");
+  fails("cat ed.01.vkey w1.01.vkey >both; vkmr verify --key both --witness both log/checkpoint", 2,
+        "both as one of several logs and as a witness");
+  fails("sed 5d log/checkpoint | vkmr verify --key both", 1, "nor can another log");
+  fails(
+      "cat w[12].04.vkey second.04.vkey >joined; vkmr verify --key ed.01.vkey --witness joined "
+      "--quorum 2 note",
+      2, "more witnesses than 1");
+  make_log(3, "--sign 04,one,w1 --sign 04,three,w3");
   with_bit_changed("log/checkpoint", -20, [&] {
     fails(verify + "--quorum 1 log/checkpoint", 1, "bad signature: that of three");
   });
