@@ -72,8 +72,12 @@ vkmr_validate(other_devices ${validated})
 # hash. Which reduction calls a form makes no difference to it.
 layer_cases(lavapipe_as_discrete engines *vulkan_rfc6962_subgroup)
 vkmr_validate(lavapipe_as_discrete ${validated} VKMR_TEST_DEVICE=discrete_non_coherent)
+# Keccak has one form, so it needs only the cases in which the loop over records could go wrong.
+set(other_forms *vulkan_bitcoin_subgroup *vulkan_rfc6962_subgroup
+                *Alignment/vulkan_keccak_subgroup *SliceBorders/vulkan_keccak_subgroup)
+list(JOIN other_forms : other_forms)
 foreach(device deck pi5)
-  layer_cases(lavapipe_as_${device} engines *vulkan_*_subgroup)
+  layer_cases(lavapipe_as_${device} engines ${other_forms})
   set_property(TEST lavapipe_as_${device} APPEND PROPERTY ENVIRONMENT VKMR_TEST_DEVICE=${device})
 endforeach()
 
