@@ -13,8 +13,7 @@ constexpr std::string_view kSignatureMark = "\xe2\x80\x94 ";
 
 constexpr std::string_view kTreeHeadField = "sha256_root_hash";
 
-std::optional<NoteSignature> parse_signature(std::string_view line) {
-  const std::vector<std::string> words = split(line.substr(kSignatureMark.size()), " ");
+std::optional<NoteSignature> parse_signature(const std::vector<std::string>& words) {
   if (words.size() != 2 || words[0].empty()) return std::nullopt;
   try {
     const std::vector<std::uint8_t> bytes = from_base64(words[1]);
@@ -23,6 +22,18 @@ std::optional<NoteSignature> parse_signature(std::string_view line) {
     return NoteSignature{words[0], load_big_endian(bytes.data()), {bytes.begin() + 4, bytes.end()}};
   } catch (const InputError&) {
     return std::nullopt;
+  }
+}
+
+void add_signature_line(Checkpoint& checkpoint, std::string_view line) {
+  if (!line.starts_with(kSignatureMark)) {
+    throw InputError("expected a signature of the checkpoint, found '{}'", excerpt(line));
+  }
+  const std::vector<std::string> words = split(line.substr(kSignatureMark.size()), " ");
+  if (auto signature = parse_signature(words)) {
+    checkpoint.signatures.push_back(std::move(*signature));
+  } else if (!words.empty() && !words.front().empty()) {
+    checkpoint.names_of_damaged_signatures.push_back(words.front());
   }
 }
 
@@ -108,12 +119,7 @@ Checkpoint parse_checkpoint(std::string_view text) {
   // Extension lines, which are opaque, reach to the first blank line.
   for (bool in_signatures = false; !lines.done();) {
     const std::string_view line = next_line();
-    if (in_signatures && !line.starts_with(kSignatureMark)) {
-      throw InputError("expected a signature of the checkpoint, found '{}'", excerpt(line));
-    }
-    if (auto signature = in_signatures ? parse_signature(line) : std::nullopt) {
-      checkpoint.signatures.push_back(std::move(*signature));
-    }
+    if (in_signatures) add_signature_line(checkpoint, line);
     in_signatures = in_signatures || line.empty();
   }
   return checkpoint;

@@ -29,6 +29,8 @@ struct Checkpoint {
   std::string text;
   /// Those that are well-formed. That of get-sth has no name or ID, and the body of type 05.
   std::vector<NoteSignature> signatures;
+  /// The names on the other signature lines.
+  std::vector<std::string> names_of_damaged_signatures;
 
   [[nodiscard]] bool is_note() const { return !text.empty(); }
   /// The lines before the signatures.

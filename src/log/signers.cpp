@@ -100,8 +100,18 @@ bool Signers::speaks_for_log(const Signer& signer, const NoteSignature& line,
          line.name == checkpoint.origin;
 }
 
+void Signers::check_for_damaged_signatures(const Checkpoint& checkpoint) const {
+  // Such a line has no key ID, so only its name tells whose it is.
+  for (const std::string& name : checkpoint.names_of_damaged_signatures) {
+    if (std::any_of(signers_.begin(), signers_.end(),
+                    [&](const Signer& signer) { return signer.key.name == name; }))
+      throw MismatchError("bad signature: that of {} is damaged", printable(name));
+  }
+}
+
 std::string Signers::check(const Checkpoint& checkpoint) const {
   check_note_text(checkpoint.text);
+  check_for_damaged_signatures(checkpoint);
   std::optional<std::string> log;
   bool has_cosignature = false;
   std::map<std::size_t, std::string> absent = witness_names_;

@@ -28,6 +28,7 @@ class Signers {
   };
 
   void add_witness(const VerifierKey& key);
+  void check_for_damaged_signatures(const Checkpoint& checkpoint) const;
   [[nodiscard]] bool speaks_for_log(const Signer& signer, const NoteSignature& line,
                                     const Checkpoint& checkpoint) const;
 

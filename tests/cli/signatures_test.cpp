@@ -64,6 +64,11 @@ TEST_F(Signatures, OfWitnessesNeedAQuorumAndTheLog) {
   with_bit_changed("log/checkpoint", -20, [&] {
     fails(verify + "--quorum 1 log/checkpoint", 1, "bad signature: that of three");
   });
+  for (const char* damage : {"s/.==$/@==/", "s/.==$/B==/", "s/$/ more/", "s/ [^ ]*$//"}) {
+    ok(formatted("sed '${}' log/checkpoint >damaged", damage));
+    fails(verify + "--quorum 1 damaged", 1, "bad signature: that of three is damaged");
+    ok("vkmr verify --key ed.01.vkey --witness w1.04.vkey damaged");
+  }
 }
 
 TEST_F(Signatures, RefuseBadKeysWithoutShowingSecrets) {
