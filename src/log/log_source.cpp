@@ -103,7 +103,8 @@ std::unique_ptr<BatchSource> LogSource::twin() {
 }
 
 std::optional<std::uint64_t> LogSource::remaining() const {
-  return std::min(log_.checkpoint().size - next_, UINT64_MAX / sizeof(Digest)) * sizeof(Digest);
+  return std::min<std::uint64_t>(log_.checkpoint().size - next_, UINT64_MAX / sizeof(Digest)) *
+         sizeof(Digest);
 }
 
 ReadProgress LogSource::progress() const {

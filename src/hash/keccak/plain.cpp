@@ -27,7 +27,8 @@ void rho_and_pi(PlainState& state) {
   std::uint64_t moving = state[x][y];
   for (int step = 1; step <= 24; ++step) {
     x = std::exchange(y, (2 * x + 3 * y) % 5);
-    moving = std::exchange(state[x][y], std::rotl(moving, step * (step + 1) / 2));
+    const auto turn = static_cast<std::uint8_t>(step * (step + 1) / 2 % 64);
+    moving = std::exchange(state[x][y], std::rotl(moving, turn));
   }
 }
 
