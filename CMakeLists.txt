@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(vkmr VERSION 1.1.0 LANGUAGES CXX
+project(vkmr VERSION 2.0.0 LANGUAGES CXX
         DESCRIPTION "Merkle roots and proofs of any number of records, on GPU or CPU")
 
 option(VKMR_TESTS "Build the tests" ON)

@@ -9,10 +9,15 @@ function(vkmr_cases name program filter)
   set_property(TEST ${name} PROPERTY SKIP_RETURN_CODE 77)
 endfunction()
 
-# vkmr_test(NAME SOURCES file... [USES target...] [FILTER filter]) makes the program NAME_test, and
-# the test NAME of its cases.
+# vkmr_test(NAME FOLDERS folder... [SOURCES file...] [USES target...] [FILTER filter]) makes the
+# program NAME_test of all files in those folders of tests/, and the test NAME of its cases.
+# Neighbouring layers share a program, since each one has to compile GoogleTest's headers.
 function(vkmr_test name)
-  cmake_parse_arguments(ARG "" "FILTER" "SOURCES;USES" ${ARGN})
+  cmake_parse_arguments(ARG "" "FILTER" "FOLDERS;SOURCES;USES" ${ARGN})
+  foreach(folder ${ARG_FOLDERS})
+    file(GLOB files CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/tests/${folder}/*.cpp")
+    list(APPEND ARG_SOURCES ${files})
+  endforeach()
   add_executable(${name}_test ${ARG_SOURCES})
   target_link_libraries(${name}_test PRIVATE vkmr_test_main vkmr_test_support ${ARG_USES})
   set_target_properties(${name}_test PROPERTIES
@@ -65,5 +70,6 @@ add_subdirectory(faults)
 add_subdirectory(fuzz)
 add_subdirectory(generate)
 add_subdirectory(hash)
+add_subdirectory(input)
 add_subdirectory(proof)
 add_subdirectory(shipping)

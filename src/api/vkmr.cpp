@@ -13,6 +13,7 @@
 #include "job/states.hpp"
 #include "job/verify_proofs.hpp"
 #include "schemes/table.hpp"
+#include "spec/given_spec.hpp"
 
 using namespace vkmr;
 using namespace vkmr::api;
@@ -45,10 +46,12 @@ EngineChoice choice_in(const vkmr_context_options& options) {
 }
 
 Encoding encoding_in(const char* name) {
-  return name != nullptr ? encoding_named(name) : Encoding::text;
+  if (name == nullptr) return Encoding::text;
+  return at_place(formatted("unknown input '{}'", excerpt(name)),
+                  [&] { return GivenSpec().set("input", name).unchecked().encoding; });
 }
 
-InputFormat format_in(const vkmr_tree_options& options) {
+Spec format_in(const vkmr_tree_options& options) {
   constexpr std::uint64_t kKnownFlags = VKMR_EXACT | VKMR_NUL_SEPARATED | VKMR_KEEP_LEAVES;
   if ((options.flags & ~kKnownFlags) != 0) {
     throw InputError("a flag is set that libvkmr {} does not have", VKMR_VERSION);
@@ -62,13 +65,13 @@ InputFormat format_in(const vkmr_tree_options& options) {
           .chunk_size = options.chunk_size > 0 ? std::optional(options.chunk_size) : std::nullopt};
 }
 
-SavedState start_in(const vkmr_tree_options& options, const InputFormat& format) {
+SavedState start_in(const vkmr_tree_options& options, const Spec& spec) {
   const Scheme* const scheme = options.scheme != nullptr ? &scheme_named(options.scheme) : nullptr;
-  if (scheme != nullptr) require_streaming(*scheme, format);
-  if (options.state == nullptr) return new_state(scheme, format);
+  if (scheme != nullptr) require_streaming(*scheme, spec);
+  if (options.state == nullptr) return new_state(scheme, spec);
   return at_place("state", [&] {
     SavedState state = parse_state(options.state);
-    check_resumable(state, scheme, format);
+    check_resumable(state, scheme, spec);
     return state;
   });
 }
@@ -142,11 +145,11 @@ vkmr_status vkmr_tree_new(vkmr_context* context, const vkmr_tree_options* option
   return guarded([&] {
     required(tree, "tree") = nullptr;
     const vkmr_tree_options known = read_struct(options, kFirstTreeOptions);
-    const InputFormat format = format_in(known);
-    const SavedState start = start_in(known, format);
+    const Spec spec = format_in(known);
+    const SavedState start = start_in(known, spec);
     auto engine = required(context, "context").engines.engine_for(start.range.scheme());
     *tree = new vkmr_tree{
-        GrowingTree(std::move(engine), start, format, (known.flags & VKMR_KEEP_LEAVES) != 0)};
+        GrowingTree(std::move(engine), start, spec, (known.flags & VKMR_KEEP_LEAVES) != 0)};
   });
 }
 

@@ -11,8 +11,7 @@ namespace vkmr {
 
 enum class ErrorKind { mismatch, bad_input, device };
 
-/// A failure whose message is meant for the user. Messages name no flags, since the library has
-/// none. Where the command line has more to say, the error is a subclass that it can recognise.
+/// A failure whose message is meant for the user.
 class Error : public std::exception {
  public:
   Error(ErrorKind kind, std::string cause) : kind_(kind), message_(std::move(cause)) {}
@@ -27,7 +26,12 @@ class Error : public std::exception {
   /// Puts a file, a field or a device before the places so far.
   void add_place(std::string_view place);
 
+  /// What to do about it on the command line, or nothing. The library leaves it out.
+  [[nodiscard]] const std::string& hint() const { return hint_; }
+  void set_hint(std::string hint) { hint_ = std::move(hint); }
+
  private:
+  std::string hint_;
   ErrorKind kind_;
   std::string message_;
   std::size_t places_size_ = 0;
@@ -47,6 +51,13 @@ using MismatchError = ErrorOfKind<ErrorKind::mismatch>;
 using InputError = ErrorOfKind<ErrorKind::bad_input>;
 /// A device is missing, has failed or computes wrongly.
 using DeviceError = ErrorOfKind<ErrorKind::device>;
+
+/// For `throw with_hint(InputError("it is a folder"), "use -r")`.
+template <class SomeError>
+SomeError with_hint(SomeError error, std::string hint) {
+  error.set_hint(std::move(hint));
+  return error;
+}
 
 /// Returns action(), and adds `place` to any Error from it.
 template <class Action>

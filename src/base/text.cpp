@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "base/bytes.hpp"
+#include "base/error.hpp"
 #include "base/format.hpp"
 
 namespace vkmr {
@@ -92,6 +93,27 @@ std::string printable(std::string_view text) {
   return result;
 }
 
+void append_json_string(std::string_view text, std::string& out) {
+  const auto escape = [&](std::uint32_t unit) { out += formatted("\\u{:04x}", unit); };
+  out += '"';
+  for (Bytes rest = bytes_of(text); !rest.empty();) {
+    const auto character = first_character(rest);
+    const Bytes bytes = rest.first(character ? character->size : 1);
+    rest = rest.subspan(bytes.size());
+    if (!character) {
+      out += "\xef\xbf\xbd";
+    } else if (const std::uint32_t code = character->code; !is_control(code)) {
+      out.append(code == '"' || code == '\\' ? 1 : 0, '\\').append(text_of(bytes));
+    } else if (code > 0xffff) {
+      escape(0xd800 + ((code - 0x10000) >> 10));
+      escape(0xdc00 + (code & 0x3ff));
+    } else {
+      escape(code);
+    }
+  }
+  out += '"';
+}
+
 std::string_view start_of(std::string_view text, std::size_t size) {
   while (size > 0 && size < text.size() && (bytes_of(text)[size] & 0xc0) == 0x80) --size;
   return text.substr(0, size);
@@ -148,6 +170,18 @@ std::optional<std::uint64_t> parse_size(std::string_view text) {
   const std::size_t shift = 10 * (power + 1);
   if (*number > std::numeric_limits<std::uint64_t>::max() >> shift) return std::nullopt;
   return *number << shift;
+}
+
+std::uint64_t within(std::optional<std::uint64_t> value, std::uint64_t least, std::uint64_t most) {
+  if (!value || *value < least || *value > most)
+    throw InputError("it must be a whole number from {} to {}", least, most);
+  return *value;
+}
+
+std::size_t position_among(std::span<const std::string_view> names, std::string_view text) {
+  const auto found = std::find(names.begin(), names.end(), lower_case(text));
+  if (found == names.end()) throw InputError("it must be one of {}", joined(names, ", "));
+  return static_cast<std::size_t>(found - names.begin());
 }
 
 std::string format_size(std::uint64_t bytes) {

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -29,6 +30,10 @@ std::size_t utf8_prefix_size(std::string_view text);
 /// not UTF-8 become \xNN.
 std::string printable(std::string_view text);
 
+/// Appends the text as a JSON string. The characters that printable() hides are escaped, and bytes
+/// that are not UTF-8 become U+FFFD.
+void append_json_string(std::string_view text, std::string& out);
+
 /// At most `size` bytes from the start, cut between characters and not inside one.
 std::string_view start_of(std::string_view text, std::size_t size);
 
@@ -51,6 +56,12 @@ std::optional<std::uint64_t> parse_unsigned(std::string_view text);
 
 /// A number with an optional binary suffix: 4096, 64K, 4M, 1GiB.
 std::optional<std::uint64_t> parse_size(std::string_view text);
+
+/// The value, if it is from `least` to `most`. Throws InputError, which gives that range.
+std::uint64_t within(std::optional<std::uint64_t> value, std::uint64_t least, std::uint64_t most);
+
+/// Which of the names the text is, in any case. Throws InputError, which lists them.
+std::size_t position_among(std::span<const std::string_view> names, std::string_view text);
 
 /// "512 B", "4 MiB", "79.6 GiB".
 std::string format_size(std::uint64_t bytes);

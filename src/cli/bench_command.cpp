@@ -82,7 +82,7 @@ CommandSpec bench_command() {
   return {
       .summary = "Measure each device against its own limits",
       .groups = {{"Options",
-                  {help_option(), device, scheme_option(), json_option(),
+                  {help_option(), device, option_of_spec("scheme"), json_option(),
                    flag_option("--markdown", "Print Markdown, for posting", &Options::markdown)}}},
       .check =
           [](const Options& options) {

@@ -65,7 +65,7 @@ class ListCheck {
         std::find(names.begin(), names.end(), kStandardInput) != names.end()) {
       throw InputError("it is for standard input, which holds the list");
     }
-    if (line.tag) check_format(line.tag->format, line.tag->scheme);
+
     const auto is_missing = [](const std::string& name) {
       return is_of_kind(name, os::EntryKind::missing);
     };
@@ -73,9 +73,9 @@ class ListCheck {
       ++missing_;
       return;
     }
-    InputFormat format = line.tag ? line.tag->format : options_.format;
+    Spec format = line.tag ? line.tag->spec : options_.spec;
     if (!line.tag && is_of_kind(names.front(), os::EntryKind::folder))
-      format = {.sorts_leaves = format.sorts_leaves, .lists_folders = true};
+      format = {.sorts_leaves = format.sorts_leaves, .lists_folders = true, .links = format.links};
     datasets_.push_back({names, format});
     lines_.push_back(std::move(line));
   }
@@ -95,7 +95,7 @@ class ListCheck {
   std::string_view check(const Dataset& dataset, const CheckLine& line, bool has_company) {
     try {
       const SavedState start =
-          new_state(line.tag ? line.tag->scheme : options_.scheme, dataset.format);
+          new_state(line.tag ? line.tag->spec.scheme : options_.scheme, dataset.spec);
       const TreeResult result = runner_.run(dataset, start, {.keeps_to_one_thread = has_company});
       // In the bitcoin scheme, a list with a repeated tail has the same root.
       const bool has_size = !line.tag || line.tag->records == result.records();

@@ -16,7 +16,7 @@ namespace {
 ExitCode run_count(const Options& options) {
   std::vector<Dataset> datasets = datasets_of(options);
   // Rows are counted the same in either encoding.
-  for (Dataset& dataset : datasets) dataset.format = dataset.format.for_scheme(keccak_scheme());
+  for (Dataset& dataset : datasets) dataset.spec = dataset.spec.for_scheme(keccak_scheme());
   return for_each_file(datasets, options.engine, [&](std::size_t position, bool has_company) {
     std::uint64_t records = 0;
     with_records(datasets[position], options, std::nullopt, has_company, [&](BatchSource& source) {

@@ -19,7 +19,7 @@ class Delivery {
 
   /// What must be shown the run's nodes; null without --save-tree. `earlier` is the resumed tree,
   /// if any.
-  LevelSink* begin_tree(const SavedTree* earlier, const InputFormat& format) {
+  LevelSink* begin_tree(const SavedTree* earlier, const Spec& format) {
     return tree_file_ ? &tree_file_->begin(earlier, format) : nullptr;
   }
 

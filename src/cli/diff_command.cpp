@@ -18,7 +18,7 @@ Options options_to_compare(Options options, const SavedTree* old_tree, const Sav
   if (old_tree != nullptr) options = with_options_of(*old_tree, std::move(options));
   if (old_tree != nullptr && new_tree != nullptr) {
     // Equal records may have been written in two ways, so only the schemes must agree.
-    with_options_of(*new_tree, {.scheme = options.scheme});
+    with_options_of(*new_tree, {.given = GivenSpec().set("scheme", options.scheme->name)});
   } else if (new_tree != nullptr) {
     options = with_options_of(*new_tree, std::move(options));
   }

@@ -84,7 +84,7 @@ void print_differences(Comparison& comparison, const Options& options, DiffSide&
     olds.print_next(old_count, "< ", out);
     if (both > 0 && olds.exist() && news.exist()) out.add("---\n");
     news.print_next(new_count, "> ", out);
-    if (const auto size = options.format.chunk_size; size && new_count > 0) {
+    if (const auto size = options.spec.chunk_size; size && new_count > 0) {
       out.add(formatted("> {} from byte {}\n", counted(new_count, "chunk"), begin.in_new * *size));
     }
   }

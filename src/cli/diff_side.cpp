@@ -17,8 +17,7 @@ std::string printable_row(std::string_view row) {
   return joined(columns, "\t");
 }
 
-std::string text_for_people(const PlainRecord& record, const Scheme& scheme,
-                            const InputFormat& format) {
+std::string text_for_people(const PlainRecord& record, const Scheme& scheme, const Spec& format) {
   if (holds_leaves(format.encoding) || holds_transactions(format.encoding))
     return scheme.shown(record.leaf ? *record.leaf : scheme.leaf(record.bytes),
                         byte_order(format.encoding));
@@ -63,22 +62,22 @@ void DiffSide::feed(TreeRunner& runner, bool shows_progress, LeafQueue& queue) {
                                            queue.on_level({0, first}, leaves);
                                          });
   }
-  dataset_.format = options.format.for_scheme(runner.start().range.scheme());
+  dataset_.spec = options.spec.for_scheme(runner.start().range.scheme());
   const std::string& first = dataset_.names.front();
   const bool is_folder = first != kStandardInput && os::kind_at(first) == os::EntryKind::folder;
-  if (is_folder != options.format.lists_folders) {
+  if (is_folder != options.spec.lists_folders) {
     throw InputError("{}: {}", name(),
                      is_folder ? "it is a folder, so both sides need -r"
                                : "it is not a folder, and the other side is of one");
   }
-  data_.emplace(runner.start().range.scheme(), options.format);
+  data_.emplace(runner.start().range.scheme(), options.spec);
   with_records(dataset_, options, file_hashing(options.engine), !shows_progress,
                [&](BatchSource& source) { data_->hash_part(source, *runner.engine(), queue); });
 }
 
 bool DiffSide::can_read_again() const {
-  if (!data_ || dataset_.format.chunk_size) return false;
-  return dataset_.format.lists_folders ||
+  if (!data_ || dataset_.spec.chunk_size) return false;
+  return dataset_.spec.lists_folders ||
          std::all_of(dataset_.names.begin(), dataset_.names.end(), [&](const std::string& part) {
            return part == kStandardInput ? input_position_.has_value() : os::is_regular_file(part);
          });
@@ -91,7 +90,7 @@ bool DiffSide::read_texts(const Options& options, const DataSide::NextRange& nex
   // The first reading has said all that there is to say.
   Options silent = options;
   silent.status = true;
-  const InputFormat& format = dataset_.format;
+  const Spec& format = dataset_.spec;
   const Scheme& scheme = options.scheme != nullptr ? *options.scheme : default_scheme();
   const std::uint64_t found = data_->reread(
       [&](const RecordConsumer& consume) {

@@ -14,7 +14,7 @@ namespace {
 
 class ReadingMessages final : public DatasetObserver {
  public:
-  ReadingMessages(const Options& options, const InputFormat& format, bool has_company)
+  ReadingMessages(const Options& options, const Spec& format, bool has_company)
       : options_(options), format_(format), has_company_(has_company) {}
 
   void on_suspicion(std::string_view name, Suspicion suspicion) override {
@@ -67,7 +67,7 @@ class ReadingMessages final : public DatasetObserver {
   }
 
   const Options& options_;
-  const InputFormat& format_;
+  const Spec& format_;
   bool has_company_;
   std::uint64_t left_out_ = 0;
 };
@@ -75,11 +75,11 @@ class ReadingMessages final : public DatasetObserver {
 }  // namespace
 
 std::vector<Dataset> datasets_of(const Options& options) {
-  if (options.files.empty()) return {{{std::string(kStandardInput)}, options.format}};
-  if (options.concat) return {{options.files, options.format}};
+  if (options.files.empty()) return {{{std::string(kStandardInput)}, options.spec}};
+  if (options.concat) return {{options.files, options.spec}};
   std::vector<Dataset> datasets;
   datasets.reserve(options.files.size());
-  for (const std::string& file : options.files) datasets.push_back({{file}, options.format});
+  for (const std::string& file : options.files) datasets.push_back({{file}, options.spec});
   return datasets;
 }
 
@@ -106,7 +106,7 @@ bool reads_standard_input(const Options& options) {
 std::uint64_t with_records(const Dataset& dataset, const Options& options,
                            const std::optional<FileHashing>& hashing, bool has_company,
                            const RecordConsumer& consume) {
-  ReadingMessages messages(options, dataset.format, has_company);
+  ReadingMessages messages(options, dataset.spec, has_company);
   const std::uint64_t bytes = read_dataset(dataset, hashing, messages, consume);
   messages.finish(dataset);
   return bytes;

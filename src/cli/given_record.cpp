@@ -11,12 +11,11 @@ namespace vkmr::cli {
 
 std::optional<GivenRecord> GivenRecord::of(const Options& options) {
   if (options.record)
-    return GivenRecord{.bytes = *options.record,
-                       .encoding = options.format.encoding,
-                       .types = options.format.types};
+    return GivenRecord{
+        .bytes = *options.record, .encoding = options.spec.encoding, .types = options.spec.types};
   if (!options.record_file) return std::nullopt;
   constexpr std::size_t kLargestRecordFile = 256 * kMiB;
-  GivenRecord record{.encoding = options.format.encoding, .is_line = false};
+  GivenRecord record{.encoding = options.spec.encoding, .is_line = false};
   reading(*options.record_file, [&] {
     const ByteInput input = open_input(*options.record_file);
     input.read_unchanged([&] {
@@ -30,8 +29,8 @@ std::optional<GivenRecord> GivenRecord::of(const Options& options) {
 
 Digest GivenRecord::leaf_of(std::string_view record, const Scheme& scheme) const {
   return at_place(is_line ? "bad --record" : "bad --record-file", [&] {
-    const InputFormat format{.encoding = encoding, .types = types};
-    check_format(format, &scheme);
+    const Spec format{.encoding = encoding, .types = types};
+    check_spec(format.for_scheme(scheme));
     if (!types.empty()) return scheme.leaf(record_of_row(record, format.for_scheme(scheme)));
     if (is_line) refuse_untyped_rows(scheme, format);
     return is_line ? leaf_of_line(record, encoding, scheme.hasher())

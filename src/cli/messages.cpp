@@ -25,6 +25,7 @@ std::string advice_on(const Error& error) {
       return advice_on(origin);
     }
   }
+  if (!error.hint().empty()) return "; " + error.hint();
   if (as<LayoutError>(error)) {
     return "; for another coin, or for getblock's JSON, give the txids with --input txid";
   }
@@ -63,31 +64,10 @@ std::string cause_with_flags(TrustError::Problem problem) {
                    problem == unused_leaf ? "--leaf" : "--record");
 }
 
-std::string cause_with_flags(FormatError::Problem problem) {
-  using enum FormatError::Problem;
-  if (problem == lines_in_chunks)
-    return "--chunk-size makes no lines, so it cannot go with --input, --header or -z";
-  if (problem == lines_in_block)
-    return "--input block has no lines, so it cannot go with --header or -z";
-  if (problem == records_in_folder) {
-    return "-r hashes whole files, so it cannot go with --input, --header, --chunk-size, --exact, "
-           "-d or -z";
-  }
-  if (problem == options_in_rows)
-    return "--types reads CSV, so it cannot go with --input, --chunk-size, --exact or -z";
-  if (problem == rows_outside_ethereum) return "--types needs --scheme openzeppelin or keccak";
-  if (problem == sorted_outside_ethereum)
-    return "--sort and --no-sort need --scheme openzeppelin or keccak";
-  if (problem == untyped_rows)
-    return "--scheme openzeppelin needs --types, such as address,uint256; or --input hash for "
-           "ready-made leaves";
-  return "--input txid, tx, wtx and block describe a Bitcoin block, so they need --scheme bitcoin";
-}
-
 /// What to say in place of the error's own cause.
 std::optional<std::string> cause_with_flags(const Error& error) {
   if (const auto* trust = as<TrustError>(error)) return cause_with_flags(trust->problem);
-  if (const auto* format = as<FormatError>(error)) return cause_with_flags(format->problem);
+
   if (const auto* resume = as<ResumeError>(error)) {
     return formatted("it was saved {} --input {}, and must be resumed so",
                      resume->is_in_state ? "with" : "without",
@@ -117,7 +97,7 @@ std::string describe(const std::exception_ptr& error) {
   }
 }
 
-std::optional<std::string> describe(const InputChanges& changes, const InputFormat& format) {
+std::optional<std::string> describe(const InputChanges& changes, const Spec& format) {
   std::vector<std::string> dropped;
   if (changes.mark.size > 0 && !changes.mark.utf16) dropped.emplace_back("a UTF-8 byte order mark");
   if (changes.dropped_crs > 0)

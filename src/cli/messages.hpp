@@ -23,7 +23,7 @@ struct SuspicionWords {
 
 SuspicionWords describe(Suspicion suspicion);
 /// Nothing if nothing was changed.
-std::optional<std::string> describe(const InputChanges& changes, const InputFormat& format);
+std::optional<std::string> describe(const InputChanges& changes, const Spec& format);
 /// Nothing unless a shorter list of records has, or may have, the same root.
 std::optional<std::string> describe(RepeatedTail tail);
 

@@ -50,13 +50,6 @@ std::string list_choices(const std::vector<std::string_view>& names, bool first_
   return list;
 }
 
-std::uint64_t within(std::optional<std::uint64_t> value, std::uint64_t least, std::uint64_t most) {
-  if (!value || *value < least || *value > most) {
-    throw InputError("it must be a whole number from {} to {}", least, most);
-  }
-  return *value;
-}
-
 const std::string& not_empty(const std::string& text) {
   refuse_if(text.empty(), "it must not be empty");
   return text;

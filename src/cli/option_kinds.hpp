@@ -43,7 +43,7 @@ std::vector<std::string_view> names_in(const Table& table) {
 std::string list_choices(const std::vector<std::string_view>& names, bool first_is_default = true);
 
 // These throw InputError with the reason.
-std::uint64_t within(std::optional<std::uint64_t> value, std::uint64_t least, std::uint64_t most);
+
 const std::string& not_empty(const std::string& text);
 void refuse_if(bool clash, std::string_view message);
 

@@ -6,9 +6,10 @@
 #include <string_view>
 #include <vector>
 
-#include "input/format.hpp"
 #include "input/rows/wide_integer.hpp"
 #include "job/select_engine.hpp"
+#include "spec/given_spec.hpp"
+#include "spec/spec.hpp"
 
 namespace vkmr::cli {
 
@@ -21,10 +22,9 @@ struct Options {
 
   /// Null unless the user chose one, since a state or a proof may bring its own.
   const Scheme* scheme = nullptr;
-  InputFormat format;
-  // Whether these were given, since a saved tree brings its own.
-  bool has_input = false;
-  bool has_header = false;
+  Spec spec;
+  /// The options behind those two, since a saved tree brings its own.
+  GivenSpec given;
   bool concat = false;
   EngineChoice engine;
 

@@ -170,10 +170,12 @@ std::optional<Invocation> parse_arguments(std::vector<std::string> arguments) {
   if (!Parser(command, options).parse(arguments)) return std::nullopt;
   refuse_if(!command.files && !options.files.empty(), "this command takes no FILE");
   if (command.check != nullptr) command.check(options);
-  refuse_if(
-      options.format.lists_folders && options.files.empty() && !options.check && !options.tree,
-      "-r needs a FOLDER");
-  check_format(options.format, options.scheme);
+  refuse_if(options.spec.lists_folders && options.files.empty() && !options.check && !options.tree,
+            "-r needs a FOLDER");
+  // A saved tree, a state or a proof may still bring the scheme, and the options that others need.
+  const bool awaits_scheme =
+      options.scheme == nullptr && (!options.spec.types.empty() || options.spec.sorts_leaves);
+  check_spec(awaits_scheme ? options.spec.for_scheme(keccak_scheme()) : options.spec);
   options.engine.tuning.times_stages = options.json || options.stats;
   return Invocation{command.run, std::move(options)};
 }

@@ -56,7 +56,7 @@ std::unique_ptr<ProofWriter> make_writer(ProvedTree& proved, const SignatureChec
       return std::make_unique<ClaimsWriter>(start.range.scheme(), *values);
     case ProofFormat::openzeppelin:
       refuse_if(start.range.scheme() == openzeppelin_scheme() && values == nullptr &&
-                    !holds_leaves(options.format.encoding),
+                    !holds_leaves(options.spec.encoding),
                 "--format openzeppelin needs --types or --input hash");
       require_scheme(start, openzeppelin_scheme(), "--format openzeppelin");
       return nullptr;
@@ -187,7 +187,7 @@ void check_prove(const Options& options) {
             "prove needs exactly one of --index, --indexes-from, --record, --record-file, "
             "--records-from, --address, --path, --all and --consistency");
   refuse_if(
-      options.path && !options.tree && (!options.format.lists_folders || options.files.size() != 1),
+      options.path && !options.tree && (!options.spec.lists_folders || options.files.size() != 1),
       "--path needs -r and one FOLDER");
   refuse_if(options.path && options.files.size() != 1,
             "--path needs one FOLDER, to hash that file: a tree holds no names");

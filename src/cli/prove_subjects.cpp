@@ -124,14 +124,15 @@ SoughtLeaves ProofSubjects::given_leaf(const GivenRecord& record, const Scheme& 
 }
 
 SoughtLeaves ProofSubjects::listed_leaves(const Scheme& scheme) {
-  const InputFormat& data = options_.format;
+  const Spec& data = options_.spec;
   const Dataset list{{*options_.records_from},
-                     {.encoding = data.encoding == Encoding::block ? Encoding::txid : data.encoding,
+                     {.scheme = &scheme,
+                      .encoding = data.encoding == Encoding::block ? Encoding::txid : data.encoding,
                       .exact = data.exact,
                       .nul_separated = data.nul_separated,
                       .chunk_size = data.chunk_size,
                       .types = data.types,
-                      .row_encoding = scheme.row_encoding,
+
                       .decompresses = data.decompresses}};
   SoughtLeaves sought;
   with_records(list, options_, std::nullopt, false, [&](BatchSource& source) {

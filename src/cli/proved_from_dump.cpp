@@ -13,16 +13,16 @@ class TreeFromDump final : public ProvedTree {
     refuse_if(options_.size || options_.path, "a dump has no earlier sizes or paths");
     refuse_if(options_.scheme != nullptr && *options_.scheme != openzeppelin_scheme(),
               "a dump's scheme is openzeppelin");
-    refuse_if(options_.format.sorts_leaves.has_value(), "a dump keeps the order that it has");
-    const InputFormat& format = options_.format;
-    refuse_if(options_.has_header || format.chunk_size || !format.forgiving(),
+    refuse_if(options_.spec.sorts_leaves.has_value(), "a dump keeps the order that it has");
+    const Spec& format = options_.spec;
+    refuse_if(options_.given.has("header") || format.chunk_size || !format.forgiving(),
               "a dump has no lines or chunks, so no option for those applies");
     Dump dump(stream);
     const std::string& types = dump.types();
-    if (!options_.format.types.empty() && options_.format.types != types) {
+    if (!options_.spec.types.empty() && options_.spec.types != types) {
       throw InputError("it has {}", types.empty() ? "no types" : "the types " + types);
     }
-    options_.format = {.encoding = types.empty() ? Encoding::hash : Encoding::text, .types = types};
+    options_.spec = {.encoding = types.empty() ? Encoding::hash : Encoding::text, .types = types};
     if (!types.empty()) prepare_for_proofs(rows_.emplace(types, 0), options_);
     tree_.emplace(dump.checked_tree([&](const Row& row) { rows_->add(row, 0); }));
     if (options_.expect) expect_root(tree_->root(), *options_.expect, state_);

@@ -9,7 +9,7 @@ class TreeFromInput final : public ProvedTree {
  public:
   explicit TreeFromInput(const Options& given) : runner_(given), state_(runner_.start()) {
     if (given.resume) at_place(*given.resume, [&] { check_whole_tree(state_.range); });
-    const std::string& types = options().format.types;
+    const std::string& types = options().spec.types;
     if (!types.empty())
       prepare_for_proofs(kept_.rows.emplace(types, given.skip_saved ? 0 : state_.range.end()),
                          given);
@@ -21,7 +21,7 @@ class TreeFromInput final : public ProvedTree {
   [[nodiscard]] const HeldTree& held_tree() const override { return kept_.tree.value(); }
 
   std::unique_ptr<ProofList> inclusions(ProofSubjects& subjects) override {
-    if (options().format.holds_all_leaves_in(state_.range.scheme())) {
+    if (options().spec.for_scheme(state_.range.scheme()).holds_all_leaves()) {
       build(nullptr);
       return subjects.held_proofs(held_tree(), rows());
     }

@@ -24,7 +24,7 @@ class TreeFromLog final : public ProvedTree {
       : options_(given),
         log_(given.tree.value(),
              given.checkpoint ? std::optional(signatures.load(*given.checkpoint)) : std::nullopt),
-        state_(new_state(&rfc6962_scheme(), given.format)) {
+        state_(new_state(&rfc6962_scheme(), given.spec)) {
     refuse_if(given.scheme != nullptr && *given.scheme != rfc6962_scheme(),
               "a log's scheme is rfc6962");
     refuse_if(given.path.has_value(), "--path needs a tree that was saved with -r");
@@ -62,7 +62,7 @@ class TreeFromFile final : public ProvedTree {
  public:
   TreeFromFile(const Options& given, std::unique_ptr<SavedTree> tree)
       : tree_(std::move(tree)), options_(with_options_of(*tree_, given)), state_(tree_->state()) {
-    if (options_.path && !options_.format.lists_folders)
+    if (options_.path && !options_.spec.lists_folders)
       throw InputError("{}: --path needs a tree that was saved with -r", printable(tree_->name()));
     const std::uint64_t size = proved_size(options_, state_.range.end());
     if (size < state_.range.end()) state_.range = range_at(size);

@@ -59,7 +59,7 @@ void check_root(const Options& options) {
 }
 
 void check_data_to_save(const Options& options) {
-  if (!options.format.chunk_size) refuse_saved_trees(options.files);
+  if (!options.spec.chunk_size) refuse_saved_trees(options.files);
   const std::string tree = os::canonical_path(options.save_tree.value());
   for (const std::string& folder : options.files) {
     if (!tree.starts_with(os::canonical_path(folder) + "/")) continue;
@@ -74,9 +74,9 @@ std::string root_output(const Options& options, const Dataset& dataset, const Tr
   if (!result.root) return "";
   const CompactRange& tree = result.state.range;
   const Digest root = in_order(*result.root, result.state.order);
-  return options.tag
-             ? tagged_line(root, dataset.names, {&tree.scheme(), result.records(), dataset.format})
-             : result_for(options, tree.scheme().shown(root), dataset);
+  return options.tag ? tagged_line(root, dataset.names,
+                                   {dataset.spec.for_scheme(tree.scheme()), result.records()})
+                     : result_for(options, tree.scheme().shown(root), dataset);
 }
 
 }  // namespace

@@ -5,8 +5,8 @@
 
 #include "base/text.hpp"
 #include "cli/option_kinds.hpp"
-#include "input/rows/row_types.hpp"
 #include "schemes/table.hpp"
+#include "spec/row_types.hpp"
 
 namespace vkmr::cli {
 namespace {
@@ -21,18 +21,6 @@ void accept_slice_size(Options& options, const std::string& size) {
       within(parse_size(size), Tuning::kMinSliceLeaves, Tuning::kMaxSliceLeaves);
   refuse_if(!std::has_single_bit(leaves), "it must be a power of two");
   options.engine.tuning.slice_leaves = leaves;
-}
-
-OptionSpec format_flag(std::string_view flags, std::string help, bool InputFormat::*target) {
-  return {flags, "", std::move(help),
-          [target](Options& options, const std::string&) { options.format.*target = true; }};
-}
-
-OptionSpec sort_option(std::string_view flags, std::string help, bool sorts) {
-  return {flags, "", std::move(help), [sorts](Options& options, const std::string&) {
-            refuse_if(options.format.sorts_leaves == !sorts, "--sort cannot go with --no-sort");
-            options.format.sorts_leaves = sorts;
-          }};
 }
 
 OptionSpec reduction_option() {
@@ -72,27 +60,14 @@ OptionSpec threads_option() {
           }};
 }
 
-OptionSpec scheme_option(std::string_view subject, bool has_default) {
-  std::vector<std::string_view> names;
-  for (const Scheme* scheme : all_schemes()) names.push_back(scheme->name);
-  return choice_option("--scheme", "SCHEME",
-                       formatted("{}: {}", subject, list_choices(names, has_default)), names,
-                       [](Options& options, std::size_t i) { options.scheme = all_schemes()[i]; });
-}
-
-OptionSpec input_option(std::string_view subject) {
-  const std::vector<std::string_view> names = names_in(kEncodingNames);
-  return choice_option("--input", "KIND", formatted("{}: {}", subject, list_choices(names)), names,
-                       [](Options& options, std::size_t i) {
-                         options.format.encoding = kEncodingNames[i].second;
-                         options.has_input = true;
-                       });
-}
-
-OptionSpec types_option(std::string help) {
-  return {"--types", "TYPES", std::move(help), [](Options& options, const std::string& names) {
-            options.format.types = RowTypes(names).text();
-          }};
+OptionSpec option_of_spec(std::string_view word, std::string_view help) {
+  const SpecOption& option = spec_option(word);
+  return {option.flags, option.placeholder, std::string(help.empty() ? option.help : help),
+          [word](Options& options, const std::string& value) {
+            options.spec = options.given.set(word, value).unchecked();
+            options.scheme = options.given.scheme();
+          },
+          option.choices != nullptr ? option.choices() : std::vector<std::string_view>()};
 }
 
 OptionSpec device_option(std::string help, std::vector<std::string_view> choices) {
@@ -108,29 +83,20 @@ OptionSpec quiet_option() {
 }
 
 OptionGroup record_options() {
-  return {
-      "What to read",
-      {
-          input_option("Kind of record"),
-          types_option("Read CSV rows of these types, such as address,uint256"),
-          {"--header", "N", "Skip the first N lines",
-           [](Options& options, const std::string& count) {
-             options.format.header_lines = within(parse_unsigned(count), 0, kMaxLeaves);
-             options.has_header = true;
-           }},
-          {"--chunk-size", "BYTES", "Cut binary input into records of this size, not into lines",
-           [](Options& options, const std::string& size) {
-             options.format.chunk_size = within(parse_size(size), 1, kMaxLeaves);
-           }},
-          before_files(format_flag("-r,--recursive",
-                                   "FILE is a folder; its records are sha256sum's lines",
-                                   &InputFormat::lists_folders)),
-          format_flag("-d,--decompress", "Read what is inside gzip and zstd input",
-                      &InputFormat::decompresses),
-          flag_option("--concat", "Make one tree of all FILEs", &Options::concat),
-          format_flag("--exact", "Keep empty lines, CRs and byte order marks", &InputFormat::exact),
-          format_flag("-z", "Records end in NUL, not in a line end", &InputFormat::nul_separated),
-      }};
+  return {"What to read",
+          {
+              option_of_spec("input"),
+              option_of_spec("types"),
+              option_of_spec("delimiter"),
+              option_of_spec("header"),
+              option_of_spec("chunk-size"),
+              before_files(option_of_spec("recursive")),
+              option_of_spec("links"),
+              option_of_spec("decompress"),
+              flag_option("--concat", "Make one tree of all FILEs", &Options::concat),
+              option_of_spec("exact"),
+              option_of_spec("nul"),
+          }};
 }
 
 void check_inputs(const Options& options, bool takes_one) {
@@ -141,9 +107,9 @@ void check_inputs(const Options& options, bool takes_one) {
 
 TreeOptions tree_options() {
   OptionGroup records = record_options();
-  records.options.insert(records.options.begin(), scheme_option());
-  records.options.push_back(sort_option("--sort", "Sort the leaves, in keccak", true));
-  records.options.push_back(sort_option("--no-sort", "Keep their order, in openzeppelin", false));
+  records.options.insert(records.options.begin(), option_of_spec("scheme"));
+  records.options.push_back(option_of_spec("sort"));
+  records.options.push_back(option_of_spec("no-sort"));
   return {
       .records = std::move(records),
       .speed = {"Speed",

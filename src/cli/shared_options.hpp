@@ -16,9 +16,8 @@ OptionSpec quiet_option();
 OptionSpec expect_option();
 OptionSpec save_state_option();
 OptionSpec threads_option();
-OptionSpec scheme_option(std::string_view subject = "The kind of tree", bool has_default = true);
-OptionSpec input_option(std::string_view subject);
-OptionSpec types_option(std::string help);
+/// A row of spec/options.cpp. An empty `help` stands for its own.
+OptionSpec option_of_spec(std::string_view word, std::string_view help = "");
 OptionSpec device_option(std::string help, std::vector<std::string_view> choices);
 
 /// How bytes become records.

@@ -7,7 +7,7 @@
 
 #include "cli/options.hpp"
 #include "formats/state.hpp"
-#include "input/rows/row_types.hpp"
+#include "spec/row_types.hpp"
 
 namespace vkmr::cli {
 

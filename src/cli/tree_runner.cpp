@@ -25,28 +25,28 @@ std::unique_ptr<SavedTree> resumed_tree(const Options& options) {
 
 Options options_to_extend(const SavedTree& tree, const Options& options) {
   // Either guess could give a wrong root.
-  if (const std::uint64_t header = tree.head().format.header_lines;
-      header > 0 && !options.has_header && !options.skip_saved) {
+  if (const std::uint64_t header = tree.head().spec.header_lines;
+      header > 0 && !options.given.has("header") && !options.skip_saved) {
     throw InputError(
         "{0}: it was saved with --header {1}; say whether the new input has one too, by --header "
         "{1} or --header 0",
         printable(tree.name()), header);
   }
   Options extended = with_options_of(tree, options);
-  if (extended.format.lists_folders && options.files.empty())
+  if (extended.spec.lists_folders && options.files.empty())
     throw InputError("{}: it was saved with -r, so it needs a FOLDER", printable(tree.name()));
   return extended;
 }
 
 SavedState starting_point(const Options& options, const SavedTree* tree) {
   if (options.scheme != nullptr && (options.resume || options.save_state || options.save_tree))
-    require_streaming(*options.scheme, options.format);
+    require_streaming(*options.scheme, options.spec);
   if (!options.resume)
-    return new_state(options.scheme, options.format, options.first_index.value_or(0));
+    return new_state(options.scheme, options.spec, options.first_index.value_or(0));
   if (tree != nullptr) return tree->state();
   SavedState state = load_state(*options.resume);
   at_place(*options.resume, [&] {
-    check_resumable(state, options.scheme, options.format);
+    check_resumable(state, options.scheme, options.spec);
     if (options.save_tree && state.range.end() > 0)
       throw InputError("it is a state, which has no leaves for --save-tree; resume a saved tree");
     if (!options.save_state) refuse_shard(state);
@@ -83,7 +83,7 @@ TreeRunner::TreeRunner(const Options& options)
   if (options.resume) options_.scheme = &start_.range.scheme();
   // A mistyped name should not cost a whole run.
   delivery_.rehearse(start_);
-  tree_sink_ = delivery_.begin_tree(resumed_tree_.get(), options_.format);
+  tree_sink_ = delivery_.begin_tree(resumed_tree_.get(), options_.spec);
 }
 
 TreeRunner::~TreeRunner() {
@@ -99,11 +99,11 @@ RunFacts TreeRunner::append(const Dataset& dataset, SavedState& state, const Run
   if (options_.skip_saved) {
     // A folder's files have to be hashed anyway.
     saved.emplace(start_, choice.tuning.threads.value_or(os::usable_processors()),
-                  dataset.format.lists_folders);
+                  dataset.spec.lists_folders);
   }
   RunFacts facts{.files = dataset.names};
   Dataset encoded = dataset;
-  encoded.format = dataset.format.for_scheme(state.range.scheme());
+  encoded.spec = dataset.spec.for_scheme(state.range.scheme());
   std::size_t parts = 0;
   facts.bytes = with_records(
       encoded, options_, file_hashing(choice), request.keeps_to_one_thread,
@@ -124,10 +124,10 @@ RunFacts TreeRunner::append(const Dataset& dataset, SavedState& state, const Run
   return facts;
 }
 
-void TreeRunner::reduce(const HeldLeaves& leaves, const InputFormat& format, TreeResult& result,
+void TreeRunner::reduce(const HeldLeaves& leaves, const Spec& format, TreeResult& result,
                         KeptForProofs* kept) {
   const Scheme& scheme = result.state.range.scheme();
-  const bool sorts = format.sorts_in(scheme);
+  const bool sorts = format.for_scheme(scheme).sorts();
   if (leaves.all().size() != result.state.range.end())
     throw DeviceError("the device did not return every leaf");
   if (kept != nullptr && !leaves.all().empty())
@@ -148,8 +148,8 @@ TreeResult TreeRunner::run(const Dataset& dataset, const SavedState& start,
   const std::string name = display_name(dataset);
   std::optional<RowLedger> own_rows;
   std::optional<RowLedger>& rows = kept != nullptr ? kept->rows : own_rows;
-  if (!rows && !dataset.format.types.empty()) rows.emplace(dataset.format.types, 0);
-  const bool holds_leaves = dataset.format.holds_all_leaves_in(start.range.scheme());
+  if (!rows && !dataset.spec.types.empty()) rows.emplace(dataset.spec.types, 0);
+  const bool holds_leaves = dataset.spec.for_scheme(start.range.scheme()).holds_all_leaves();
   HeldLeaves leaves;
   const RunRequest for_leaves{
       .sink = &leaves, .stops_at_leaves = true, .keeps_to_one_thread = request.keeps_to_one_thread};
@@ -169,7 +169,7 @@ TreeResult TreeRunner::run(const Dataset& dataset, const SavedState& start,
     facts.columns = rows->types().columns();
     facts.totals = rows->totals();
   }
-  if (holds_leaves) reduce(leaves, dataset.format, result, kept);
+  if (holds_leaves) reduce(leaves, dataset.spec, result, kept);
   if (facts.report.gpu_failure) {
     tell(formatted("warning: {}; the CPU did the work", describe(facts.report.gpu_failure)));
   }

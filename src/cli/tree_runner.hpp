@@ -58,7 +58,7 @@ class TreeRunner {
   RunFacts append(const Dataset& dataset, SavedState& state, const RunRequest& request,
                   RowLedger* rows);
   /// Sets the range of the result.
-  void reduce(const HeldLeaves& leaves, const InputFormat& format, TreeResult& result,
+  void reduce(const HeldLeaves& leaves, const Spec& format, TreeResult& result,
               KeptForProofs* kept);
 
   Delivery delivery_;

@@ -39,7 +39,7 @@ Trusted trusted_by(const Options& options, const SignatureChecks& signatures) {
                   .old_root = hash_option("--old-root", options.old_root),
                   .old_size = options.old_size,
                   .leaf = hash_option("--leaf", options.leaf),
-                  .types = options.format.types};
+                  .types = options.spec.types};
   if (std::optional<GivenRecord> record = GivenRecord::of(options)) {
     trusted.record = std::exchange(record->bytes, {});
     trusted.leaf_of = std::bind_front(&GivenRecord::leaf_of, *record);
@@ -157,8 +157,8 @@ void check_audit(const Options& options) {
   refuse_if(
       options.root || options.size || options.block_header || options.old_root || options.old_size,
       "--log is held to checkpoints, so it cannot go with a root, a size or a header");
-  refuse_if(options.record || options.record_file || options.leaf || options.has_input ||
-                !options.format.types.empty(),
+  refuse_if(options.record || options.record_file || options.leaf || options.given.has("input") ||
+                !options.spec.types.empty(),
             "--log checks every entry; for one, use `vkmr prove --tree`");
 }
 
@@ -202,7 +202,7 @@ CommandSpec verify_command() {
       "What you trust",
       {
           text_option("--root", "HASH", "The tree's root, in hex or base64", &Options::root),
-          scheme_option("Its scheme, which a proof must not choose", /*has_default=*/false),
+          option_of_spec("scheme", "Its scheme, which a proof must not choose"),
           index_option("--size", "N", "Its number of records, which a proof must not choose",
                        &Options::size),
           text_option("--checkpoint", "FILE", "A log's checkpoint, for all three",
@@ -226,14 +226,15 @@ CommandSpec verify_command() {
        device_option("cpu (default), vulkan, reference, or one from `vkmr devices`",
                      {"cpu", "vulkan", "reference"}),
        threads_option()}};
-  const OptionGroup proved{"What is proved",
-                           {
-                               text_option("--record", "TEXT", "The record", &Options::record),
-                               record_file_option(),
-                               text_option("--leaf", "HASH", "Its leaf hash", &Options::leaf),
-                               input_option("What --record holds"),
-                               types_option("The columns of --record, and of a proof's values"),
-                           }};
+  const OptionGroup proved{
+      "What is proved",
+      {
+          text_option("--record", "TEXT", "The record", &Options::record),
+          record_file_option(),
+          text_option("--leaf", "HASH", "Its leaf hash", &Options::leaf),
+          option_of_spec("input", "What --record holds"),
+          option_of_spec("types", "The columns of --record, and of a proof's values"),
+      }};
   const OptionGroup output{
       "Output",
       {flag_option("-q,--quiet", "Print only failures", &Options::quiet),

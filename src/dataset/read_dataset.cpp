@@ -13,7 +13,7 @@ namespace {
 
 /// Each way of reading returns the bytes that it has read.
 struct DatasetReader {
-  const InputFormat& format;
+  const Spec& spec;
   std::optional<ByteInput>* opened;
   DatasetObserver& observer;
   const RecordConsumer& consume;
@@ -21,7 +21,7 @@ struct DatasetReader {
   [[nodiscard]] ByteInput open(const std::string& name) const {
     ByteInput input =
         opened != nullptr && *opened ? *std::exchange(*opened, std::nullopt) : open_input(name);
-    if (format.decompresses) decompress_if_compressed(input);
+    if (spec.decompresses) decompress_if_compressed(input);
     return input;
   }
 
@@ -34,7 +34,7 @@ struct DatasetReader {
   [[nodiscard]] std::uint64_t read_file(const std::string& name) const {
     try {
       const InputChanges changes = read_input(
-          open(name), format, [&](Suspicion found) { observer.on_suspicion(name, found); },
+          open(name), spec, [&](Suspicion found) { observer.on_suspicion(name, found); },
           [&](BatchSource& source) { consume_watched(source); });
       observer.on_changes(name, changes);
       return changes.bytes;
@@ -49,14 +49,14 @@ struct DatasetReader {
   [[nodiscard]] std::uint64_t read_joined(std::span<const std::string> names) const {
     const auto open_part = [&](const std::string& name) {
       ByteInput input = open(name);
-      if (const auto suspicion = sniff(input, format).suspicion)
+      if (const auto suspicion = sniff(input, spec).suspicion)
         observer.on_suspicion(name, *suspicion);
       return input;
     };
-    std::unique_ptr<Storage> storage = format.decompresses ? nullptr : joined_storage(names);
+    std::unique_ptr<Storage> storage = spec.decompresses ? nullptr : joined_storage(names);
     ByteInput input =
         storage ? ByteInput(std::move(storage)) : ByteInput(joined_source(names, open_part));
-    return read_input(std::move(input), format, {},
+    return read_input(std::move(input), spec, {},
                       [&](BatchSource& source) { consume_watched(source); })
         .bytes;
   }
@@ -103,14 +103,13 @@ std::string display_name(const Dataset& dataset) {
 
 std::uint64_t read_dataset(const Dataset& dataset, const std::optional<FileHashing>& hashing,
                            DatasetObserver& observer, const RecordConsumer& consume) {
-  const DatasetReader reader{dataset.format, dataset.opened.get(), observer, consume};
-  if (dataset.format.chunk_size && dataset.names.size() > 1)
-    return reader.read_joined(dataset.names);
+  const DatasetReader reader{dataset.spec, dataset.opened.get(), observer, consume};
+  if (dataset.spec.chunk_size && dataset.names.size() > 1) return reader.read_joined(dataset.names);
   std::uint64_t bytes = 0;
   for (const std::string& name : dataset.names) {
     reading(name, [&] {
       bytes +=
-          dataset.format.lists_folders ? reader.read_folder(name, hashing) : reader.read_file(name);
+          dataset.spec.lists_folders ? reader.read_folder(name, hashing) : reader.read_file(name);
     });
   }
   return bytes;

@@ -15,7 +15,7 @@ namespace vkmr {
 /// The files or folders whose records, in this order, make one tree.
 struct Dataset {
   std::vector<std::string> names;
-  InputFormat format;
+  Spec spec;
   /// If not null, the first name is a pipe that has been opened already, to look at its start. The
   /// first reading takes it.
   std::shared_ptr<std::optional<ByteInput>> opened;

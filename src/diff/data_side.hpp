@@ -9,10 +9,10 @@
 #include "engines/engine.hpp"
 #include "formats/state.hpp"
 #include "input/batch_source.hpp"
-#include "input/format.hpp"
 #include "input/plain_record.hpp"
 #include "job/read_input.hpp"
 #include "job/states.hpp"
+#include "spec/spec.hpp"
 #include "tree/scheme.hpp"
 
 namespace vkmr {
@@ -31,7 +31,7 @@ class DataSide {
   using NextRange = std::function<std::optional<IndexRange>()>;
   using RecordTaker = std::function<void(const PlainRecord&)>;
 
-  DataSide(const Scheme& scheme, const InputFormat& format) : state_(new_state(&scheme, format)) {}
+  DataSide(const Scheme& scheme, const Spec& spec) : state_(new_state(&scheme, spec)) {}
 
   /// Takes each part of the input in turn.
   void hash_part(BatchSource& source, Engine& engine, LeafQueue& queue);

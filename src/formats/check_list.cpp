@@ -4,9 +4,10 @@
 #include <utility>
 
 #include "base/hex.hpp"
-#include "formats/format_words.hpp"
 #include "formats/names.hpp"
 #include "schemes/table.hpp"
+#include "spec/options.hpp"
+#include "tree/shape.hpp"
 
 namespace vkmr {
 namespace {
@@ -15,7 +16,9 @@ constexpr std::string_view kTagMark = "VKMR-";
 constexpr std::uint64_t kTagVersion = 1;
 constexpr std::string_view kBetweenNames = ") (";
 constexpr std::string_view kBeforeRoot = ") = ";
-constexpr std::string_view kConcat = "concat";
+constexpr std::string_view kConcat = " concat";
+constexpr std::string_view kRecords = "records=";
+constexpr const char* kDisordered = "its tag lacks a word, repeats one, or has them out of order";
 constexpr std::size_t kRootDigits = 2 * sizeof(Digest);
 
 std::string escaped_name(std::string_view name) {
@@ -46,19 +49,22 @@ std::string unescaped_name(std::string_view escaped) {
   return name;
 }
 
+/// The spec's words, with the number of records after the first.
 std::string tag_words(const RootTag& tag, bool joins_files) {
-  return formatted("scheme={} records={}{}{}{}", tag.scheme->name, tag.records,
-                   format_words(tag.format), joins_files ? " " : "", joins_files ? kConcat : "");
+  std::string words = spec_words(tag.spec);
+  words.insert(std::min(words.find(' '), words.size()), formatted(" {}{}", kRecords, tag.records));
+  return joins_files ? words.append(kConcat) : words;
 }
 
-void apply_word(std::string_view word, RootTag& tag) {
-  if (const auto name = value_in(word, "scheme")) {
-    tag.scheme = &scheme_named(*name);
-  } else if (const auto records = number_in(word, "records", 0)) {
-    tag.records = *records;
-  } else if (word != kConcat) {
-    apply_format_word(word, tag.format);
-  }
+RootTag parse_tag_words(std::string_view text) {
+  if (text.ends_with(kConcat)) text.remove_suffix(kConcat.size());
+  std::vector<std::string> words = split(text, " ");
+  if (words.size() < 2 || !words[1].starts_with(kRecords)) throw InputError(kDisordered);
+  const auto records = parse_unsigned(words[1].substr(kRecords.size()));
+  if (!records || *records > kMaxLeaves)
+    throw InputError("its tag has a bad number: '{}'", excerpt(words[1]));
+  words.erase(words.begin() + 1);
+  return {parse_spec_words(joined(words, " ")), *records};
 }
 
 /// From the version on.
@@ -74,16 +80,12 @@ CheckLine parse_tagged(std::string_view line) {
     throw InputError("it does not end in `(NAME) = ROOT`");
   const std::string_view words = line.substr(digits.size() + 1, open - digits.size() - 1);
   const std::string_view names = line.substr(open + 2, close - open - 2);
-  RootTag tag;
-  for (const std::string& word : split(words, " ")) apply_word(word, tag);
+  const RootTag tag = parse_tag_words(words);
   CheckLine parsed{
       parse_digest(line.substr(close + kBeforeRoot.size())),
       words.ends_with(kConcat) ? split(names, kBetweenNames) : std::vector{std::string(names)},
       tag};
-  // A signed line must not have two readings, as one with a repeated word would.
-  if (tag.scheme == nullptr || tag_words(tag, parsed.names.size() > 1) != words) {
-    throw InputError("its tag lacks a word, repeats one, or has them out of order");
-  }
+  if (tag_words(tag, parsed.names.size() > 1) != words) throw InputError(kDisordered);
   return parsed;
 }
 
@@ -131,7 +133,7 @@ std::string tagged_line(const Digest& root, std::span<const std::string> names,
   const std::string all = joined(written, kBetweenNames);
   return formatted("{}{}{} {} ({}{}{}\n", all.find('\\') != std::string::npos ? "\\" : "", kTagMark,
                    kTagVersion, tag_words(tag, names.size() > 1), all, kBeforeRoot,
-                   tag.scheme->shown(root));
+                   tag.spec.scheme->shown(root));
 }
 
 CheckLine parse_check_line(std::string_view line) {

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "input/format.hpp"
+#include "spec/spec.hpp"
 #include "tree/scheme.hpp"
 
 namespace vkmr {
@@ -16,9 +16,8 @@ namespace vkmr {
 
 /// What a tagged line says beside the root.
 struct RootTag {
-  const Scheme* scheme = nullptr;
+  Spec spec;
   std::uint64_t records = 0;
-  InputFormat format;
 };
 
 struct CheckLine {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/mutex.hpp"
-#include "input/rows/row_types.hpp"
+#include "spec/row_types.hpp"
 #include "store/spool.hpp"
 
 namespace vkmr {

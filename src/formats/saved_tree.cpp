@@ -25,7 +25,7 @@ SavedTree::SavedTree(std::string name, std::unique_ptr<Storage> bytes)
     : name_(std::move(name)),
       bytes_(std::move(bytes)),
       head_(at_place(name_, [&] { return read_head(); })),
-      tiles_(*this, *head_.scheme, head_.size, head_.root) {}
+      tiles_(*this, *head_.spec.scheme, head_.size, head_.root) {}
 
 std::unique_ptr<SavedTree> SavedTree::open(const std::string& path) {
   os::File file = at_place(path, [&] { return os::File::open(path); });
@@ -67,9 +67,9 @@ TreeHead SavedTree::read_head() const {
 SavedState SavedTree::state() const {
   std::vector<Digest> digests;
   for (const Subtree& subtree : tiles_.range().subtrees()) digests.push_back(subtree.digest);
-  const Encoding encoding = head_.format.encoding;
-  return {CompactRange(*head_.scheme, 0, head_.size, digests, head_.mutated), byte_order(encoding),
-          encoding == Encoding::wtx, head_.ends_within_record};
+  const Encoding encoding = head_.spec.encoding;
+  return {CompactRange(*head_.spec.scheme, 0, head_.size, digests, head_.mutated),
+          byte_order(encoding), encoding == Encoding::wtx, head_.ends_within_record};
 }
 
 void SavedTree::read_leaves(std::uint64_t first, std::span<Digest> leaves) const {

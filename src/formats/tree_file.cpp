@@ -39,8 +39,8 @@ void TreeFile::lock() {
   });
 }
 
-LevelSink& TreeFile::begin(const SavedTree* earlier, const InputFormat& format) {
-  head_ = earlier != nullptr ? earlier->head() : TreeHead{.format = format};
+LevelSink& TreeFile::begin(const SavedTree* earlier, const Spec& format) {
+  head_ = earlier != nullptr ? earlier->head() : TreeHead{.spec = format};
   at_place(path_, [&] {
     if (earlier != nullptr && is_same_path(earlier->name(), target_)) {
       in_place_.emplace(os::File::open_for_update(target_));
@@ -62,7 +62,7 @@ LevelSink& TreeFile::begin(const SavedTree* earlier, const InputFormat& format) 
 
 void TreeFile::prepare(const SavedState& state) {
   const CompactRange& tree = state.range;
-  head_.scheme = &tree.scheme();
+  head_.spec.scheme = &tree.scheme();
   head_.size = tree.end();
   head_.root = tree.root();
   head_.mutated = tree.mutated();

@@ -7,9 +7,9 @@
 #include "formats/state.hpp"
 #include "formats/tree_layout.hpp"
 #include "formats/tree_writer.hpp"
-#include "input/format.hpp"
 #include "os/file.hpp"
 #include "os/replace.hpp"
+#include "spec/spec.hpp"
 #include "tree/level_sink.hpp"
 
 namespace vkmr {
@@ -27,7 +27,7 @@ class TreeFile {
 
   /// Returns what takes a run's new nodes. `earlier` may be null; its format then gives way to
   /// `format`. If it is this very file, it is extended in place, and else it is copied.
-  LevelSink& begin(const SavedTree* earlier, const InputFormat& format);
+  LevelSink& begin(const SavedTree* earlier, const Spec& format);
 
   /// Puts the tiles on disk. It may take long, and changes nothing that a reader sees.
   void prepare(const SavedState& state);

@@ -1,10 +1,10 @@
 #include "formats/tree_layout.hpp"
 #include <algorithm>
-#include "formats/format_words.hpp"
 #include "formats/names.hpp"
 #include "formats/state.hpp"
 #include "formats/text_file.hpp"
 #include "schemes/table.hpp"
+#include "spec/options.hpp"
 #include "store/tile.hpp"
 
 namespace vkmr {
@@ -17,16 +17,6 @@ constexpr std::string_view kHeadEnd = "vkmr-tree-tiles\n";
 
 std::string_view before_nul(std::string_view bytes) { return bytes.substr(0, bytes.find('\0')); }
 
-void parse_options(std::string_view words, TreeHead& head) {
-  for (const std::string& word : split(words, " ")) {
-    if (const auto name = value_in(word, "scheme")) {
-      head.scheme = &scheme_named(*name);
-    } else {
-      apply_format_word(word, head.format);
-    }
-  }
-}
-
 }  // namespace
 
 std::string format_tree_head(const TreeHead& head) {
@@ -34,8 +24,7 @@ std::string format_tree_head(const TreeHead& head) {
       formatted("{}{}\nrecords {}\nroot {}\nmutated {}\nunfinished {}\nsum {}\n", kTreeSignature,
                 kTreeVersion, head.size, format_digest(head.root), head.mutated,
                 head.ends_within_record, head.leaf_sum);
-  const std::string options =
-      formatted("{} scheme={}{}\n", kOptionsKey, head.scheme->name, format_words(head.format));
+  const std::string options = formatted("{} {}\n", kOptionsKey, spec_words(head.spec));
   std::string bytes = formatted("{}checksum {}\n", body, checksum_of(body + options));
   bytes.resize(kTreeCommitSize);
   bytes += options;
@@ -58,15 +47,14 @@ TreeHead parse_tree_head(std::string_view start) {
       formatted("checksum {}\n", checksum_of(formatted("{}{}", body, options)))) {
     throw InputError("damaged tree: the checksum of its head does not match");
   }
-  TreeHead head;
-  parse_options(Lines(options).field(kOptionsKey), head);
+  TreeHead head{.spec = parse_spec_words(Lines(options).field(kOptionsKey))};
   head.size = lines.number_field("records");
   head.root = parse_digest(lines.field("root"));
   head.mutated = lines.flag_field("mutated");
   head.ends_within_record = lines.flag_field("unfinished");
   head.leaf_sum = lines.number_field("sum");
-  if (head.scheme == nullptr || head.format.holds_all_leaves_in(*head.scheme) ||
-      head.size > kMostSavedLeaves || format_tree_head(head) != start) {
+  if (head.spec.holds_all_leaves() || head.size > kMostSavedLeaves ||
+      format_tree_head(head) != start) {
     throw InputError("damaged tree: its head is not as vkmr writes it");
   }
   return head;

@@ -5,7 +5,7 @@
 #include <string_view>
 #include "base/bytes.hpp"
 #include "hash/digest.hpp"
-#include "input/format.hpp"
+#include "spec/spec.hpp"
 #include "tree/scheme.hpp"
 #include "tree/shape.hpp"
 
@@ -20,8 +20,7 @@ inline constexpr std::size_t kTreeCommitSize = 512;
 inline constexpr std::uint64_t kMostSavedLeaves = std::uint64_t{1} << 56;
 
 struct TreeHead {
-  const Scheme* scheme = nullptr;
-  InputFormat format;
+  Spec spec;
   std::uint64_t size = 0;
   Digest root{};
   bool mutated = false;

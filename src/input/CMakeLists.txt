@@ -5,5 +5,5 @@ vkmr_library(input
           bytes/byte_input.cpp bytes/byte_source.cpp bytes/byte_stream.cpp bytes/read_ahead.cpp
           bytes/tee.cpp bytes/utf16.cpp
           rows/address.cpp rows/csv_reader.cpp rows/row_encoder.cpp rows/row_source.cpp
-          rows/row_types.cpp rows/wide_integer.cpp
-  USES vkmr_tree)
+          rows/wide_integer.cpp
+  USES vkmr_spec)

@@ -6,7 +6,7 @@
 
 #include "hash/hasher.hpp"
 #include "input/batch_order.hpp"
-#include "input/format.hpp"
+#include "spec/spec.hpp"
 
 namespace vkmr {
 

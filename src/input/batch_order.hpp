@@ -8,7 +8,8 @@
 #include <utility>
 
 #include "base/mutex.hpp"
-#include "input/format.hpp"
+#include "input/tally.hpp"
+#include "spec/spec.hpp"
 
 namespace vkmr {
 

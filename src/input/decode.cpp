@@ -11,12 +11,12 @@ namespace vkmr {
 namespace {
 
 template <class Decoder>
-std::optional<std::size_t> decode_with(Bytes line, const InputFormat& format, std::uint8_t* out) {
+std::optional<std::size_t> decode_with(Bytes line, const Spec& spec, std::uint8_t* out) {
   Decoder decoder;
   const std::size_t size = decoder.feed(line, out);
   decoder.finish();
-  if (decoder.blank() && !format.exact) return std::nullopt;
-  return finish_decoding({out, size}, format.encoding);
+  if (decoder.blank() && !spec.exact) return std::nullopt;
+  return finish_decoding({out, size}, spec.encoding);
 }
 
 }  // namespace
@@ -31,28 +31,28 @@ std::size_t finish_decoding(MutableBytes decoded, Encoding encoding) {
   return decoded.size();
 }
 
-std::optional<std::size_t> decode_line(Bytes line, const InputFormat& format, std::uint8_t* out) {
-  if (holds_leaves(format.encoding) && line.size() == kHexBlockDigits &&
+std::optional<std::size_t> decode_line(Bytes line, const Spec& spec, std::uint8_t* out) {
+  if (holds_leaves(spec.encoding) && line.size() == kHexBlockDigits &&
       decode_hex_block(line.data(), out)) {
-    if (format.encoding == Encoding::txid) std::reverse(out, out + sizeof(Digest));
+    if (spec.encoding == Encoding::txid) std::reverse(out, out + sizeof(Digest));
     return sizeof(Digest);
   }
-  if (holds_leaves(format.encoding)) line = bytes_of(hash_in_line(text_of(line)));
-  return format.encoding == Encoding::base64 ? decode_with<Base64Decoder>(line, format, out)
-                                             : decode_with<HexDecoder>(line, format, out);
+  if (holds_leaves(spec.encoding)) line = bytes_of(hash_in_line(text_of(line)));
+  return spec.encoding == Encoding::base64 ? decode_with<Base64Decoder>(line, spec, out)
+                                           : decode_with<HexDecoder>(line, spec, out);
 }
 
 Bytes LineDecoder::feed(Bytes piece) {
-  if (format_.encoding == Encoding::text) {
+  if (spec_.encoding == Encoding::text) {
     has_text_ = has_text_ || !piece.empty();
     return piece;
   }
-  if (holds_leaves(format_.encoding)) return hold_hash_line(piece);
+  if (holds_leaves(spec_.encoding)) return hold_hash_line(piece);
   piece_.resize(piece.size());
-  const bool is_base64 = format_.encoding == Encoding::base64;
+  const bool is_base64 = spec_.encoding == Encoding::base64;
   piece_.resize(is_base64 ? base64_.feed(piece, piece_.data()) : hex_.feed(piece, piece_.data()));
   has_text_ = !(is_base64 ? base64_.blank() : hex_.blank());
-  if (!holds_transactions(format_.encoding)) return piece_;
+  if (!holds_transactions(spec_.encoding)) return piece_;
   check_transaction_size(whole_.size() + piece_.size());
   whole_.insert(whole_.end(), piece_.begin(), piece_.end());
   return {};
@@ -69,14 +69,14 @@ Bytes LineDecoder::hold_hash_line(Bytes piece) {
 }
 
 std::optional<Bytes> LineDecoder::finish() {
-  if (holds_leaves(format_.encoding)) {
-    const auto size = decode_line(whole_, format_, whole_.data());
+  if (holds_leaves(spec_.encoding)) {
+    const auto size = decode_line(whole_, spec_, whole_.data());
     return size ? std::optional(Bytes(whole_).first(*size)) : std::nullopt;
   }
   hex_.finish();
   base64_.finish();
-  if (!has_text_ && !format_.exact) return std::nullopt;
-  whole_.resize(finish_decoding(whole_, format_.encoding));
+  if (!has_text_ && !spec_.exact) return std::nullopt;
+  whole_.resize(finish_decoding(whole_, spec_.encoding));
   return whole_;
 }
 
@@ -109,8 +109,8 @@ Digest leaf_of_decoded(Bytes decoded, Encoding encoding, const Hasher* hasher) {
 
 Digest leaf_of_line(std::string_view text, Encoding encoding, const Hasher& hasher) {
   if (encoding == Encoding::block) return leaf_of_decoded(from_hex(text), encoding, &hasher);
-  const InputFormat format{.encoding = encoding, .exact = true};
-  LineHasher line(format, hasher.start_leaf());
+  const Spec spec{.encoding = encoding, .exact = true};
+  LineHasher line(spec, hasher.start_leaf());
   line.feed(bytes_of(text));
   return line.finish().value();
 }

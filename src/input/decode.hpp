@@ -9,7 +9,7 @@
 #include "base/base64.hpp"
 #include "base/hex.hpp"
 #include "hash/hasher.hpp"
-#include "input/format.hpp"
+#include "spec/spec.hpp"
 
 /// From the text of a line to its record or leaf. Bad text throws InputError, without a line
 /// number.
@@ -21,13 +21,13 @@ std::size_t finish_decoding(MutableBytes decoded, Encoding encoding);
 
 /// Writes the record, or the ready-made leaf, of a whole line to `out`, which may be line.data()
 /// or earlier. Returns its size, or nothing if the line is blank and those are skipped.
-std::optional<std::size_t> decode_line(Bytes line, const InputFormat& format, std::uint8_t* out);
+std::optional<std::size_t> decode_line(Bytes line, const Spec& spec, std::uint8_t* out);
 
 /// Decodes one line that arrives in pieces, in bounded memory. What it returns is valid until the
 /// next call, or may be the piece itself.
 class LineDecoder {
  public:
-  explicit LineDecoder(const InputFormat& format) : format_(format) {}
+  explicit LineDecoder(const Spec& spec) : spec_(spec) {}
 
   /// The next bytes of the record, as far as they are known.
   Bytes feed(Bytes piece);
@@ -38,7 +38,7 @@ class LineDecoder {
  private:
   Bytes hold_hash_line(Bytes piece);
 
-  const InputFormat& format_;
+  const Spec& spec_;
   HexDecoder hex_;
   Base64Decoder base64_;
   bool has_text_ = false;
@@ -51,8 +51,8 @@ class LineDecoder {
 class LineHasher {
  public:
   /// Without a `leaf` the line is only checked.
-  LineHasher(const InputFormat& format, std::unique_ptr<LeafStream> leaf)
-      : decoder_(format), is_leaf_(holds_leaves(format.encoding)), leaf_(std::move(leaf)) {}
+  LineHasher(const Spec& spec, std::unique_ptr<LeafStream> leaf)
+      : decoder_(spec), is_leaf_(holds_leaves(spec.encoding)), leaf_(std::move(leaf)) {}
 
   void feed(Bytes piece);
   /// Nothing if the line is blank and those are skipped.

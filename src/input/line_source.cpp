@@ -12,20 +12,20 @@
 namespace vkmr {
 namespace {
 
-Content content_of(const InputFormat& format) {
-  if (format.chunk_size) return Content::chunks;
-  if (format.encoding == Encoding::text) return Content::lines;
-  return holds_leaves(format.encoding) ? Content::leaves : Content::decoded;
+Content content_of(const Spec& spec) {
+  if (spec.chunk_size) return Content::chunks;
+  if (spec.encoding == Encoding::text) return Content::lines;
+  return holds_leaves(spec.encoding) ? Content::leaves : Content::decoded;
 }
 
 /// Of bytes that end with a whole chunk, or with the input.
-std::size_t whole_records_in(Bytes bytes, const InputFormat& format) {
-  return format.chunk_size ? bytes.size() : whole_lines_in(bytes, format.framing());
+std::size_t whole_records_in(Bytes bytes, const Spec& spec) {
+  return spec.chunk_size ? bytes.size() : whole_lines_in(bytes, spec.framing());
 }
 
-void decode_lines(BatchRoom& room, Batch& batch, const InputFormat& format) {
+void decode_lines(BatchRoom& room, Batch& batch, const Spec& spec) {
   std::uint8_t* const buffer = room.buffer.data();
-  Framing every_line = format.framing();
+  Framing every_line = spec.framing();
   every_line.keeps_empty = true;
   const std::span<Extent> lines =
       split_lines(buffer, batch.bytes, every_line, room.extents, batch.tally);
@@ -35,7 +35,7 @@ void decode_lines(BatchRoom& room, Batch& batch, const InputFormat& format) {
   std::size_t count = 0;
   for (std::size_t i = 0; i < lines.size(); ++i) {
     const Bytes line{buffer + lines[i].begin, lines[i].size()};
-    const auto size = at_line(i, [&] { return decode_line(line, format, buffer + end); });
+    const auto size = at_line(i, [&] { return decode_line(line, spec, buffer + end); });
     if (!size) continue;
     lines[count] = {end, end + static_cast<std::uint32_t>(*size)};
     end = lines[count++].end + gap;
@@ -47,16 +47,16 @@ void decode_lines(BatchRoom& room, Batch& batch, const InputFormat& format) {
 
 }  // namespace
 
-LineSource::LineSource(ByteInput input, const InputFormat& format)
-    : BatchSource(content_of(format), format.framing()),
+LineSource::LineSource(ByteInput input, const Spec& spec)
+    : BatchSource(content_of(spec), spec.framing()),
       input_(std::move(input)),
-      format_(format),
-      plain_reader_(format_, cancelled()) {}
+      spec_(spec),
+      plain_reader_(spec_, cancelled()) {}
 
 std::uint64_t LineSource::skip_lines(std::uint64_t count) {
   std::uint64_t skipped = 0;
   for (; skipped < count && !input_.stream().peek().empty(); ++skipped) {
-    input_.stream().read_line(format_.framing().separator, [](Bytes) {});
+    input_.stream().read_line(spec_.framing().separator, [](Bytes) {});
   }
   count_outside_batches({.lines = skipped});
   return skipped;
@@ -76,10 +76,10 @@ std::optional<PlainRecord> LineSource::next_record(const Hasher& hasher) {
 std::uint64_t LineSource::skip_records(std::uint64_t count, unsigned threads) {
   const std::uint64_t before = tally().records;
   const auto skipped = [&] { return tally().records - before; };
-  if (!format_.chunk_size) skip_most_records(*this, count, threads);
+  if (!spec_.chunk_size) skip_most_records(*this, count, threads);
   catch_up_with_claims();
   ByteStream& stream = input_.stream();
-  if (const auto size = format_.chunk_size) {
+  if (const auto size = spec_.chunk_size) {
     const std::uint64_t chunks =
         divide_up(stream.discard(std::min(count, UINT64_MAX / *size) * *size), *size);
     count_outside_batches({.records = chunks, .lines = chunks});
@@ -89,7 +89,7 @@ std::uint64_t LineSource::skip_records(std::uint64_t count, unsigned threads) {
     // An error then has the line's true number.
     const std::uint64_t lines_before = tally().lines;
     Tally found{.lines = lines_before};
-    hash_next_record(stream, format_, nullptr, found, cancelled());
+    hash_next_record(stream, spec_, nullptr, found, cancelled());
     found.lines -= lines_before;
     count_outside_batches(found);
   }
@@ -99,23 +99,23 @@ std::uint64_t LineSource::skip_records(std::uint64_t count, unsigned threads) {
 bool LineSource::ends_within_record() const {
   const Storage* const storage = input_.storage();
   const std::uint64_t size = storage != nullptr ? storage->size() : input_.stream().fetched();
-  if (format_.chunk_size) return size % *format_.chunk_size != 0;
+  if (spec_.chunk_size) return size % *spec_.chunk_size != 0;
   std::uint8_t last = input_.stream().last_byte();
   if (storage != nullptr && size > 0) storage->read_at(size - 1, {&last, 1});
-  return size > 0 && last != format_.framing().separator;
+  return size > 0 && last != spec_.framing().separator;
 }
 
 std::unique_ptr<BatchSource> LineSource::twin() {
   catch_up_with_claims();
-  auto second = std::make_unique<LineSource>(input_.twin(), format_);
+  auto second = std::make_unique<LineSource>(input_.twin(), spec_);
   second->count_outside_batches(tally());
   return second;
 }
 
 void LineSource::catch_up_with_claims() {
   if (claimed_ == 0) return;
-  input_.stream().discard(claimed_.exchange(0) - (format_.chunk_size ? 0 : 1));
-  if (!format_.chunk_size) input_.stream().read_line(format_.framing().separator, [](Bytes) {});
+  input_.stream().discard(claimed_.exchange(0) - (spec_.chunk_size ? 0 : 1));
+  if (!spec_.chunk_size) input_.stream().read_line(spec_.framing().separator, [](Bytes) {});
 }
 
 std::optional<std::uint64_t> LineSource::remaining() const {
@@ -144,9 +144,9 @@ void LineSource::interrupt() {
 
 std::uint64_t LineSource::stride(const BatchRoom& room) const {
   const std::uint64_t size = room.buffer.size();
-  if (format_.encoding != Encoding::text) return std::min<std::uint64_t>(size, kMaxListedBytes);
-  if (!format_.chunk_size) return size;
-  return *format_.chunk_size * chunks_per_batch(room, *format_.chunk_size);
+  if (spec_.encoding != Encoding::text) return std::min<std::uint64_t>(size, kMaxListedBytes);
+  if (!spec_.chunk_size) return size;
+  return *spec_.chunk_size * chunks_per_batch(room, *spec_.chunk_size);
 }
 
 BatchSource::Filler LineSource::claim(BatchRoom& room) {
@@ -157,10 +157,10 @@ BatchSource::Filler LineSource::claim_stored(BatchRoom& room) {
   const std::uint64_t offset = input_.stream().position() + claimed_;
   const std::uint64_t left = input_.storage()->size() - offset;
   if (const std::size_t count =
-          format_.chunk_size ? long_chunks_to_take(room, *format_.chunk_size, left) : 0) {
-    claimed_ += count * *format_.chunk_size;
+          spec_.chunk_size ? long_chunks_to_take(room, *spec_.chunk_size, left) : 0) {
+    claimed_ += count * *spec_.chunk_size;
     return [this, &room, offset, count](Batch& batch) {
-      hash_long_chunks(*input_.storage(), offset, *format_.chunk_size, count, room, batch,
+      hash_long_chunks(*input_.storage(), offset, *spec_.chunk_size, count, room, batch,
                        cancelled());
     };
   }
@@ -168,11 +168,11 @@ BatchSource::Filler LineSource::claim_stored(BatchRoom& room) {
   const std::uint64_t size = std::min(stride(room), left);
   if (size == 0) return nullptr;
   // The byte before the batch tells whether a line starts at its first byte.
-  const bool looks_back = !format_.chunk_size && claimed_ > 0;
+  const bool looks_back = !spec_.chunk_size && claimed_ > 0;
   claimed_ += size;
   return [this, &room, offset, size, looks_back](Batch& batch) {
     batch.ticket.input_size = size;
-    if (!format_.chunk_size) batch.ticket.input_end = offset + size;
+    if (!spec_.chunk_size) batch.ticket.input_end = offset + size;
     read_stored(room, batch, offset, looks_back);
   };
 }
@@ -186,19 +186,19 @@ void LineSource::read_stored(BatchRoom& room, Batch& batch, std::uint64_t offset
     const MutableBytes read{buffer - before, size + before};
     input_.storage()->read_at(offset - before, read);
     if (looks_back) {
-      const std::size_t first = text_of(read).find(static_cast<char>(format_.framing().separator));
+      const std::size_t first = text_of(read).find(static_cast<char>(spec_.framing().separator));
       if (first == std::string_view::npos) return;
       bytes.begin = static_cast<std::uint32_t>(first);
     }
     const Bytes rest{buffer + bytes.begin, size - bytes.begin};
-    bytes.end = bytes.begin + static_cast<std::uint32_t>(whole_records_in(rest, format_));
+    bytes.end = bytes.begin + static_cast<std::uint32_t>(whole_records_in(rest, spec_));
   }
   const std::uint64_t last_record = offset + bytes.end;
   const std::uint64_t left_over = size - bytes.end;
   list_records(room, batch);
 
   // Two or more bytes cannot be a blank line, so the record is counted now and hashed later.
-  if (format_.encoding == Encoding::text && left_over > 1) {
+  if (spec_.encoding == Encoding::text && left_over > 1) {
     batch.tally += {.records = 1, .lines = 1};
     batch.last_leaf = [this, hasher = room.hasher, last_record] {
       return hash_counted_record(hasher, last_record);
@@ -212,7 +212,7 @@ void LineSource::read_stored(BatchRoom& room, Batch& batch, std::uint64_t offset
 Digest LineSource::hash_counted_record(const Hasher* hasher, std::uint64_t offset) {
   ByteStream rest(storage_source(*input_.storage(), offset));
   Tally found;
-  const auto leaf = hash_next_record(rest, format_, hasher, found, cancelled());
+  const auto leaf = hash_next_record(rest, spec_, hasher, found, cancelled());
   if (!leaf) throw InputError("the file changed while it was read");
   if (found.dropped_crs > 0) count_outside_batches({.dropped_crs = found.dropped_crs});
   return *leaf;
@@ -223,7 +223,7 @@ BatchSource::Filler LineSource::claim_streamed(BatchRoom& room) {
   const std::uint64_t start = stream.position();
   const Bytes read =
       room.buffer.first(chunks_outgrow(room) ? 0 : stream.fill(room.buffer.first(stride(room))));
-  const auto whole = static_cast<std::uint32_t>(whole_records_in(read, format_));
+  const auto whole = static_cast<std::uint32_t>(whole_records_in(read, spec_));
   stream.unread(read.subspan(whole));
   if (whole > 0) {
     return [this, &room, whole](Batch& batch) {
@@ -245,14 +245,14 @@ BatchSource::Filler LineSource::claim_streamed(BatchRoom& room) {
 }
 
 void LineSource::read_last_record(const BatchRoom& room, Batch& batch, ByteStream& stream) const {
-  if (const auto leaf = hash_next_record(stream, format_, room.hasher, batch.tally, cancelled())) {
+  if (const auto leaf = hash_next_record(stream, spec_, room.hasher, batch.tally, cancelled())) {
     batch.last_leaf = [ready = *leaf] { return ready; };
   }
 }
 
 void LineSource::list_records(BatchRoom& room, Batch& batch) const {
-  if (format_.chunk_size) list_chunks(room, batch, *format_.chunk_size);
-  if (format_.encoding != Encoding::text) decode_lines(room, batch, format_);
+  if (spec_.chunk_size) list_chunks(room, batch, *spec_.chunk_size);
+  if (spec_.encoding != Encoding::text) decode_lines(room, batch, spec_);
 }
 
 }  // namespace vkmr

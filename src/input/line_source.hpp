@@ -17,7 +17,7 @@ namespace vkmr {
 /// places at once; a pipe by one thread at a time.
 class LineSource final : public BatchSource {
  public:
-  LineSource(ByteInput input, const InputFormat& format);
+  LineSource(ByteInput input, const Spec& spec);
 
   /// Passes over up to `count` lines before any record is taken. Returns how many there were.
   std::uint64_t skip_lines(std::uint64_t count);
@@ -54,11 +54,11 @@ class LineSource final : public BatchSource {
   /// The input bytes from one batch to the next.
   [[nodiscard]] std::uint64_t stride(const BatchRoom& room) const;
   [[nodiscard]] bool chunks_outgrow(const BatchRoom& room) const {
-    return format_.chunk_size > room.buffer.size();
+    return spec_.chunk_size > room.buffer.size();
   }
 
   ByteInput input_;
-  InputFormat format_;
+  Spec spec_;
   PlainLineReader plain_reader_;
   /// The bytes of storage, after the stream's position, that batches have taken. A batch has the
   /// lines that start in its bytes, so the last of them may go on beyond.

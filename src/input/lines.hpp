@@ -5,7 +5,8 @@
 #include <vector>
 
 #include "hash/hasher.hpp"
-#include "input/format.hpp"
+#include "input/tally.hpp"
+#include "spec/spec.hpp"
 
 namespace vkmr {
 

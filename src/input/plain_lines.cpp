@@ -52,7 +52,7 @@ void read_chunk(ByteStream& stream, std::uint64_t left, const Handler& handle) {
 
 std::optional<PlainRecord> PlainLineReader::read(ByteStream& stream, const Hasher& hasher,
                                                  std::uint64_t lines_before, Tally& found) {
-  LineDecoder decoder(format_);
+  LineDecoder decoder(spec_);
   std::unique_ptr<LeafStream> long_leaf;
   record_.clear();
   const auto keep = [&](Bytes decoded) {
@@ -67,15 +67,15 @@ std::optional<PlainRecord> PlainLineReader::read(ByteStream& stream, const Hashe
     keep(at_line(lines_before, [&] { return decoder.feed(text); }));
   };
 
-  if (format_.chunk_size) {
-    read_chunk(stream, *format_.chunk_size, decode);
-  } else if (read_text(stream, format_.framing(), decode)) {
+  if (spec_.chunk_size) {
+    read_chunk(stream, *spec_.chunk_size, decode);
+  } else if (read_text(stream, spec_.framing(), decode)) {
     ++found.dropped_crs;
   }
   const std::optional<Bytes> rest = at_line(lines_before, [&] { return decoder.finish(); });
   found += {.records = rest ? 1U : 0U, .lines = 1};
   if (!rest) return std::nullopt;
-  if (holds_leaves(format_.encoding)) return PlainRecord{.leaf = digest_from_bytes(*rest)};
+  if (holds_leaves(spec_.encoding)) return PlainRecord{.leaf = digest_from_bytes(*rest)};
   keep(*rest);
   return long_leaf ? PlainRecord{.leaf = long_leaf->finish()} : PlainRecord{.bytes = record_};
 }

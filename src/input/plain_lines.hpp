@@ -6,8 +6,9 @@
 
 #include "hash/hasher.hpp"
 #include "input/bytes/byte_stream.hpp"
-#include "input/format.hpp"
 #include "input/plain_record.hpp"
+#include "input/tally.hpp"
+#include "spec/spec.hpp"
 
 namespace vkmr {
 
@@ -15,8 +16,8 @@ namespace vkmr {
 class PlainLineReader {
  public:
   /// Both must outlive this.
-  PlainLineReader(const InputFormat& format, const std::atomic<bool>& cancelled)
-      : format_(format), cancelled_(cancelled) {}
+  PlainLineReader(const Spec& spec, const std::atomic<bool>& cancelled)
+      : spec_(spec), cancelled_(cancelled) {}
 
   /// Reads one, which must exist, adds it to `found`, and returns its record unless it is skipped.
   /// That is valid until the next call. Throws LineError or Cancelled.
@@ -24,7 +25,7 @@ class PlainLineReader {
                                   std::uint64_t lines_before, Tally& found);
 
  private:
-  const InputFormat& format_;
+  const Spec& spec_;
   const std::atomic<bool>& cancelled_;
   std::vector<std::uint8_t> record_;
 };

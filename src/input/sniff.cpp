@@ -15,9 +15,9 @@ ByteOrderMark ByteOrderMark::of(std::string_view head) {
   return {head.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0};
 }
 
-Sniffed sniff(ByteInput& input, const InputFormat& format) {
+Sniffed sniff(ByteInput& input, const Spec& spec) {
   std::string_view head = input.stream().look_ahead(kHeadSize);
-  const ByteOrderMark mark = format.forgiving() ? ByteOrderMark::of(head) : ByteOrderMark{};
+  const ByteOrderMark mark = spec.forgiving() ? ByteOrderMark::of(head) : ByteOrderMark{};
   input.stream().skip(mark.size);
   if (mark.utf16) {
     input.filter([&](std::unique_ptr<ByteSource> units) {
@@ -25,7 +25,7 @@ Sniffed sniff(ByteInput& input, const InputFormat& format) {
     });
   }
   if (mark.size > 0) head = input.stream().look_ahead(kHeadSize);
-  return {mark, suspect(head, format)};
+  return {mark, suspect(head, spec)};
 }
 
 }  // namespace vkmr

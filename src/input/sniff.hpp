@@ -6,8 +6,8 @@
 
 #include "base/error.hpp"
 #include "input/bytes/byte_input.hpp"
-#include "input/format.hpp"
 #include "input/suspicion.hpp"
+#include "spec/spec.hpp"
 
 namespace vkmr {
 
@@ -33,8 +33,8 @@ struct Sniffed {
   std::optional<Suspicion> suspicion;
 };
 
-/// Looks at the first bytes. If the format forgives it, `input` then goes on after its byte order
+/// Looks at the first bytes. If the spec forgives it, `input` then goes on after its byte order
 /// mark, and in UTF-8.
-Sniffed sniff(ByteInput& input, const InputFormat& format);
+Sniffed sniff(ByteInput& input, const Spec& spec);
 
 }  // namespace vkmr

@@ -6,21 +6,20 @@
 
 namespace vkmr {
 
-std::optional<Digest> hash_next_record(ByteStream& stream, const InputFormat& format,
-                                       const Hasher* hasher, Tally& tally,
-                                       const std::atomic<bool>& cancelled) {
+std::optional<Digest> hash_next_record(ByteStream& stream, const Spec& spec, const Hasher* hasher,
+                                       Tally& tally, const std::atomic<bool>& cancelled) {
   if (stream.peek().empty()) return std::nullopt;
-  LineHasher line(format, hasher != nullptr ? hasher->start_leaf() : nullptr);
+  LineHasher line(spec, hasher != nullptr ? hasher->start_leaf() : nullptr);
   const auto feed = [&](Bytes piece) {
     if (cancelled) throw Cancelled();
     at_line(tally.lines, [&] { line.feed(piece); });
   };
 
-  if (format.chunk_size) {
-    stream.read_count(*format.chunk_size, feed);
+  if (spec.chunk_size) {
+    stream.read_count(*spec.chunk_size, feed);
   } else {
     // A CR at the end of a piece is held back until it is known whether the line ends there.
-    const Framing framing = format.framing();
+    const Framing framing = spec.framing();
     bool holds_cr = false;
     const bool ended = stream.read_line(framing.separator, [&](Bytes piece) {
       if (holds_cr) feed(bytes_of("\r"));

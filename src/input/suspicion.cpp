@@ -100,8 +100,7 @@ std::optional<Suspicion> suspect_utf16(std::string_view head, ByteKinds kinds) {
   return order == std::endian::big ? Suspicion::unmarked_utf16be : Suspicion::unmarked_utf16le;
 }
 
-std::optional<Suspicion> suspect_bytes(std::string_view head, ByteKinds kinds,
-                                       const InputFormat& format) {
+std::optional<Suspicion> suspect_bytes(std::string_view head, ByteKinds kinds, const Spec& spec) {
   if (!kinds.nul && !kinds.control && (!kinds.high || has(head, '\n') || is_utf8(head)))
     return std::nullopt;
   const bool may_be_records = kinds.nul && !kinds.control && !has(head, '\n') &&
@@ -112,7 +111,7 @@ std::optional<Suspicion> suspect_bytes(std::string_view head, ByteKinds kinds,
   const auto nuls = static_cast<std::size_t>(std::count(head.begin(), head.end(), '\0'));
   if (may_be_records && (nuls < kLeastLetters || 2 * nuls != head.size()))
     return Suspicion::nuls_without_lines;
-  if (const auto utf16 = suspect_utf16(head, kinds)) return format.exact ? std::nullopt : utf16;
+  if (const auto utf16 = suspect_utf16(head, kinds)) return spec.exact ? std::nullopt : utf16;
   const bool is_bundle = kinds.control && is_entry_bundle(head);
   return is_bundle || is_binary(head, kinds, false) ? std::optional(kind_of_binary(head))
                                                     : std::nullopt;
@@ -168,18 +167,18 @@ bool is_hex_block(std::string_view text) {
   return hex_prefix_size(digits) == kEnoughDigits && starts_as_block(from_hex(digits));
 }
 
-std::optional<Suspicion> suspect_text(std::string_view head, const InputFormat& format) {
+std::optional<Suspicion> suspect_text(std::string_view head, const Spec& spec) {
   const bool is_cut = head.size() == kHeadSize;
-  for (std::uint64_t line = 0; line < format.header_lines && !head.empty(); ++line) {
-    if (is_hash(bare_value(take_line(head))) && holds_leaves(format.encoding))
+  for (std::uint64_t line = 0; line < spec.header_lines && !head.empty(); ++line) {
+    if (is_hash(bare_value(take_line(head))) && holds_leaves(spec.encoding))
       return Suspicion::hash_in_header;
   }
   if (is_hex_block(head)) return Suspicion::block;
-  if (format.encoding != Encoding::txid && trimmed(head).starts_with('{') &&
+  if (spec.encoding != Encoding::txid && trimmed(head).starts_with('{') &&
       head.find("\"merkleroot\"") != kAbsent && head.find("\"tx\"") != kAbsent) {
     return Suspicion::block_json;
   }
-  if (format.encoding != Encoding::text || !format.types.empty()) return std::nullopt;
+  if (spec.encoding != Encoding::text || !spec.types.empty()) return std::nullopt;
   if (is_hash_list(head, is_cut)) return Suspicion::hash_list;
   const std::size_t prefix = head.substr(0, 256).find("0x");
   if (prefix != kAbsent && hex_prefix_size(head.substr(prefix + 2, 41)) == 40)
@@ -187,24 +186,24 @@ std::optional<Suspicion> suspect_text(std::string_view head, const InputFormat& 
   return std::nullopt;
 }
 
-Suspicion suspicion_of(Compression compression, const InputFormat& format) {
+Suspicion suspicion_of(Compression compression, const Spec& spec) {
   if (compression == Compression::xz) return Suspicion::xz;
   if (compression == Compression::bzip2) return Suspicion::bzip2;
   if (compression == Compression::zip) return Suspicion::zip;
-  if (format.decompresses) return Suspicion::compressed_twice;
+  if (spec.decompresses) return Suspicion::compressed_twice;
   return compression == Compression::gzip ? Suspicion::gzip : Suspicion::zstd;
 }
 
 }  // namespace
 
-std::optional<Suspicion> suspect(std::string_view head, const InputFormat& format) {
+std::optional<Suspicion> suspect(std::string_view head, const Spec& spec) {
   // The bytes of an archive may well be what is meant, unless it was to be decompressed.
-  if (format.chunk_size && !format.decompresses) return std::nullopt;
-  if (const auto compression = compression_of(head)) return suspicion_of(*compression, format);
-  if (format.chunk_size || format.encoding == Encoding::block) return std::nullopt;
+  if (spec.chunk_size && !spec.decompresses) return std::nullopt;
+  if (const auto compression = compression_of(head)) return suspicion_of(*compression, spec);
+  if (spec.chunk_size || spec.encoding == Encoding::block) return std::nullopt;
   if (starts_as_block(bytes_of(head))) return Suspicion::block;
   const ByteKinds kinds = kinds_in(head);
-  if (format.nul_separated) {
+  if (spec.nul_separated) {
     // Few records end in a line end, and UTF-16 has a NUL beside each of those.
     const bool has_wide_lines = head.find(std::string_view("\0\n\0", 3)) != kAbsent;
     if (const auto utf16 = has_wide_lines ? suspect_utf16(head, kinds) : std::nullopt) return utf16;
@@ -213,18 +212,18 @@ std::optional<Suspicion> suspect(std::string_view head, const InputFormat& forma
     return has(head, '\n') && !kinds.nul ? std::optional(Suspicion::lines_without_nuls)
                                          : std::nullopt;
   }
-  if (const auto suspicion = suspect_bytes(head, kinds, format)) return suspicion;
+  if (const auto suspicion = suspect_bytes(head, kinds, spec)) return suspicion;
   // The LF of a CRLF may lie just past the head.
   if (!has(head, '\n') && head.find('\r') < kHeadSize - 1) return Suspicion::cr_line_ends;
-  if (format.exact) return std::nullopt;
+  if (spec.exact) return std::nullopt;
   if (kinds.high && head.find(kByteOrderMark) != kAbsent) return Suspicion::inner_byte_order_mark;
-  return suspect_text(head, format);
+  return suspect_text(head, spec);
 }
 
-std::uint64_t lines_like_header(std::string_view head, const InputFormat& format) {
+std::uint64_t lines_like_header(std::string_view head, const Spec& spec) {
   std::uint64_t lines = 0;
   for (; !head.empty(); ++lines) {
-    const std::string_view line = take_line(head, static_cast<char>(format.framing().separator));
+    const std::string_view line = take_line(head, static_cast<char>(spec.framing().separator));
     if (has_long_hex(line) || line.starts_with('[') || line.starts_with('{')) return lines;
     if (!is_like_header(line)) return 0;
   }

@@ -3,7 +3,7 @@
 #include <optional>
 #include <string_view>
 
-#include "input/format.hpp"
+#include "spec/spec.hpp"
 
 namespace vkmr {
 
@@ -41,10 +41,10 @@ enum class Suspicion {
 };
 
 /// `head` has the first kHeadSize bytes after any byte order mark, or all if there are fewer.
-std::optional<Suspicion> suspect(std::string_view head, const InputFormat& format);
+std::optional<Suspicion> suspect(std::string_view head, const Spec& spec);
 
 /// How many lines at the start of `head` are plainly words, and no damaged hash or transaction, if
 /// a line that may be one follows them.
-std::uint64_t lines_like_header(std::string_view head, const InputFormat& format);
+std::uint64_t lines_like_header(std::string_view head, const Spec& spec);
 
 }  // namespace vkmr

@@ -9,10 +9,10 @@
 
 namespace vkmr {
 
-GrowingTree::GrowingTree(std::shared_ptr<Engine> engine, const SavedState& start,
-                         const InputFormat& format, bool keeps_leaves)
+GrowingTree::GrowingTree(std::shared_ptr<Engine> engine, const SavedState& start, const Spec& spec,
+                         bool keeps_leaves)
     : engine_(std::move(engine)),
-      format_(format),
+      spec_(spec),
       start_(start.range),
       state_(start),
       store_(keeps_leaves ? std::make_unique<TiledTree>(start_) : nullptr) {
@@ -22,7 +22,7 @@ GrowingTree::GrowingTree(std::shared_ptr<Engine> engine, const SavedState& start
 void GrowingTree::write(Bytes bytes) {
   fail_tree_on_error([&] {
     append_held();
-    if (!written_) written_.emplace(format_);
+    if (!written_) written_.emplace(spec_);
     written_->push(bytes, appending_to(state_));
   });
 }
@@ -44,7 +44,7 @@ void GrowingTree::read(os::File file) {
   fail_tree_on_error([&] {
     append_held();
     end_written_input();
-    read_input(ByteInput(std::move(file)), format_, {}, appending_to(state_));
+    read_input(ByteInput(std::move(file)), spec_, {}, appending_to(state_));
   });
 }
 
@@ -102,7 +102,7 @@ void GrowingTree::end_written_input() {
 }
 
 void GrowingTree::append_whole(Bytes bytes, std::span<const std::size_t> sizes) {
-  RecordSource source(bytes, sizes, format_.encoding);
+  RecordSource source(bytes, sizes, spec_.encoding);
   // An error then gives the record's number in the tree.
   source.count_outside_batches({.lines = state_.range.end()});
   appending_to(state_)(source);

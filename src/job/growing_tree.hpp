@@ -22,11 +22,11 @@ namespace vkmr {
 /// lost in any way, every call throws that error again.
 class GrowingTree {
  public:
-  /// The engine and the format must suit `start`. Only with `keeps_leaves` are there proofs.
-  GrowingTree(std::shared_ptr<Engine> engine, const SavedState& start, const InputFormat& format,
+  /// The engine and the spec must suit `start`. Only with `keeps_leaves` are there proofs.
+  GrowingTree(std::shared_ptr<Engine> engine, const SavedState& start, const Spec& spec,
               bool keeps_leaves);
 
-  /// Bytes in the format. They go on from the last call's, until add() or read() ends that input.
+  /// Bytes in the spec. They go on from the last call's, until add() or read() ends that input.
   void write(Bytes bytes);
   /// Whole records, as for RecordSource.
   void add(Bytes bytes, std::span<const std::size_t> sizes);
@@ -53,7 +53,7 @@ class GrowingTree {
   CompactRange provable_tree();
 
   std::shared_ptr<Engine> engine_;
-  InputFormat format_;
+  Spec spec_;
   CompactRange start_;
   SavedState state_;
   std::unique_ptr<TiledTree> store_;

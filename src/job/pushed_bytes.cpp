@@ -28,7 +28,7 @@ void PushedBytes::push(Bytes piece, const RecordConsumer& consume) {
 void PushedBytes::flush(const RecordConsumer& consume) {
   if (awaits_mark() || is_document_ == true) return;
   const std::size_t whole =
-      format_.chunk_size ? whole_records_with({}) : whole_lines_in(held_, format_.framing());
+      spec_.chunk_size ? whole_records_with({}) : whole_lines_in(held_, spec_.framing());
   pass_on(whole, {}, consume);
 }
 
@@ -36,7 +36,7 @@ void PushedBytes::finish(const RecordConsumer& consume) {
   if (awaits_mark()) strip_byte_order_mark();
   if (utf16_) utf16_->finish();
   pass_on(held_.size(), {}, consume);
-  check_header(lines_, format_);
+  check_header(lines_, spec_);
 }
 
 void PushedBytes::strip_byte_order_mark() {
@@ -49,20 +49,20 @@ void PushedBytes::strip_byte_order_mark() {
 void PushedBytes::look_for_document(Bytes piece) {
   for (; !is_document_ && !piece.empty(); piece = piece.subspan(1)) {
     if (unseen_header_ > 0) {
-      unseen_header_ -= piece.front() == format_.framing().separator ? 1U : 0U;
+      unseen_header_ -= piece.front() == spec_.framing().separator ? 1U : 0U;
     } else if (!is_space(piece.front())) {
-      is_document_ = is_one_document(format_, piece.front());
+      is_document_ = is_one_document(spec_, piece.front());
     }
   }
 }
 
 std::size_t PushedBytes::whole_records_with(Bytes piece) const {
-  if (format_.chunk_size) {
+  if (spec_.chunk_size) {
     const std::size_t size = held_.size() + piece.size();
-    return size - static_cast<std::size_t>(size % *format_.chunk_size);
+    return size - static_cast<std::size_t>(size % *spec_.chunk_size);
   }
   // Searching what is held again for each piece of a long line would take quadratic time.
-  const std::size_t whole = whole_lines_in(piece, format_.framing());
+  const std::size_t whole = whole_lines_in(piece, spec_.framing());
   return whole > 0 ? held_.size() + whole : 0;
 }
 
@@ -77,10 +77,10 @@ void PushedBytes::pass_on(std::size_t size, Bytes piece, const RecordConsumer& c
   if (size > 0) {
     LineSource source(
         ByteInput(memory_storage(Bytes(held_).first(from_held), piece.first(size - from_held))),
-        format_);
+        spec_);
     source.count_outside_batches({.lines = lines_});
-    source.skip_lines(format_.header_lines - std::min(lines_, format_.header_lines));
-    is_document_ == true ? read_records(source, format_, {}, consume) : consume(source);
+    source.skip_lines(spec_.header_lines - std::min(lines_, spec_.header_lines));
+    is_document_ == true ? read_records(source, spec_, {}, consume) : consume(source);
     lines_ = source.tally().lines;
   }
   held_.erase(held_.begin(), held_.begin() + static_cast<std::ptrdiff_t>(from_held));

@@ -17,8 +17,7 @@ inline constexpr std::size_t kGatheredBytes = 4 * kMiB;
 /// memory, and so does all of a JSON text or a block.
 class PushedBytes {
  public:
-  explicit PushedBytes(const InputFormat& format)
-      : format_(format), unseen_header_(format.header_lines) {}
+  explicit PushedBytes(const Spec& spec) : spec_(spec), unseen_header_(spec.header_lines) {}
 
   /// Large pieces are read where they lie.
   void push(Bytes piece, const RecordConsumer& consume);
@@ -30,13 +29,13 @@ class PushedBytes {
  private:
   void strip_byte_order_mark();
   void look_for_document(Bytes piece);
-  [[nodiscard]] bool awaits_mark() const { return format_.forgiving() && !mark_; }
+  [[nodiscard]] bool awaits_mark() const { return spec_.forgiving() && !mark_; }
   /// How many bytes are whole records, of those held and then `piece`.
   [[nodiscard]] std::size_t whole_records_with(Bytes piece) const;
   void gather(Bytes piece, const RecordConsumer& consume);
   void pass_on(std::size_t size, Bytes piece, const RecordConsumer& consume);
 
-  InputFormat format_;
+  Spec spec_;
   std::optional<ByteOrderMark> mark_;
   std::optional<Utf16Decoder> utf16_;
   /// From the start of a record.

@@ -26,44 +26,44 @@ void consume_unless_header(LineSource& lines, std::uint64_t likely_header,
 
 }  // namespace
 
-InputChanges read_input(ByteInput input, const InputFormat& format, const OnSuspicion& on_suspicion,
+InputChanges read_input(ByteInput input, const Spec& spec, const OnSuspicion& on_suspicion,
                         const RecordConsumer& consume) {
-  const Sniffed sniffed = sniff(input, format);
+  const Sniffed sniffed = sniff(input, spec);
   if (sniffed.suspicion && on_suspicion) on_suspicion(*sniffed.suspicion);
-  if (!format.types.empty() && on_suspicion &&
-      has_row_in_header(input.stream().look_ahead(kHeadSize), format))
+  if (!spec.types.empty() && on_suspicion &&
+      has_row_in_header(input.stream().look_ahead(kHeadSize), spec))
     on_suspicion(Suspicion::row_in_header);
-  LineSource source(std::move(input), format);
+  LineSource source(std::move(input), spec);
   source.input().read_unchanged([&] {
-    check_header(source.skip_lines(format.header_lines), format);
-    read_records(source, format, on_suspicion, consume);
+    check_header(source.skip_lines(spec.header_lines), spec);
+    read_records(source, spec, on_suspicion, consume);
   });
   const Tally tally = source.tally();
-  return {sniffed.mark, tally.dropped_crs, tally.lines - tally.records - format.header_lines,
+  return {sniffed.mark, tally.dropped_crs, tally.lines - tally.records - spec.header_lines,
           source.progress().done};
 }
 
-bool is_one_document(const InputFormat& format, std::uint8_t first) {
-  if (format.encoding == Encoding::block) return true;
-  return holds_leaves(format.encoding) && format.has_text_lines() &&
-         (first == '[' || (first == '{' && format.encoding == Encoding::txid));
+bool is_one_document(const Spec& spec, std::uint8_t first) {
+  if (spec.encoding == Encoding::block) return true;
+  return holds_leaves(spec.encoding) && spec.has_text_lines() &&
+         (first == '[' || (first == '{' && spec.encoding == Encoding::txid));
 }
 
-void read_records(LineSource& lines, const InputFormat& format, const OnSuspicion& on_suspicion,
+void read_records(LineSource& lines, const Spec& spec, const OnSuspicion& on_suspicion,
                   const RecordConsumer& consume) {
-  if (!format.types.empty()) {
-    RowSource rows(lines.input(), format, lines.tally().lines);
+  if (!spec.types.empty()) {
+    RowSource rows(lines.input(), spec, lines.tally().lines);
     consume(rows);
     return lines.count_outside_batches(rows.tally());
   }
-  if (!holds_leaves(format.encoding) && !holds_transactions(format.encoding)) return consume(lines);
+  if (!holds_leaves(spec.encoding) && !holds_transactions(spec.encoding)) return consume(lines);
   ByteStream& stream = lines.input().stream();
   const std::string_view head = stream.look_ahead(kHeadSize);
   const std::uint8_t first = trimmed(head).empty() ? 0 : bytes_of(trimmed(head)).front();
-  if (!is_one_document(format, first))
-    return consume_unless_header(lines, lines_like_header(head, format), consume);
+  if (!is_one_document(spec, first))
+    return consume_unless_header(lines, lines_like_header(head, spec), consume);
 
-  const bool is_raw = format.encoding == Encoding::block;
+  const bool is_raw = spec.encoding == Encoding::block;
   if (!is_raw && first == '[') {
     lines.input().filter([](std::unique_ptr<ByteSource> text) {
       return std::make_unique<ConvertedSource<HashArrayDecoder>>(std::move(text),
@@ -73,14 +73,14 @@ void read_records(LineSource& lines, const InputFormat& format, const OnSuspicio
   }
   const BlockRecords block = is_raw ? read_raw_block(stream) : read_block_json(stream);
   if (block.is_stripped && on_suspicion) on_suspicion(Suspicion::stripped_block);
-  RecordSource records(bytes_of(block.bytes), block.sizes, format.encoding);
+  RecordSource records(bytes_of(block.bytes), block.sizes, spec.encoding);
   consume(records);
 }
 
-void check_header(std::uint64_t skipped_lines, const InputFormat& format) {
-  if (skipped_lines < format.header_lines) {
+void check_header(std::uint64_t skipped_lines, const Spec& spec) {
+  if (skipped_lines < spec.header_lines) {
     throw InputError("it has {}, fewer than its header of {}", counted(skipped_lines, "line"),
-                     format.header_lines);
+                     spec.header_lines);
   }
 }
 

@@ -24,18 +24,18 @@ using OnSuspicion = std::function<void(Suspicion)>;
 
 /// Deals with a byte order mark and the header, and lets `consume` take the records. Throws if a
 /// file has changed by the time that it returns.
-InputChanges read_input(ByteInput input, const InputFormat& format, const OnSuspicion& on_suspicion,
+InputChanges read_input(ByteInput input, const Spec& spec, const OnSuspicion& on_suspicion,
                         const RecordConsumer& consume);
 
 /// Whether an input whose first byte, after its header and white space, is `first` is one JSON text
 /// or a block, and not lines.
-bool is_one_document(const InputFormat& format, std::uint8_t first);
+bool is_one_document(const Spec& spec, std::uint8_t first);
 
 /// The part of read_input() that follows the header. `consume` may get another source than `lines`.
-void read_records(LineSource& lines, const InputFormat& format, const OnSuspicion& on_suspicion,
+void read_records(LineSource& lines, const Spec& spec, const OnSuspicion& on_suspicion,
                   const RecordConsumer& consume);
 
-/// Throws InputError if the whole input had fewer lines than the format's header.
-void check_header(std::uint64_t skipped_lines, const InputFormat& format);
+/// Throws InputError if the whole input had fewer lines than the spec's header.
+void check_header(std::uint64_t skipped_lines, const Spec& spec);
 
 }  // namespace vkmr

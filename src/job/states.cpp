@@ -5,6 +5,7 @@
 #include "base/text.hpp"
 #include "formats/names.hpp"
 #include "schemes/table.hpp"
+#include "spec/options.hpp"
 
 namespace vkmr {
 namespace {
@@ -46,75 +47,44 @@ ResumeError::ResumeError(LeafKind differing, bool of_state)
       leaves(differing),
       is_in_state(of_state) {}
 
-void check_format(const InputFormat& format, const Scheme* scheme) {
-  if (format.chunk_size &&
-      (format.encoding != Encoding::text || format.nul_separated || format.header_lines > 0)) {
-    throw FormatError(FormatError::Problem::lines_in_chunks,
-                      "chunks are not lines, so they have no encoding, header or separator");
-  }
-  if (format.encoding == Encoding::block && (format.nul_separated || format.header_lines > 0)) {
-    throw FormatError(FormatError::Problem::lines_in_block,
-                      "a block has no lines, so it has no header lines or separator");
-  }
-  if (!format.types.empty() && (format.encoding != Encoding::text || !format.forgiving())) {
-    throw FormatError(FormatError::Problem::options_in_rows,
-                      "typed rows are CSV, so no other option for records applies");
-  }
-  if (scheme != nullptr && !format.types.empty() && scheme->row_encoding == RowEncoding::none) {
-    throw FormatError(FormatError::Problem::rows_outside_ethereum, "that scheme has no typed rows");
-  }
-  if (scheme != nullptr && format.sorts_leaves && !scheme->sorts_pairs) {
-    throw FormatError(FormatError::Problem::sorted_outside_ethereum,
-                      "that scheme does not sort its leaves");
-  }
-  if (format.lists_folders &&
-      format != InputFormat{.sorts_leaves = format.sorts_leaves, .lists_folders = true}) {
-    throw FormatError(FormatError::Problem::records_in_folder,
-                      "a folder's files are hashed whole, so no option for records applies");
-  }
-  if (describes_block(format.encoding) && scheme != nullptr && *scheme != bitcoin_scheme()) {
-    throw FormatError(FormatError::Problem::block_outside_bitcoin,
-                      "the transactions of a Bitcoin block need the bitcoin scheme");
-  }
-}
-
-void require_streaming(const Scheme& scheme, const InputFormat& format) {
-  if (!format.holds_all_leaves_in(scheme)) return;
+void require_streaming(const Scheme& scheme, const Spec& spec) {
+  if (!spec.for_scheme(scheme).holds_all_leaves()) return;
   throw InputError(
       "in {}, one more record can move every leaf, so it cannot be built in parts: it has no "
       "states, shards or saved trees",
       scheme.shape == Shape::array ? formatted("the {} scheme", scheme.name) : "a sorted tree");
 }
 
-void refuse_untyped_rows(const Scheme& scheme, const InputFormat& format) {
-  if (scheme.row_encoding == RowEncoding::abi && format.encoding == Encoding::text &&
-      format.types.empty()) {
-    throw FormatError(FormatError::Problem::untyped_rows,
-                      "that scheme's records are encoded rows, and not text");
+void refuse_untyped_rows(const Scheme& scheme, const Spec& spec) {
+  if (scheme.row_encoding == RowEncoding::abi && spec.encoding == Encoding::text &&
+      spec.types.empty()) {
+    throw InputError(
+        "--scheme openzeppelin needs --types, such as address,uint256; or --input hash for "
+        "ready-made leaves");
   }
 }
 
-SavedState new_state(const Scheme* scheme, const InputFormat& format, std::uint64_t first_index) {
+SavedState new_state(const Scheme* scheme, const Spec& spec, std::uint64_t first_index) {
   const Scheme& chosen = scheme != nullptr ? *scheme : default_scheme();
-  check_format(format, &chosen);
-  refuse_untyped_rows(chosen, format);
-  return {CompactRange(chosen, first_index), byte_order(format.encoding),
-          format.encoding == Encoding::wtx};
+  check_spec(spec.for_scheme(chosen));
+  refuse_untyped_rows(chosen, spec);
+  return {CompactRange(chosen, first_index), byte_order(spec.encoding),
+          spec.encoding == Encoding::wtx};
 }
 
-void check_resumable(const SavedState& state, const Scheme* scheme, const InputFormat& format) {
+void check_resumable(const SavedState& state, const Scheme* scheme, const Spec& spec) {
   const Scheme& saved = state.range.scheme();
   if (scheme != nullptr && *scheme != saved) {
     throw InputError("its scheme is {}, not {}", saved.name, scheme->name);
   }
-  if (state.order != byte_order(format.encoding)) {
+  if (state.order != byte_order(spec.encoding)) {
     throw ResumeError(LeafKind::of_block, state.order == ByteOrder::display);
   }
-  if (state.witness != (format.encoding == Encoding::wtx)) {
+  if (state.witness != (spec.encoding == Encoding::wtx)) {
     throw ResumeError(LeafKind::of_witness_tree, state.witness);
   }
-  check_format(format, &saved);
-  require_streaming(saved, format);
+  check_spec(spec.for_scheme(saved));
+  require_streaming(saved, spec);
 }
 
 SavedState merge_states(std::vector<NamedState> states) {

@@ -7,30 +7,11 @@
 
 #include "base/error.hpp"
 #include "formats/state.hpp"
-#include "input/format.hpp"
+#include "spec/spec.hpp"
 
 namespace vkmr {
 
 // Which records may go into which tree.
-
-/// An InputFormat contradicts itself or the scheme.
-class FormatError : public InputError {
- public:
-  enum class Problem {
-    lines_in_chunks,
-    lines_in_block,
-    records_in_folder,
-    block_outside_bitcoin,
-    options_in_rows,
-    rows_outside_ethereum,
-    sorted_outside_ethereum,
-    untyped_rows
-  };
-
-  FormatError(Problem found, std::string_view cause) : InputError("{}", cause), problem(found) {}
-
-  Problem problem;
-};
 
 /// What a state says of its leaves, besides their scheme.
 enum class LeafKind { of_block, of_witness_tree };
@@ -55,22 +36,18 @@ class MergeError : public InputError {
   std::string names;
 };
 
-/// `scheme` is null if none was chosen.
-void check_format(const InputFormat& format, const Scheme* scheme);
-
 /// Throws InputError if the tree holds all its leaves, and so has no state to save or to go on
 /// from.
-void require_streaming(const Scheme& scheme, const InputFormat& format);
+void require_streaming(const Scheme& scheme, const Spec& spec);
 
-/// Throws FormatError for text that is to be hashed as if it were an encoded row.
-void refuse_untyped_rows(const Scheme& scheme, const InputFormat& format);
+/// Throws InputError for text that is to be hashed as if it were an encoded row.
+void refuse_untyped_rows(const Scheme& scheme, const Spec& spec);
 
 /// An empty tree, or an empty shard. A null scheme stands for the default.
-SavedState new_state(const Scheme* scheme, const InputFormat& format,
-                     std::uint64_t first_index = 0);
+SavedState new_state(const Scheme* scheme, const Spec& spec, std::uint64_t first_index = 0);
 
 /// Throws unless such records may be appended to the state. A null scheme stands for the state's.
-void check_resumable(const SavedState& state, const Scheme* scheme, const InputFormat& format);
+void check_resumable(const SavedState& state, const Scheme* scheme, const Spec& spec);
 
 struct NamedState {
   std::string name;

@@ -11,7 +11,7 @@
 namespace vkmr {
 namespace {
 
-/// About the most text in a block. Proofs differ in size with the tree and the format.
+/// About the most text in a block. Proofs differ in size with the tree and the spec.
 constexpr std::uint64_t kBlockBytes = 640 * kKiB;
 /// Enough to outrun any disk. Each has two blocks.
 constexpr unsigned kMostThreads = 32;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "input/rows/row_types.hpp"
+#include "spec/row_types.hpp"
 #include "tree/scheme.hpp"
 
 namespace vkmr {

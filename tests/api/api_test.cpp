@@ -95,7 +95,7 @@ std::string as_utf16(std::string_view ascii) {
 
 struct Format {
   vkmr_tree_options options;
-  InputFormat format;
+  Spec format;
 };
 
 const std::vector<Format> kFormats{
@@ -108,7 +108,7 @@ const std::vector<Format> kFormats{
 };
 
 /// What Tree::root() must give for an input that ends after `bytes`.
-std::string expected_of(const std::string& bytes, const InputFormat& format) {
+std::string expected_of(const std::string& bytes, const Spec& format) {
   const Result result = run_reference(SchemeId::bitcoin, bytes, {format});
   return result.error.empty() ? result.root : "2 " + result.error;
 }
@@ -230,7 +230,7 @@ TEST(Library, FollowsTheRulesOfABlock) {
               StartsWith("2 state: the state is of a Bitcoin block"));
   EXPECT_THAT(Tree({.input = "tx", .state = witness.state().c_str()}).creation,
               HasSubstr("witness tree"));
-  EXPECT_THAT(Tree({.scheme = "rfc6962", .input = "txid"}).creation, HasSubstr("bitcoin scheme"));
+  EXPECT_THAT(Tree({.scheme = "rfc6962", .input = "txid"}).creation, HasSubstr("scheme bitcoin"));
 }
 
 TEST(Library, GoesOnFromAState) {
@@ -325,10 +325,10 @@ TEST(Library, GivesNoRootOnceRecordsAreLost) {
 
 TEST(Library, RefusesBadOptions) {
   EXPECT_EQ(Tree({.scheme = "md5"}).creation, "2 unknown scheme 'md5'");
-  EXPECT_EQ(Tree({.input = "a\nb"}).creation, "2 unknown input 'a\\x0ab'");
+  EXPECT_THAT(Tree({.input = "a\nb"}).creation, StartsWith("2 unknown input 'a\\x0ab'"));
   EXPECT_THAT(Tree({.flags = 8}).creation, HasSubstr("a flag is set"));
   EXPECT_THAT(Tree({.header_lines = 1, .chunk_size = 1}).creation,
-              StartsWith("2 chunks are not lines"));
+              StartsWith("2 --chunk-size cannot go with --header"));
   EXPECT_THAT(Tree({}, context_on("cpu:abacus")).creation,
               StartsWith("3 this processor has no kernel"));
   EXPECT_EQ(Tree({}, nullptr).creation, "2 `context` is NULL");

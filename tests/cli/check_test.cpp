@@ -71,7 +71,7 @@ TEST_F(Check, TagsOfVersion1) {
       "VKMR-1 scheme=bitcoin records=3 (abc) = {}\n"
       "VKMR-1 scheme=rfc6962 records=2 input=hex header=1 exact nul decompress (hex) = {}\n"
       "\\VKMR-1 scheme=bitcoin records=2 chunk-size=5 concat (abc) (x)\\ (y) = {}\n"
-      "VKMR-1 scheme=bitcoin records=1 recursive (f) = {}\n",
+      "VKMR-1 scheme=bitcoin records=1 recursive links=follow (f) = {}\n",
       hex_root(SchemeId::bitcoin, kAbc), hex_root(SchemeId::rfc6962, {"a", ""}),
       hex_root(SchemeId::bitcoin, {"a\nb\nc", "\nd\ne\n"}),
       hex_root(SchemeId::bitcoin, {format_digest(oracle::sha256("d\ne\n")) + "  de"}));
@@ -89,8 +89,8 @@ TEST_F(Check, RefusesATagThatItCannotFullyObey) {
            {"s/=3/=3 sorted/", "'sorted', which this vkmr does not know"},
            {"s/=3/=3 scheme=rfc6962/", "repeats one"},
            {"s/scheme=bitcoin //", "lacks a word"},
-           {"s/=3/=3 chunk-size=0/", "bad number"},
-           {"s/=3/=3 header=1 chunk-size=1/", "not lines"},
+           {"s/=3/=3 chunk-size=0/", "bad option 'chunk-size=0'"},
+           {"s/=3/=3 header=1 chunk-size=1/", "cannot go with --header"},
            {"s/.$//", "hex digits"}}) {
     fails("vkmr --tag abc | sed '" + edit + "' | vkmr -c", 2, cause);
   }

@@ -87,7 +87,7 @@ TEST_F(Folder, RefusesWhatItCannotReadWhole) {
   fails("vkmr -r ''", 2, "cannot open");
   fails("vkmr -r", 2, "needs a FOLDER");
   fails("vkmr -r f/a/empty", 2, "no records");
-  fails("vkmr -r f --header 1", 2, "-r hashes whole files");
+  fails("vkmr -r f --header 1", 2, "-r cannot go with --header");
   // Not even root can open a path that is too long.
   fails(
       "n=$(printf %0200d 0); (cd f; for i in {1..25}; do mkdir $n; cd $n; done); vkmr -r f; s=$?; "

@@ -13,7 +13,7 @@ TEST_F(Messages, NameTheFlagThatWouldHelp) {
   fails(R"(printf '\377\376\0\0' | vkmr)", 2,
         "standard input: this is UTF-32 text; pipe it through `iconv -f UTF-32 -t UTF-8`, or use "
         "--exact");
-  fails("vkmr --chunk-size 1 -z abc", 2, "cannot go with --input, --header or -z");
+  fails("vkmr --chunk-size 1 -z abc", 2, "--chunk-size cannot go with -z");
   fails("vkmr --input tx --scheme rfc6962 abc", 2, "so they need --scheme bitcoin");
 
   const std::string inclusion = "vkmr prove --index 0 abc | vkmr verify --root $ROOT ";

@@ -90,7 +90,8 @@ TEST_F(SavedTrees, BringTheirOptions) {
   EXPECT_EQ(ok("strm 63 | vkmr --resume t --header 0"), ok("echo $LOG_ROOT"));
   EXPECT_EQ(ok("echo 63 >>hex; vkmr --resume t --skip-saved <hex"), ok("echo $LOG_ROOT"));
   fails("vkmr prove --tree t --all --scheme bitcoin", 2, "t: its scheme is rfc6962, not bitcoin");
-  fails("vkmr prove --tree t --all --input text", 2, "t: it was saved with --input hex, not text");
+  fails("vkmr prove --tree t --all --input text", 2,
+        "t: it was saved with --input hex, not with --input text");
 
   ok("mkdir f; echo 1 >f/x; echo 2 >f/y; vkmr -r --save-tree t f");
   EXPECT_EQ(ok("vkmr prove --tree t --path y f"), ok("vkmr prove -r --path y f"));

@@ -13,8 +13,7 @@ vkmr_cases(queues engines Queues.*)
 string(APPEND elsewhere :*/cpu_bitcoin:*/cpu_rfc6962:*/cpu_keccak:*/cpu_openzeppelin:Queues.*)
 
 vkmr_test(engines
-  SOURCES bench_test.cpp conformance_test.cpp dispatch_test.cpp driver_test.cpp queues_test.cpp
-          input_test.cpp reduction_plan_test.cpp reference_test.cpp samples.cpp ../base/ordered_tasks_test.cpp
+  FOLDERS engines bench
   USES vkmr_bench vkmr_job
   FILTER -${elsewhere})
 

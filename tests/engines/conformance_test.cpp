@@ -94,8 +94,7 @@ class Conformance : public ::testing::TestWithParam<Subject> {
   }
 
   /// From a file and from a pipe, whose batches end at different places.
-  static ::testing::AssertionResult always_agrees(const std::string& bytes,
-                                                  const InputFormat& format,
+  static ::testing::AssertionResult always_agrees(const std::string& bytes, const Spec& format,
                                                   Sizes sizes = Sizes::small) {
     auto from_file = agrees(bytes, {format, Arrival::as_file}, sizes);
     return from_file ? agrees(bytes, {format, Arrival::as_pipe}, sizes) : from_file;
@@ -109,7 +108,7 @@ class Conformance : public ::testing::TestWithParam<Subject> {
 
   static const Result& reference_result(const std::string& bytes, const Job& job) {
     static std::map<std::string, Result> kept;
-    const InputFormat& format = job.format;
+    const Spec& format = job.format;
     const std::string key = formatted(
         "{} {} {} {} {} {} {} {}", format_digest(sha256::hash(bytes_of(bytes))),
         scheme_name(scheme()), static_cast<int>(format.encoding), format.exact,
@@ -144,7 +143,7 @@ TEST_P(Conformance, HashesAsPeopleListThem) {
     lines += form.replace(form.find('#'), 1, format_digest(leaves[i])) + "\r\n";
     array += formatted("\"{}\"{}", format_digest(leaves[i]), i % 3 == 0 ? ",\n" : ",");
   }
-  const InputFormat format{.encoding = Encoding::hash};
+  const Spec format{.encoding = Encoding::hash};
   for (const std::string& text : {lines, array + "]"}) {
     EXPECT_EQ(run_engine(engine(), text, {format}).root,
               format_digest(oracle::root(scheme(), leaves)));
@@ -218,11 +217,11 @@ TEST_P(Conformance, LineEndsEverywhere) {
   for (const std::string_view alphabet : {"\n\r"sv, "\n\ra\0"sv, "\n\raaaa\x8a\x0b\x0c\x8d\0"sv}) {
     std::string text = random_record(20000, alphabet.size());
     for (char& byte : text) byte = alphabet[static_cast<std::uint8_t>(byte) % alphabet.size()];
-    for (const InputFormat& format : {InputFormat{},
-                                      {.exact = true},
-                                      {.nul_separated = true},
-                                      {.exact = true, .nul_separated = true},
-                                      {.header_lines = 3}}) {
+    for (const Spec& format : {Spec{},
+                               {.exact = true},
+                               {.nul_separated = true},
+                               {.exact = true, .nul_separated = true},
+                               {.header_lines = 3}}) {
       EXPECT_TRUE(always_agrees(text, format));
       EXPECT_TRUE(agrees(text, {format}, Sizes::usual));
     }
@@ -324,13 +323,16 @@ TEST_P(Conformance, ARawBlock) {
 }
 
 TEST_P(Conformance, EveryEncoding) {
-  for (const auto& [name, encoding] : kEncodingNames) {
+  for (const std::string_view name : kEncodingNames) {
+    const auto encoding = static_cast<Encoding>(position_among(kEncodingNames, name));
     if (encoding == Encoding::block) continue;
     const std::string text = encoded_lines(encoding, 300);
-    ASSERT_EQ(run_reference(scheme(), text.substr(0, text.find('\n', 999)), {{encoding}}).error,
-              "");
-    EXPECT_TRUE(always_agrees(text, {encoding})) << name;
-    EXPECT_TRUE(agrees(text, {{encoding}}, Sizes::usual)) << name;
+    ASSERT_EQ(
+        run_reference(scheme(), text.substr(0, text.find('\n', 999)), {{.encoding = encoding}})
+            .error,
+        "");
+    EXPECT_TRUE(always_agrees(text, {.encoding = encoding})) << name;
+    EXPECT_TRUE(agrees(text, {{.encoding = encoding}}, Sizes::usual)) << name;
     EXPECT_TRUE(agrees(text, {{.encoding = encoding, .exact = true}})) << name;
   }
 }
@@ -341,11 +343,11 @@ TEST_P(Conformance, TheFirstBadLineIsReported) {
     std::string text = good + "zz";
     text[at] = 'g';
     text[at + kBatch] = 'h';
-    ASSERT_NE(run_reference(scheme(), text, {{Encoding::hash}}).error, "");
-    EXPECT_TRUE(always_agrees(text, {Encoding::hash})) << at;
+    ASSERT_NE(run_reference(scheme(), text, {{.encoding = Encoding::hash}}).error, "");
+    EXPECT_TRUE(always_agrees(text, {.encoding = Encoding::hash})) << at;
     EXPECT_TRUE(always_agrees(text, {.encoding = Encoding::hex, .header_lines = 1})) << at;
   }
-  EXPECT_TRUE(agrees(good, {{Encoding::hash}}));
+  EXPECT_TRUE(agrees(good, {{.encoding = Encoding::hash}}));
 }
 
 TEST_P(Conformance, EqualSiblingsOnEveryLevel) {
@@ -534,7 +536,7 @@ TEST_P(Conformance, StopsWhenAskedAndAnotherEngineGoesOn) {
   const std::string text = lines_of(random_records(4000), "\r\n\n") + random_record(2 * kBatch, 1);
   const auto reference = plain();
   for (const Arrival arrival : {Arrival::as_file, Arrival::as_pipe}) {
-    for (const InputFormat& format : {InputFormat{}, {.chunk_size = 100}}) {
+    for (const Spec& format : {Spec{}, {.chunk_size = 100}}) {
       const auto source = source_of(text, arrival, format);
       RunResult result{empty(), StopReason::asked};
       int turns = 0;

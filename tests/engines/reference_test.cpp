@@ -18,7 +18,7 @@ using namespace std::string_literals;
 using Records = std::vector<std::string>;
 using ::testing::HasSubstr;
 
-void expect_records(const std::string& bytes, const InputFormat& format, const Records& records) {
+void expect_records(const std::string& bytes, const Spec& format, const Records& records) {
   for (const SchemeId scheme : kSchemeIds) {
     for (const Arrival arrival : {Arrival::as_file, Arrival::in_drips}) {
       const Result result = run_reference(scheme, bytes, {format, arrival});
@@ -29,7 +29,7 @@ void expect_records(const std::string& bytes, const InputFormat& format, const R
   }
 }
 
-std::string error_of(const std::string& bytes, const InputFormat& format) {
+std::string error_of(const std::string& bytes, const Spec& format) {
   return run_reference(SchemeId::bitcoin, bytes, {format}).error;
 }
 
@@ -107,7 +107,7 @@ TEST(Records, CanBeReadyMadeLeaves) {
   for (const Encoding encoding : {Encoding::hash, Encoding::txid}) {
     std::string text;
     for (const Digest& leaf : leaves) text += format_digest(leaf, byte_order(encoding)) + "\n";
-    EXPECT_EQ(run_reference(SchemeId::bitcoin, text, {{encoding}}).root,
+    EXPECT_EQ(run_reference(SchemeId::bitcoin, text, {{.encoding = encoding}}).root,
               format_digest(oracle::root(SchemeId::bitcoin, leaves)));
   }
 }
@@ -117,18 +117,20 @@ TEST(Records, LoseTheirWitnessOnlyForTx) {
     const Transaction old = transaction(1, false, script_size);
     const Transaction segwit = transaction(2, true, script_size);
     const std::string text = lines_of({hex_of(old.wire), hex_of(segwit.wire)});
-    expect_records(text, {Encoding::tx}, {old.wire, segwit.stripped});
-    expect_records(text, {Encoding::wtx}, {old.wire, segwit.wire});
+    expect_records(text, {.encoding = Encoding::tx}, {old.wire, segwit.stripped});
+    expect_records(text, {.encoding = Encoding::wtx}, {old.wire, segwit.wire});
   }
 }
 
 TEST(BadRecords, GiveLineAndCause) {
-  EXPECT_EQ(error_of("00\n\nabc\n", {Encoding::hex}), "line 3: odd number of hex digits (3)");
+  EXPECT_EQ(error_of("00\n\nabc\n", {.encoding = Encoding::hex}),
+            "line 3: odd number of hex digits (3)");
   EXPECT_EQ(error_of("x\n0g\n", {.encoding = Encoding::hex, .header_lines = 1}),
             "line 2: 'g' is not a hex digit");
-  EXPECT_EQ(error_of("cafe", {Encoding::txid}),
+  EXPECT_EQ(error_of("cafe", {.encoding = Encoding::txid}),
             "line 1: a hash has 32 bytes (64 hex digits), not 2");
-  EXPECT_EQ(error_of("YQ==\nY*\n", {Encoding::base64}), "line 2: '*' is not a base64 digit");
+  EXPECT_EQ(error_of("YQ==\nY*\n", {.encoding = Encoding::base64}),
+            "line 2: '*' is not a base64 digit");
   EXPECT_EQ(error_of("\xff\xfe\n\0\0\xd8\x61\0"s, {}),
             "line 2: UTF-16 surrogate d800 has no partner");
   EXPECT_THAT(error_of("\xff\xfe\x61", {}), HasSubstr("ends in the middle of a character"));
@@ -139,10 +141,10 @@ TEST(BadRecords, IncludeEveryCutOrExtendedTransaction) {
   for (const bool has_witness : {false, true}) {
     const std::string wire = transaction(4, has_witness).wire;
     for (std::size_t size = 1; size < wire.size(); ++size) {
-      ASSERT_THAT(error_of(hex_of(wire.substr(0, size)), {Encoding::wtx}),
+      ASSERT_THAT(error_of(hex_of(wire.substr(0, size)), {.encoding = Encoding::wtx}),
                   HasSubstr("line 1: malformed transaction: it ends within its"));
     }
-    EXPECT_THAT(error_of(hex_of(wire + "x"), {Encoding::tx}),
+    EXPECT_THAT(error_of(hex_of(wire + "x"), {.encoding = Encoding::tx}),
                 HasSubstr("1 byte after its lock time"));
   }
 }
@@ -153,7 +155,7 @@ TEST(BadRecords, IncludeTransactionsThatBitcoinRefusesToRead) {
                        "0002"
                        "01" +
                            input,
-                       {Encoding::tx}),
+                       {.encoding = Encoding::tx}),
               HasSubstr("witness flag"));
   EXPECT_THAT(error_of("02000000"
                        "0001"
@@ -162,19 +164,19 @@ TEST(BadRecords, IncludeTransactionsThatBitcoinRefusesToRead) {
                            "00"
                            "00"
                            "00000000",
-                       {Encoding::tx}),
+                       {.encoding = Encoding::tx}),
               HasSubstr("no witness"));
   EXPECT_THAT(error_of("02000000"
                        "fd0100" +
                            input,
-                       {Encoding::tx}),
+                       {.encoding = Encoding::tx}),
               HasSubstr("shortest form"));
-  EXPECT_THAT(error_of(std::string(2 * kMaxTransactionSize + 2, '1'), {Encoding::tx}),
+  EXPECT_THAT(error_of(std::string(2 * kMaxTransactionSize + 2, '1'), {.encoding = Encoding::tx}),
               HasSubstr("at most 8 MiB"));
 }
 
 TEST(Input, KnowsWhatItDropped) {
-  const auto changes = [](const std::string& bytes, const InputFormat& format = {}) {
+  const auto changes = [](const std::string& bytes, const Spec& format = {}) {
     const InputChanges found = read_input(input_of(bytes), format, {}, [](BatchSource& source) {
       make_reference_engine(bitcoin_scheme())->run(source, CompactRange(bitcoin_scheme()));
     });

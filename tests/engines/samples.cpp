@@ -93,7 +93,7 @@ ByteInput input_of(const std::string& bytes, Arrival arrival) {
 }
 
 std::unique_ptr<LineSource> source_of(const std::string& bytes, Arrival arrival,
-                                      const InputFormat& format) {
+                                      const Spec& format) {
   return std::make_unique<LineSource>(input_of(bytes, arrival), format);
 }
 

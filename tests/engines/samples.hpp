@@ -34,7 +34,7 @@ enum class Arrival { as_file, as_pipe, in_drips };
 ByteInput input_of(const std::string& bytes, Arrival arrival = Arrival::as_file);
 /// Of bytes that have no byte order mark or header.
 std::unique_ptr<LineSource> source_of(const std::string& bytes, Arrival arrival = Arrival::as_file,
-                                      const InputFormat& format = {});
+                                      const Spec& format = {});
 
 /// All that a user can see of a run.
 struct Result {
@@ -51,7 +51,7 @@ struct Result {
 std::ostream& operator<<(std::ostream& out, const Result& result);
 
 struct Job {
-  InputFormat format;
+  Spec format;
   Arrival arrival = Arrival::as_file;
   std::uint64_t first_index = 0;
 };

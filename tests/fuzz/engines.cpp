@@ -32,9 +32,9 @@ struct Choices {
   [[nodiscard]] SchemeId scheme_id() const { return kSchemeIds[scheme % kSchemeIds.size()]; }
 
   /// Only what the command line allows.
-  [[nodiscard]] InputFormat format() const {
+  [[nodiscard]] Spec format() const {
     if (framing % 5 == 4) return {.chunk_size = 1U + chunk_size};
-    return {.encoding = kEncodingNames[encoding % kEncodingNames.size()].second,
+    return {.encoding = static_cast<Encoding>(encoding % kEncodingNames.size()),
             .exact = framing % 5 % 2 == 1,
             .nul_separated = framing % 5 >= 2,
             .header_lines = header_lines % 3U};
@@ -105,7 +105,8 @@ Texts engine_seeds() {
               seed({.batch_size = 2}, test::lines_of(test::random_records(150, 3))),
               seed({.batch_size = 202}, "\xef\xbb\xbf" + test::random_record(16384, 0) + "\nb")};
   Choices choices{.batch_size = 13};
-  for (const auto& [name, encoding] : kEncodingNames) {
+  for (const std::string_view name : kEncodingNames) {
+    const auto encoding = static_cast<Encoding>(position_among(kEncodingNames, name));
     Texts lines;
     for (std::uint64_t i = 0; i < 4; ++i) lines.push_back(line_in(encoding, i));
     seeds.push_back(seed(choices, test::lines_of(lines, "\r\n")));

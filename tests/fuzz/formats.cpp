@@ -211,7 +211,7 @@ void fuzz_check_line(std::string_view text) {
   written.pop_back();
   const CheckLine again = parse_check_line(written);
   require(again.names == line->names && again.root == line->root &&
-              (!line->tag || again.tag->format == line->tag->format),
+              (!line->tag || again.tag->spec == line->tag->spec),
           "no round trip");
 }
 
@@ -219,10 +219,10 @@ void fuzz_check_line(std::string_view text) {
 std::string known_tree_file(std::uint64_t size) {
   const os::File file = os::File::temporary();
   TreeWriter writer("tree", file, 0, 0);
-  TreeHead head{.scheme = &scheme_of(SchemeId::rfc6962), .size = size};
-  CompactRange tree(*head.scheme);
+  TreeHead head{.spec = {.scheme = &scheme_of(SchemeId::rfc6962)}, .size = size};
+  CompactRange tree(*head.spec.scheme);
   while (tree.end() < size) {
-    const Digest leaf = head.scheme->leaf(bytes_of(std::to_string(tree.end())));
+    const Digest leaf = head.spec.scheme->leaf(bytes_of(std::to_string(tree.end())));
     writer.on_level({0, tree.end()}, {&leaf, 1});
     tree.append(0, leaf, &writer);
   }
@@ -239,8 +239,8 @@ void check_saved_tree(std::string_view bytes) {
   unless_refused([&] {
     const SavedTree tree("tree", memory_storage(bytes_of(bytes)));
     const auto check = [&](std::uint64_t first, std::span<const Digest> leaves) {
-      require(leaves.back() ==
-                  tree.head().scheme->leaf(bytes_of(std::to_string(first + leaves.size() - 1))),
+      require(leaves.back() == tree.head().spec.scheme->leaf(
+                                   bytes_of(std::to_string(first + leaves.size() - 1))),
               "a wrong leaf");
     };
     tree.tiles().for_all_leaves(tree.head().size, 1, check);

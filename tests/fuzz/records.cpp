@@ -102,7 +102,7 @@ void fuzz_transaction(std::string_view wire) {
 }
 
 void fuzz_hashes(std::string_view text) {
-  const InputFormat format{.encoding = Encoding::txid};
+  const Spec format{.encoding = Encoding::txid};
   const auto whole = unless_refused([&] {
     Buffer line(text.begin(), text.end());
     line.resize(decode_line(line, format, line.data()).value_or(0));
@@ -132,7 +132,7 @@ void fuzz_hashes(std::string_view text) {
 void fuzz_block(std::string_view text) {
   unless_refused([&] { return parse_block_json(text); });
   const std::string_view head = text.substr(0, kHeadSize);
-  for (const InputFormat& format : {InputFormat{}, {.nul_separated = true}}) {
+  for (const Spec& format : {Spec{}, {.nul_separated = true}}) {
     suspect(head, format);
     lines_like_header(head, format);
   }
@@ -189,7 +189,7 @@ void check_framing(std::string_view text, const Framing& framing) {
 }
 
 void fuzz_framing(std::string_view text) {
-  for (const InputFormat& format : {InputFormat{}, {.exact = true}, {.nul_separated = true}}) {
+  for (const Spec& format : {Spec{}, {.exact = true}, {.nul_separated = true}}) {
     check_framing(text, format.framing());
   }
 }

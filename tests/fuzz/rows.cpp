@@ -15,7 +15,8 @@ void fuzz_csv(std::string_view text) {
   if (!types) return;
   for (const RowEncoding encoding : {RowEncoding::abi, RowEncoding::packed}) {
     const ByteInput input(memory_storage(bytes_of(text.substr(line_end))));
-    CsvReader reader({.types = types->text(), .row_encoding = encoding}, 0);
+    const Scheme& scheme = encoding == RowEncoding::abi ? openzeppelin_scheme() : keccak_scheme();
+    CsvReader reader({.scheme = &scheme, .types = types->text()}, 0);
     RowEncoder encoder(*types, encoding);
     Tally found;
     while (const auto row = unless_refused([&] {

@@ -1,7 +1,5 @@
-# The layers under the kernels share their program, which saves compiling GoogleTest twice more.
 vkmr_test(hash
-  SOURCES fenced.cpp keccak_test.cpp kernels_test.cpp ../base/codecs_test.cpp ../base/text_test.cpp
-          ../tree/compact_range_test.cpp ../os/cpu_quota_test.cpp
+  FOLDERS base os hash tree schemes
   USES vkmr_hash
   FILTER -*Nist*)
 vkmr_cases(hash_vectors hash *Nist*)

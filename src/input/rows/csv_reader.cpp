@@ -181,14 +181,14 @@ bool CsvReader::looks_like_header() const {
   return delimiter_ && std::none_of(cells_.begin(), cells_.end(), has_data);
 }
 
-bool has_row_in_header(std::string_view head, const InputFormat& format) {
-  const std::vector<std::string> types = split(format.types, ",");
+bool has_row_in_header(std::string_view head, const Spec& spec) {
+  const std::vector<std::string> types = split(spec.types, ",");
   if (std::count(types.begin(), types.end(), "string") == std::ssize(types)) return false;
-  for (std::uint64_t line = 0; line < format.header_lines && !head.empty(); ++line) {
+  for (std::uint64_t line = 0; line < spec.header_lines && !head.empty(); ++line) {
     const std::string_view text = head.substr(0, head.find('\n'));
     head.remove_prefix(std::min(text.size() + 1, head.size()));
     try {
-      record_of_row(text, format);
+      record_of_row(text, spec);
       return true;
     } catch (const InputError&) {
       // As a header should be.
@@ -197,9 +197,9 @@ bool has_row_in_header(std::string_view head, const InputFormat& format) {
   return false;
 }
 
-std::vector<std::uint8_t> record_of_row(std::string_view text, const InputFormat& format) {
+std::vector<std::uint8_t> record_of_row(std::string_view text, const Spec& spec) {
   const ByteInput input(memory_storage(bytes_of(text)));
-  CsvReader reader(format, 0);
+  CsvReader reader(spec, 0);
   Tally found;
   try {
     const std::optional<Row> row = reader.next(input.stream(), found);

@@ -1,10 +1,11 @@
 #pragma once
 
 #include "input/bytes/byte_stream.hpp"
-#include "input/format.hpp"
 #include "input/rows/address.hpp"
 #include "input/rows/row_encoder.hpp"
-#include "input/rows/row_types.hpp"
+#include "input/tally.hpp"
+#include "spec/row_types.hpp"
+#include "spec/spec.hpp"
 
 namespace vkmr {
 
@@ -14,8 +15,8 @@ inline constexpr std::size_t kLongestRow = kMiB;
 class CsvReader {
  public:
   /// `lines_before` have been passed over.
-  CsvReader(const InputFormat& format, std::uint64_t lines_before)
-      : encoder_(RowTypes(format.types), format.row_encoding), line_(lines_before) {}
+  CsvReader(const Spec& spec, std::uint64_t lines_before)
+      : encoder_(RowTypes(spec.types), spec.scheme->row_encoding), line_(lines_before) {}
 
   /// The next row, valid until the next call, or nothing at the end. It adds what it has read to
   /// `found`. Errors are InputError or HeaderError, and name the line and column.
@@ -52,9 +53,9 @@ class CsvReader {
 };
 
 /// Whether one of the header lines at the start of `head` is a valid row, and not only of strings.
-bool has_row_in_header(std::string_view head, const InputFormat& format);
+bool has_row_in_header(std::string_view head, const Spec& spec);
 
 /// The record of a text that has exactly one row.
-std::vector<std::uint8_t> record_of_row(std::string_view text, const InputFormat& format);
+std::vector<std::uint8_t> record_of_row(std::string_view text, const Spec& spec);
 
 }  // namespace vkmr

@@ -2,7 +2,7 @@
 
 #include "base/error.hpp"
 #include "input/rows/address.hpp"
-#include "input/rows/row_types.hpp"
+#include "spec/row_types.hpp"
 #include "tree/scheme.hpp"
 
 namespace vkmr {

@@ -11,8 +11,8 @@ namespace vkmr {
 class RowSource final : public BatchSource {
  public:
   /// From where the stream of `input` is. That must outlive this.
-  RowSource(ByteInput& input, const InputFormat& format, std::uint64_t lines_before)
-      : BatchSource(Content::decoded), input_(input), reader_(format, lines_before) {}
+  RowSource(ByteInput& input, const Spec& spec, std::uint64_t lines_before)
+      : BatchSource(Content::decoded), input_(input), reader_(spec, lines_before) {}
 
   std::optional<PlainRecord> next_record(const Hasher& hasher) override;
   std::uint64_t skip_records(std::uint64_t count, unsigned threads) override;

@@ -4,13 +4,13 @@
 #include "base/format.hpp"
 #include "formats/state.hpp"
 #include "formats/state_file.hpp"
-#include "golden.hpp"
 #include "hash/sha256/hasher.hpp"
 #include "job/states.hpp"
+#include "proof/golden.hpp"
+#include "proof/trees.hpp"
 #include "schemes/table.hpp"
 #include "support/oracle.hpp"
 #include "support/shell.hpp"
-#include "trees.hpp"
 
 namespace vkmr::test {
 namespace {

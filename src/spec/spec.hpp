@@ -9,33 +9,18 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "hash/digest.hpp"
-#include "tree/scheme.hpp"
+#include "schemes/table.hpp"
 
 namespace vkmr {
 
 /// What a line holds. With `block` there are no lines, and the records are its transactions.
 enum class Encoding { text, hex, base64, hash, txid, tx, wtx, block };
 
-inline constexpr std::array<std::pair<std::string_view, Encoding>, 8> kEncodingNames{{
-    {"text", Encoding::text},
-    {"hex", Encoding::hex},
-    {"base64", Encoding::base64},
-    {"hash", Encoding::hash},
-    {"txid", Encoding::txid},
-    {"tx", Encoding::tx},
-    {"wtx", Encoding::wtx},
-    {"block", Encoding::block},
-}};
+inline constexpr std::array<std::string_view, 8> kEncodingNames{"text", "hex", "base64", "hash",
+                                                                "txid", "tx",  "wtx",    "block"};
 
 constexpr std::string_view name_of(Encoding encoding) {
-  return kEncodingNames[static_cast<std::size_t>(encoding)].first;
-}
-
-inline Encoding encoding_named(std::string_view name) {
-  for (const auto& [known, encoding] : kEncodingNames) {
-    if (known == name) return encoding;
-  }
-  throw InputError("unknown input '{}'", excerpt(name));
+  return kEncodingNames[static_cast<std::size_t>(encoding)];
 }
 
 constexpr bool holds_leaves(Encoding encoding) {
@@ -64,8 +49,12 @@ struct Framing {
   bool keeps_empty = false;
 };
 
-/// How bytes become records. docs/records.md defines it.
-struct InputFormat {
+/// What the records of a folder make of a symbolic link.
+enum class Links { follow, record, skip };
+
+/// Everything that decides a root, apart from the data. Each member has a row in spec/options.cpp.
+struct Spec {
+  const Scheme* scheme = &default_scheme();
   Encoding encoding = Encoding::text;
   bool exact = false;
   bool nul_separated = false;
@@ -74,51 +63,34 @@ struct InputFormat {
   std::optional<std::uint64_t> chunk_size;
   /// If not empty, lines are CSV rows with these columns, as RowTypes::text() writes them.
   std::string types;
-  /// That of the scheme, which for_scheme() fills in.
-  RowEncoding row_encoding = RowEncoding::none;
-  /// Nothing leaves it to the scheme.
+  /// Between the cells of a row. If it is not set, the first row decides.
+  std::optional<char> delimiter;
+  /// If it is not set, the scheme decides.
   std::optional<bool> sorts_leaves;
-  // Only read_dataset() obeys these two.
+
+  // Only read_dataset() obeys these three.
   bool decompresses = false;
   bool lists_folders = false;
+  Links links = Links::follow;
 
-  bool operator==(const InputFormat&) const = default;
+  bool operator==(const Spec&) const = default;
 
-  [[nodiscard]] InputFormat for_scheme(const Scheme& scheme) const {
-    InputFormat format = *this;
-    if (!types.empty()) format.row_encoding = scheme.row_encoding;
-    return format;
+  [[nodiscard]] Spec for_scheme(const Scheme& other) const {
+    Spec spec = *this;
+    spec.scheme = &other;
+    return spec;
   }
-
-  [[nodiscard]] bool sorts_in(const Scheme& scheme) const {
-    return sorts_leaves.value_or(scheme.sorts_leaves);
-  }
+  [[nodiscard]] bool sorts() const { return sorts_leaves.value_or(scheme->sorts_leaves); }
   /// Whether the tree cannot be begun until all its leaves are known.
-  [[nodiscard]] bool holds_all_leaves_in(const Scheme& scheme) const {
-    return scheme.shape == Shape::array || sorts_in(scheme);
-  }
+  [[nodiscard]] bool holds_all_leaves() const { return scheme->shape == Shape::array || sorts(); }
 
   [[nodiscard]] bool has_text_lines() const { return !nul_separated && !chunk_size; }
   /// Whether the ways in which editors save text are undone.
   [[nodiscard]] bool forgiving() const { return has_text_lines() && !exact; }
+
   [[nodiscard]] Framing framing() const {
     return {static_cast<std::uint8_t>(nul_separated ? '\0' : '\n'), forgiving(), exact};
   }
-};
-
-/// What was found in some part of the input. Lines that are not records were blank.
-struct Tally {
-  std::uint64_t records = 0;
-  std::uint64_t lines = 0;
-  std::uint64_t dropped_crs = 0;
-
-  Tally& operator+=(const Tally& more) {
-    records += more.records;
-    lines += more.lines;
-    dropped_crs += more.dropped_crs;
-    return *this;
-  }
-  bool operator==(const Tally&) const = default;
 };
 
 }  // namespace vkmr

@@ -11,7 +11,7 @@ namespace {
 
 using namespace std::string_literals;
 
-std::optional<Suspicion> suspicion(const std::string& bytes, const InputFormat& format = {}) {
+std::optional<Suspicion> suspicion(const std::string& bytes, const Spec& format = {}) {
   ByteInput input = input_of(bytes);
   return sniff(input, format).suspicion;
 }

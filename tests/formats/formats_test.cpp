@@ -7,11 +7,11 @@
 #include "formats/proof_reader.hpp"
 #include "formats/tlog_proof.hpp"
 #include "formats/txoutproof.hpp"
-#include "golden.hpp"
+#include "proof/golden.hpp"
+#include "proof/trees.hpp"
 #include "proof/verifier.hpp"
 #include "proof/whole_tree.hpp"
 #include "support/proofs.hpp"
-#include "trees.hpp"
 
 namespace vkmr::test {
 namespace {

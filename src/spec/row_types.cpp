@@ -1,4 +1,4 @@
-#include "input/rows/row_types.hpp"
+#include "spec/row_types.hpp"
 
 #include <algorithm>
 

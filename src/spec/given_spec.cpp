@@ -1,0 +1,52 @@
+#include "spec/given_spec.hpp"
+
+#include <algorithm>
+
+namespace vkmr {
+
+GivenSpec::GivenSpec(const Spec& spec) {
+  for (const SpecOption& option : spec_options()) {
+    if (const auto value = option.value_in(spec)) set(option.word, *value);
+  }
+  if (spec.lists_folders && spec.links == Links::skip) set("links", "skip");
+}
+
+GivenSpec& GivenSpec::set(std::string_view word, std::string_view value) {
+  const SpecOption& option = spec_option(word);
+  option.set(spec_, value);
+  values_.emplace_back(&option, value);
+  return *this;
+}
+
+bool GivenSpec::has(std::string_view word) const {
+  return std::any_of(values_.begin(), values_.end(),
+                     [&](const auto& named) { return named.first->word == word; });
+}
+
+Spec GivenSpec::applied_to(Spec base) const {
+  for (const auto& [option, value] : values_) option->set(base, value);
+  return base;
+}
+
+Spec GivenSpec::replacing(Spec base) const {
+  Spec spec = applied_to(std::move(base));
+  for (const auto& [option, value] : values_) {
+    if (!option->needs.empty() && !spec_option(option->needs).value_in(spec))
+      throw InputError("{} needs {}", option->flag(), spec_option(option->needs).flag());
+  }
+  check_spec(spec);
+  return spec;
+}
+
+Spec GivenSpec::continuing(const Spec& saved) const {
+  const Spec spec = applied_to(saved);
+  if (spec.scheme != saved.scheme)
+    throw InputError("its scheme is {}, not {}", saved.scheme->name, spec.scheme->name);
+  if (const SpecOption* option = first_difference(saved, spec)) {
+    throw InputError("it was saved {}, not {}", describe_option(*option, saved),
+                     describe_option(*option, spec));
+  }
+  return replacing(saved);
+}
+
+}  // namespace vkmr

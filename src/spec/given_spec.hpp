@@ -1,0 +1,41 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "spec/options.hpp"
+
+namespace vkmr {
+
+/// The options that a user has named. The others come from a stored spec, or from the defaults.
+class GivenSpec {
+ public:
+  GivenSpec() = default;
+  /// Names the scheme, and every option that is not at its default.
+  explicit GivenSpec(const Spec& spec);
+
+  /// Takes an option by its word in the table. Throws InputError with the reason for a bad value.
+  GivenSpec& set(std::string_view word, std::string_view value = "");
+  [[nodiscard]] bool has(std::string_view word) const;
+  /// Null unless it was named.
+  [[nodiscard]] const Scheme* scheme() const { return has("scheme") ? spec_.scheme : nullptr; }
+  /// With the defaults. Its options may contradict each other.
+  [[nodiscard]] const Spec& unchecked() const { return spec_; }
+
+  // These throw InputError if the options contradict each other.
+  [[nodiscard]] Spec with_defaults() const { return replacing(Spec{}); }
+  /// `base`, with the named options in place of its own.
+  [[nodiscard]] Spec replacing(Spec base) const;
+  /// The same, but it also throws if that would change what a record is.
+  [[nodiscard]] Spec continuing(const Spec& saved) const;
+
+ private:
+  [[nodiscard]] Spec applied_to(Spec base) const;
+
+  Spec spec_;
+  std::vector<std::pair<const SpecOption*, std::string>> values_;
+};
+
+}  // namespace vkmr

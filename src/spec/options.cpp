@@ -1,0 +1,301 @@
+#include "spec/options.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "spec/row_types.hpp"
+#include "tree/shape.hpp"
+
+namespace vkmr {
+namespace {
+
+using StoredValue = std::optional<std::string>;
+
+StoredValue stored_if(bool is_stored, std::string_view value = "") {
+  return is_stored ? StoredValue(value) : std::nullopt;
+}
+
+template <bool Spec::*kMember>
+StoredValue switch_in(const Spec& spec) {
+  return stored_if(spec.*kMember);
+}
+
+template <bool Spec::*kMember>
+void turn_on(Spec& spec, std::string_view /*value*/) {
+  spec.*kMember = true;
+}
+
+template <bool kSorts>
+StoredValue sorting_in(const Spec& spec) {
+  return stored_if(spec.sorts_leaves == kSorts);
+}
+
+template <bool kSorts>
+void set_sorting(Spec& spec, std::string_view /*value*/) {
+  if (spec.sorts_leaves == !kSorts) throw InputError("--sort cannot go with --no-sort");
+  spec.sorts_leaves = kSorts;
+}
+
+void check_sorting(const Spec& spec) {
+  if (!spec.scheme->sorts_pairs)
+    throw InputError("--sort and --no-sort need --scheme openzeppelin or keccak");
+}
+
+std::vector<std::string_view> scheme_names() {
+  std::vector<std::string_view> names;
+  for (const Scheme* scheme : all_schemes()) names.push_back(scheme->name);
+  return names;
+}
+
+std::vector<std::string_view> encoding_names() {
+  return {kEncodingNames.begin(), kEncodingNames.end()};
+}
+
+void check_encoding(const Spec& spec) {
+  if (describes_block(spec.encoding) && *spec.scheme != bitcoin_scheme()) {
+    throw InputError(
+        "--input txid, tx, wtx and block describe a Bitcoin block, so they need --scheme bitcoin");
+  }
+  if (spec.encoding == Encoding::block && (spec.nul_separated || spec.header_lines > 0))
+    throw InputError("--input block has no lines, so it cannot go with --header or -z");
+}
+
+void check_types(const Spec& spec) {
+  if (spec.scheme->row_encoding == RowEncoding::none)
+    throw InputError("--types needs --scheme openzeppelin or keccak");
+}
+
+// Stored files use these names, since their words have no white space.
+constexpr std::string_view kDelimiters = ",;\t |";
+std::vector<std::string_view> delimiter_names() {
+  return {"comma", "semicolon", "tab", "space", "pipe"};
+}
+
+void set_delimiter(Spec& spec, std::string_view value) {
+  const bool is_itself = value.size() == 1 && kDelimiters.find(value) != std::string_view::npos;
+  spec.delimiter =
+      is_itself ? value.front()
+                : kDelimiters[position_among(delimiter_names(), value == "\\t" ? "tab" : value)];
+}
+
+std::vector<std::string_view> link_rules() { return {"follow", "record", "skip"}; }
+
+constexpr std::array kSpecOptions{
+    SpecOption{
+        .word = "scheme",
+        .flags = "--scheme",
+        .placeholder = "SCHEME",
+        .help = "bitcoin (default), rfc6962, keccak or openzeppelin",
+        .value_in = [](const Spec& spec) { return StoredValue(spec.scheme->name); },
+        .set =
+            [](Spec& spec, std::string_view name) {
+              spec.scheme = all_schemes()[position_among(scheme_names(), name)];
+            },
+        .choices = scheme_names,
+    },
+    SpecOption{
+        .word = "input",
+        .flags = "--input",
+        .placeholder = "KIND",
+        .help = "What a line holds: text (default), hex, base64, hash, txid, tx, wtx or block",
+        .value_in =
+            [](const Spec& spec) {
+              return stored_if(spec.encoding != Encoding::text, name_of(spec.encoding));
+            },
+        .set =
+            [](Spec& spec, std::string_view name) {
+              spec.encoding = static_cast<Encoding>(position_among(kEncodingNames, name));
+            },
+        .check = check_encoding,
+        .choices = encoding_names,
+    },
+    SpecOption{
+        .word = "header",
+        .flags = "--header",
+        .placeholder = "N",
+        .help = "Skip the first N lines",
+        .value_in =
+            [](const Spec& spec) {
+              return stored_if(spec.header_lines > 0, std::to_string(spec.header_lines));
+            },
+        .set =
+            [](Spec& spec, std::string_view count) {
+              spec.header_lines = within(parse_unsigned(count), 0, kMaxLeaves);
+            },
+        .varies_by_input = true,
+    },
+    SpecOption{
+        .word = "chunk-size",
+        .flags = "--chunk-size",
+        .placeholder = "BYTES",
+        .help = "Cut binary input into records of this size, not into lines",
+        .value_in =
+            [](const Spec& spec) {
+              return stored_if(spec.chunk_size.has_value(),
+                               std::to_string(spec.chunk_size.value_or(0)));
+            },
+        .set =
+            [](Spec& spec, std::string_view size) {
+              spec.chunk_size = within(parse_size(size), 1, kMaxLeaves);
+            },
+        .excludes = "input header nul",
+    },
+    SpecOption{
+        .word = "types",
+        .flags = "--types",
+        .placeholder = "TYPES",
+        .help = "Read CSV rows of these types, such as address,uint256",
+        .value_in = [](const Spec& spec) { return stored_if(!spec.types.empty(), spec.types); },
+        .set = [](Spec& spec, std::string_view names) { spec.types = RowTypes(names).text(); },
+        .excludes = "input chunk-size exact nul",
+        .check = check_types,
+    },
+    SpecOption{
+        .word = "delimiter",
+        .flags = "--delimiter",
+        .placeholder = "NAME",
+        .help = "What parts their cells: comma, semicolon, tab, space or pipe",
+        .value_in =
+            [](const Spec& spec) {
+              return spec.delimiter
+                         ? StoredValue(delimiter_names()[kDelimiters.find(*spec.delimiter)])
+                         : std::nullopt;
+            },
+        .set = set_delimiter,
+        .needs = "types",
+        .varies_by_input = true,
+        .choices = delimiter_names,
+    },
+    SpecOption{
+        .word = "sort",
+        .flags = "--sort",
+        .help = "Sort the leaves, in keccak",
+        .value_in = sorting_in<true>,
+        .set = set_sorting<true>,
+        .check = check_sorting,
+    },
+    SpecOption{
+        .word = "no-sort",
+        .flags = "--no-sort",
+        .help = "Keep the leaves in their order, in openzeppelin",
+        .value_in = sorting_in<false>,
+        .set = set_sorting<false>,
+        .check = check_sorting,
+        // Only keccak is built from several inputs, and there it is the default.
+        .varies_by_input = true,
+    },
+    SpecOption{
+        .word = "exact",
+        .flags = "--exact",
+        .help = "Keep empty lines, CRs, NULs and byte order marks",
+        .value_in = switch_in<&Spec::exact>,
+        .set = turn_on<&Spec::exact>,
+    },
+    SpecOption{
+        .word = "nul",
+        .flags = "-z",
+        .help = "Records end in NUL, not in a line end",
+        .value_in = switch_in<&Spec::nul_separated>,
+        .set = turn_on<&Spec::nul_separated>,
+    },
+    SpecOption{
+        .word = "decompress",
+        .flags = "-d,--decompress",
+        .help = "Read what is inside gzip and zstd input",
+        .value_in = switch_in<&Spec::decompresses>,
+        .set = turn_on<&Spec::decompresses>,
+        .varies_by_input = true,
+    },
+    SpecOption{
+        .word = "recursive",
+        .flags = "-r,--recursive",
+        .help = "Give one root for all the files in a folder",
+        .value_in = switch_in<&Spec::lists_folders>,
+        .set = turn_on<&Spec::lists_folders>,
+        .excludes = "input header chunk-size types exact nul decompress",
+    },
+    SpecOption{
+        .word = "links",
+        .flags = "--links",
+        .placeholder = "RULE",
+        .help = "What -r does with symbolic links: follow (default), record or skip",
+        // Release 1.1.0 skipped links and wrote no word for that.
+        .value_in =
+            [](const Spec& spec) {
+              return stored_if(spec.lists_folders && spec.links != Links::skip,
+                               link_rules()[static_cast<std::size_t>(spec.links)]);
+            },
+        .set =
+            [](Spec& spec, std::string_view rule) {
+              spec.links = static_cast<Links>(position_among(link_rules(), rule));
+            },
+        .needs = "recursive",
+        .choices = link_rules,
+    },
+};
+
+}  // namespace
+
+std::span<const SpecOption> spec_options() { return kSpecOptions; }
+
+const SpecOption& spec_option(std::string_view word) {
+  for (const SpecOption& option : kSpecOptions) {
+    if (option.word == word) return option;
+  }
+  throw InputError("it has the option '{}', which this vkmr does not know; use a newer vkmr",
+                   excerpt(word));
+}
+
+void check_spec(const Spec& spec) {
+  for (const SpecOption& option : kSpecOptions) {
+    if (!option.value_in(spec)) continue;
+    for (const std::string& word : split(option.excludes, " ")) {
+      if (!word.empty() && spec_option(word).value_in(spec))
+        throw InputError("{} cannot go with {}", option.flag(), spec_option(word).flag());
+    }
+    if (option.check != nullptr) option.check(spec);
+  }
+}
+
+std::string spec_words(const Spec& spec) {
+  std::vector<std::string> words;
+  for (const SpecOption& option : kSpecOptions) {
+    if (const StoredValue value = option.value_in(spec))
+      words.push_back(formatted("{}{}{}", option.word, value->empty() ? "" : "=", *value));
+  }
+  return joined(words, " ");
+}
+
+Spec parse_spec_words(std::string_view words) {
+  Spec spec{.links = Links::skip};
+  for (const std::string& word : split(words, " ")) {
+    const std::size_t equals = word.find('=');
+    const SpecOption& option = spec_option(word.substr(0, equals));
+    at_place(formatted("bad option '{}'", excerpt(word)),
+             [&] { option.set(spec, equals == std::string::npos ? "" : word.substr(equals + 1)); });
+  }
+  if (!spec.lists_folders) spec.links = Links::follow;
+  // A signed line must not have two readings, as one with a repeated word would.
+  if (spec_words(spec) != words)
+    throw InputError("its list of options lacks a word, repeats one, or has them out of order");
+  check_spec(spec);
+  return spec;
+}
+
+const SpecOption* first_difference(const Spec& one, const Spec& other) {
+  for (const SpecOption& option : kSpecOptions) {
+    if (!option.varies_by_input && option.value_in(one) != option.value_in(other)) return &option;
+  }
+  return nullptr;
+}
+
+std::string describe_option(const SpecOption& option, const Spec& spec) {
+  StoredValue value = option.value_in(spec);
+  // Stored files omit the first choice, except that of --links.
+  if (option.word == "links" && !value) value = "skip";
+  if (option.choices != nullptr && !value) value = option.choices().front();
+  if (!value) return formatted("without {}", option.flag());
+  return formatted("with {}{}{}", option.flag(), value->empty() ? "" : " ", *value);
+}
+
+}  // namespace vkmr
