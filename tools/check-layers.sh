@@ -15,6 +15,9 @@ find . -name '*.[ch]pp' | cut -c 3- | sort | xargs awk '
     header = substr($2, 2, length($2) - 2)
     other = folder_of(header)
     if (other != own && layer[other] >= layer[own]) refuse(own " may not include from " other)
+    if (own ~ /^cli(\/|$)/ && other ~ /^(engines|proof|store|log)(\/|$)/) {
+      refuse("cli reaches " other " only through an operation in job")
+    }
     # Checksums, key IDs and the hashes of files and transactions are the same in every scheme.
     if (other ~ /^hash\// && other != own && own != "schemes" &&
         FILENAME !~ /^(formats\/(state|cometbft)|log\/keys|input\/rows\/address|dataset\/file_(hashes|lanes))\.[ch]pp$/) {
