@@ -12,7 +12,7 @@ from pathlib import Path
 from compare import PROJECT, duration, measure, print_table
 from ratios import check, shell
 
-MAKE_LOG = PROJECT / "tools/make_log.py"
+MAKE_LOG = PROJECT / "tests/support/make_log.py"
 
 
 def rows(work, log, options, others):

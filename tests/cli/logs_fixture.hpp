@@ -15,7 +15,8 @@ class Logs : public Commands {
   /// A command that makes the folder `log`, with a checkpoint that ed.01.vkey verifies.
   static std::string maker(const std::string& arguments) {
     return formatted("{} log --sign 01,example.com/log,ed {}",
-                     shell_word((source_folder() / "tools/make_log.py").string()), arguments);
+                     shell_word((source_folder() / "tests/support/make_log.py").string()),
+                     arguments);
   }
 
   /// Returns what an audit of it must print.

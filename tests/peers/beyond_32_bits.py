@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Checks more than 2^32 records, and a record of more than 4 GiB, against roots from hashlib.
 
-Usage: tools/beyond_32_bits.py DEVICE...
+Usage: tests/peers/beyond_32_bits.py DEVICE...
 It takes the vkmr on PATH, and minutes on a small machine.
 """
 

@@ -1,5 +1,5 @@
-// The peer in tools/compare.py: the bitcoin root of a file's lines as a careful programmer would
-// compute it with OpenSSL. It shares no code with vkmr.
+// The peer in the benchmark `sizes`: the bitcoin root of a file's lines as a careful programmer
+// would compute it with OpenSSL. It shares no code with vkmr.
 //
 // Usage: openssl_baseline FILE THREADS
 
