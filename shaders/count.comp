@@ -1,7 +1,7 @@
 #version 450
 #extension GL_GOOGLE_include_directive : require
 
-// Counts the records, lines and CRs of each tile.
+// Counts the records, lines and CRs of each tile, and looks for NULs in text.
 
 #include "scan.glsl"
 
@@ -23,8 +23,10 @@ void main() {
   barrier();
 
   uint at = own_bytes();
-  uvec4 own = combine(tally(find_borders(header, at), at),
-                      tally(find_borders(header, at + 32), at + 32));
+  Borders low = find_borders(header, at);
+  Borders high = find_borders(header, at + 32);
+  uvec4 own = combine(tally(low, at), tally(high, at + 32));
+  if ((low.refused_nuls | high.refused_nuls) != 0) own.w = kFoundNul;
   atomicAdd(records_and_lines, own.x << 16 | own.y);
   if (own.z != 0) atomicAdd(crs, own.z);
   atomicMax(next_line, own.w);

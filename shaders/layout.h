@@ -51,15 +51,20 @@ const uint kKeepsEmpty = 2;
 // A marked byte is the last of its record, not the one after it.
 const uint kMarksLastByte = 4;
 const uint kHoldsLeaves = 8;
+const uint kRefusesNul = 16;
 
 // Shaders handle it as a uvec4.
 struct TileEntry {
   uint records;
   uint lines;
   uint dropped_crs;
-  // Where the line after the last one starts, or 0 if no line ends here.
+  // Where the line after the last one starts, or 0 if no line ends here, or kFoundNul.
   uint next_line;
 };
+
+// Sums keep the largest next_line, and this is larger than any position. It is not all ones, which
+// a failing device is apt to write.
+const uint kFoundNul = 0xf00dfaceu;
 
 struct ScanBatch {
   uint slot;

@@ -55,17 +55,18 @@ struct Borders {
   uint line_ends;
   uint record_ends;
   uint after_cr;
+  uint refused_nuls;
 };
 
 // The host puts a separator before the first line, so looking back needs no special case.
 Borders find_borders(SlotHeader header, uint at) {
-  if (at >= header.end || at + 32 <= header.begin) return Borders(0, 0, 0);
+  if (at >= header.end || at + 32 <= header.begin) return Borders(0, 0, 0, 0);
   uint inside = ~0u << (max(header.begin, at) - at) & ~0u >> (at + 32 - min(header.end, at + 32));
 
   if (header.marks != 0) {
     uint word = (slot_start() + header.marks) / 4 + at / 32;
     uint marks = ring[word / 4][word % 4] & inside;
-    return Borders(marks, marks, 0);
+    return Borders(marks, marks, 0, 0);
   }
 
   uint quad = (slot_start() + scan.bytes_offset + at) / 16;
@@ -82,9 +83,11 @@ Borders find_borders(SlotHeader header, uint at) {
   uint blank = separators << 1 | earlier_separators >> 3 |
                after_cr & (separators << 2 | earlier_separators >> 2);
 
+  uint nuls = (header.flags & kRefusesNul) != 0 ? matches(low, 0) | matches(high, 0) << 16 : 0;
+
   uint line_ends = separators & inside;
   return Borders(line_ends, (header.flags & kKeepsEmpty) != 0 ? line_ends : line_ends & ~blank,
-                 line_ends & after_cr);
+                 line_ends & after_cr, nuls & inside);
 }
 
 uvec4 tally(Borders borders, uint at) {

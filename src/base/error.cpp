@@ -5,9 +5,15 @@
 namespace vkmr {
 
 void Error::add_place(std::string_view place) {
+  if (has_last_place_) return;
   const std::string prefix = printable(place) + ": ";
   message_.insert(0, prefix);
   places_size_ += prefix.size();
+}
+
+void Error::blame(std::string_view place) {
+  add_place(place);
+  has_last_place_ = true;
 }
 
 }  // namespace vkmr

@@ -25,6 +25,9 @@ class Error : public std::exception {
   }
   /// Puts a file, a field or a device before the places so far.
   void add_place(std::string_view place);
+  /// Adds a place after which add_place() adds no more. It is for an output or a temporary file
+  /// that fails while an input is being read, and that input is not to blame.
+  void blame(std::string_view place);
 
   /// What to do about it on the command line, or nothing. The library leaves it out.
   [[nodiscard]] const std::string& hint() const { return hint_; }
@@ -35,6 +38,7 @@ class Error : public std::exception {
   ErrorKind kind_;
   std::string message_;
   std::size_t places_size_ = 0;
+  bool has_last_place_ = false;
 };
 
 template <ErrorKind kKind>

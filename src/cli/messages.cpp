@@ -2,7 +2,6 @@
 
 #include "base/text.hpp"
 #include "dataset/named_input.hpp"
-#include "engines/vulkan/platform.hpp"
 #include "input/line_error.hpp"
 #include "job/near_records.hpp"
 #include "job/states.hpp"
@@ -41,9 +40,6 @@ std::string advice_on(const Error& error) {
     return "; pipe it through `iconv -f UTF-32 -t UTF-8`, or use --exact to hash its bytes as they "
            "are";
   }
-  if (as<vulkan::NoShufflesError>(error)) return "; use --reduction plain";
-  if (as<vulkan::SuspectShufflesError>(error)) return " (--reduction plain may avoid that)";
-  if (as<vulkan::UnknownDeviceError>(error)) return "; `vkmr devices` lists them";
   const auto* const merge = as<MergeError>(error);
   return merge && merge->leaves == LeafKind::of_block ? ", so their --input differed" : "";
 }

@@ -1,7 +1,6 @@
 #include "dataset/named_input.hpp"
 
 #include "base/text.hpp"
-#include "tree/level_sink.hpp"
 
 namespace vkmr {
 
@@ -17,8 +16,7 @@ void reading(std::string_view name, const std::function<void()>& action) {
   try {
     action();
   } catch (Error& error) {
-    if (error.kind() != ErrorKind::device && dynamic_cast<SinkError*>(&error) == nullptr)
-      error.add_place(display_name(name));
+    if (error.kind() != ErrorKind::device) error.add_place(display_name(name));
     throw;
   }
 }

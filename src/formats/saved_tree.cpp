@@ -39,7 +39,8 @@ std::unique_ptr<SavedTree> SavedTree::copy_of(const std::string& name, ByteStrea
   os::File copy = at_place(name, [&] {
     const TreeHead head = parse_tree_head(stream.look_ahead(kTreeHeadSize));
     os::File file = os::File::temporary();
-    stream.read_count(tree_file_size(head.size), [&](Bytes piece) { file.write(piece); });
+    stream.read_count(tree_file_size(head.size),
+                      [&](Bytes piece) { os::on_temporary_file([&] { file.write(piece); }); });
     return file;
   });
   return std::make_unique<SavedTree>(name, std::make_unique<GrowingFile>(std::move(copy)));

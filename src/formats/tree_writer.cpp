@@ -18,8 +18,9 @@ void TreeWriter::on_level(NodeId first, std::span<const Digest> nodes) {
   const MutexLock lock(mutex_);
   try {
     first.level == 0 ? add_leaves(first.index, nodes) : write_nodes(first, nodes);
-  } catch (const InputError& error) {
-    throw SinkError(name_, error);
+  } catch (InputError& error) {
+    error.blame(name_);
+    throw;
   }
 }
 

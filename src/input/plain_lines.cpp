@@ -6,6 +6,7 @@
 #include "base/task_group.hpp"
 #include "input/decode.hpp"
 #include "input/line_error.hpp"
+#include "input/not_text.hpp"
 
 namespace vkmr {
 namespace {
@@ -26,6 +27,7 @@ bool read_text(ByteStream& stream, Framing framing, const Handler& handle) {
         handle(Bytes(text).first(drops_cr ? size - 1 : size));
         return drops_cr;
       }
+      if (ahead[i] == '\0' && framing.refuses_nul) throw nul_error();
       if (size == text.size()) {
         handle(text);
         size = 0;

@@ -19,8 +19,9 @@ class PlainLineReader {
   PlainLineReader(const Spec& spec, const std::atomic<bool>& cancelled)
       : spec_(spec), cancelled_(cancelled) {}
 
-  /// Reads one, which must exist, adds it to `found`, and returns its record unless it is skipped.
-  /// That is valid until the next call. Throws LineError or Cancelled.
+  /// Reads a line or chunk, which must exist, and adds it to `found`. Returns its record, which is
+  /// valid until the next call, or nothing for a line that is skipped. Throws LineError,
+  /// nul_error() or Cancelled.
   std::optional<PlainRecord> read(ByteStream& stream, const Hasher& hasher,
                                   std::uint64_t lines_before, Tally& found);
 

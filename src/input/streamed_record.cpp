@@ -3,6 +3,7 @@
 #include "base/task_group.hpp"
 #include "input/decode.hpp"
 #include "input/line_error.hpp"
+#include "input/not_text.hpp"
 
 namespace vkmr {
 
@@ -22,6 +23,7 @@ std::optional<Digest> hash_next_record(ByteStream& stream, const Spec& spec, con
     const Framing framing = spec.framing();
     bool holds_cr = false;
     const bool ended = stream.read_line(framing.separator, [&](Bytes piece) {
+      if (framing.refuses_nul) refuse_nul(piece);
       if (holds_cr) feed(bytes_of("\r"));
       holds_cr = framing.drops_cr && piece.back() == '\r';
       feed(piece.first(piece.size() - (holds_cr ? 1 : 0)));

@@ -11,8 +11,8 @@
 namespace vkmr {
 
 /// Hashes the next line or chunk of `stream`, of any length, and adds it to `tally`. Gives nothing
-/// for a skipped line or at the end. Throws LineError, or Cancelled once `cancelled` is set.
-/// Without a hasher, the record is only checked.
+/// for a skipped line or at the end. Throws LineError, nul_error(), or Cancelled once `cancelled`
+/// is set. Without a hasher, the record is only checked.
 std::optional<Digest> hash_next_record(ByteStream& stream, const Spec& spec, const Hasher* hasher,
                                        Tally& tally, const std::atomic<bool>& cancelled);
 

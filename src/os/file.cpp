@@ -1,10 +1,21 @@
 #include "os/file.hpp"
 
-#include "base/error.hpp"
-
 #include <algorithm>
 
+#include "base/error.hpp"
+#include "os/file_common.hpp"
+
 namespace vkmr::os {
+
+void on_temporary_file(const std::function<void()>& action) {
+  try {
+    action();
+  } catch (InputError& error) {
+    error.blame("the temporary folder " + temporary_folder());
+    error.set_hint(formatted("set {} to another folder", kTemporaryFolderVariable));
+    throw;
+  }
+}
 
 std::optional<std::vector<std::uint8_t>> read_regular_file(const std::string& path,
                                                            std::size_t limit) {

@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <utility>
@@ -28,7 +29,8 @@ class File {
   static File open(const std::string& path);
   /// An existing file, for reading and for writing in place.
   static File open_for_update(const std::string& path);
-  /// An empty file for reading and writing that vanishes with the process.
+  /// An empty file for reading and writing that vanishes with the process. Use it inside
+  /// on_temporary_file().
   static File temporary();
   static File standard_input();
   static File standard_output();
@@ -82,6 +84,13 @@ class File {
   std::intptr_t handle_;
   bool owned_;
 };
+
+/// Where temporary files go.
+std::string temporary_folder();
+
+/// Runs an action on a temporary file. Its InputError then names the folder of those files, and no
+/// input that was being read at the time.
+void on_temporary_file(const std::function<void()>& action);
 
 bool is_regular_file(const std::string& path);
 

@@ -14,6 +14,12 @@ namespace vkmr::os {
 /// How soon a waiting read notices that it was cancelled.
 inline constexpr int kCancelCheckMs = 50;
 
+#ifdef _WIN32
+inline constexpr const char* kTemporaryFolderVariable = "TMP";
+#else
+inline constexpr const char* kTemporaryFolderVariable = "TMPDIR";
+#endif
+
 /// As much of `size` as one read or write may ask for: macOS and Windows take 32-bit counts.
 constexpr std::uint32_t one_transfer(std::size_t size) {
   return static_cast<std::uint32_t>(std::min(size, 1024 * kMiB));

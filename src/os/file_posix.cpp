@@ -8,7 +8,6 @@
 #include <filesystem>
 #include <thread>
 
-#include "base/text.hpp"
 #include "os/file.hpp"
 #include "os/file_common.hpp"
 #include "os/posix.hpp"
@@ -27,15 +26,19 @@ File File::open_for_update(const std::string& path) {
   return std::move(*file);
 }
 
-File File::temporary() {
+std::string temporary_folder() {
   // /var/tmp is on disk where /tmp is often in memory, which a spill is meant to spare.
-  const std::string folder =
-      environment("TMPDIR").value_or(::access("/var/tmp", W_OK) == 0 ? "/var/tmp" : "/tmp");
-  std::string path = folder + "/vkmr-XXXXXX";
-  const int created = ::mkostemp(path.data(), O_CLOEXEC);
-  if (const int error = errno; created < 0) {
-    fail("create a temporary file in " + printable(folder), error);
-  }
+  return environment(kTemporaryFolderVariable)
+      .value_or(::access("/var/tmp", W_OK) == 0 ? "/var/tmp" : "/tmp");
+}
+
+File File::temporary() {
+  std::string path = temporary_folder() + "/vkmr-XXXXXX";
+  int created = -1;
+  on_temporary_file([&] {
+    created = ::mkostemp(path.data(), O_CLOEXEC);
+    if (created < 0) fail("create a file");
+  });
   ::unlink(path.c_str());
   return {created, true};
 }

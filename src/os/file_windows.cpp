@@ -4,7 +4,6 @@
 #include <mutex>
 
 #include "base/error.hpp"
-#include "base/text.hpp"
 #include "os/console_windows.hpp"
 #include "os/file.hpp"
 #include "os/file_common.hpp"
@@ -111,15 +110,19 @@ File File::open_for_update(const std::string& path) {
   return {number(opened), true};
 }
 
+std::string temporary_folder() {
+  return to_utf8(
+      text_from([](wchar_t* buffer, DWORD size) { return ::GetTempPathW(size, buffer); }));
+}
+
 File File::temporary() {
-  const std::string folder =
-      to_utf8(text_from([](wchar_t* buffer, DWORD size) { return ::GetTempPathW(size, buffer); }));
-  const HANDLE created =
-      open_handle(folder + draft_name(::GetCurrentProcessId()), GENERIC_READ | GENERIC_WRITE,
-                  CREATE_NEW, FILE_FLAG_DELETE_ON_CLOSE);
-  if (const DWORD error = ::GetLastError(); created == INVALID_HANDLE_VALUE) {
-    fail("create a temporary file in " + printable(folder), error);
-  }
+  const std::string path = temporary_folder() + draft_name(::GetCurrentProcessId());
+  HANDLE created = INVALID_HANDLE_VALUE;
+  on_temporary_file([&] {
+    created =
+        open_handle(path, GENERIC_READ | GENERIC_WRITE, CREATE_NEW, FILE_FLAG_DELETE_ON_CLOSE);
+    if (created == INVALID_HANDLE_VALUE) fail("create a file");
+  });
   return {number(created), true};
 }
 

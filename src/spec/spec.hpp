@@ -47,6 +47,8 @@ struct Framing {
   /// Whether a CR before the separator belongs to the line end.
   bool drops_cr = true;
   bool keeps_empty = false;
+  /// Whether a NUL byte is an error. The decoders of other encodings refuse it themselves.
+  bool refuses_nul = true;
 };
 
 /// What the records of a folder make of a symbolic link.
@@ -89,7 +91,8 @@ struct Spec {
   [[nodiscard]] bool forgiving() const { return has_text_lines() && !exact; }
 
   [[nodiscard]] Framing framing() const {
-    return {static_cast<std::uint8_t>(nul_separated ? '\0' : '\n'), forgiving(), exact};
+    return {static_cast<std::uint8_t>(nul_separated ? '\0' : '\n'), forgiving(), exact,
+            forgiving() && encoding == Encoding::text};
   }
 };
 

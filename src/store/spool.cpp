@@ -16,7 +16,7 @@ PageStore::Frame& PageStore::load(std::uint64_t page) {
   Frame& frame = frames_[place];
   if (frame.page == page && !frame.bytes.empty()) return frame;
 
-  try {
+  os::on_temporary_file([&] {
     if (frame.is_unsaved) {
       if (!file_) file_.emplace(os::File::temporary());
       file_->write_at(frame.page * kPageSize, frame.bytes);
@@ -26,11 +26,9 @@ PageStore::Frame& PageStore::load(std::uint64_t page) {
     frame.bytes.assign(kPageSize, 0);
     frame.page = page;
     if (page < pages_in_file_ && file_->read_at(page * kPageSize, frame.bytes) != kPageSize) {
-      throw InputError("it ends early");
+      throw InputError("a file in it has shrunk");
     }
-  } catch (const InputError& error) {
-    throw InputError("the tree's temporary file: {}; TMPDIR chooses its folder", error.what());
-  }
+  });
   return frame;
 }
 

@@ -4,8 +4,6 @@
 #include <span>
 #include <vector>
 
-#include <string_view>
-#include "base/error.hpp"
 #include "hash/digest.hpp"
 #include "tree/shape.hpp"
 
@@ -46,14 +44,6 @@ class LevelSink {
 
  private:
   LevelSet levels_;
-};
-
-/// A sink has failed at a file of its own. The input that was being read is not to blame.
-class SinkError : public InputError {
- public:
-  SinkError(std::string_view file, const Error& cause) : InputError("{}", cause.what()) {
-    add_place(file);
-  }
 };
 
 /// Calls on_level() if there is a sink and it wants that level.

@@ -14,6 +14,7 @@
 #include "hash/sha256/hasher.hpp"
 #include "hash/sha256/messages.hpp"
 #include "input/line_error.hpp"
+#include "input/not_text.hpp"
 #include "input/record_source.hpp"
 #include "job/held_leaves.hpp"
 #include "job/select_engine.hpp"
@@ -217,14 +218,53 @@ TEST_P(Conformance, LineEndsEverywhere) {
   for (const std::string_view alphabet : {"\n\r"sv, "\n\ra\0"sv, "\n\raaaa\x8a\x0b\x0c\x8d\0"sv}) {
     std::string text = random_record(20000, alphabet.size());
     for (char& byte : text) byte = alphabet[static_cast<std::uint8_t>(byte) % alphabet.size()];
+    std::string without_nuls = text;
+    std::replace(without_nuls.begin(), without_nuls.end(), '\0', '\1');
     for (const Spec& format : {Spec{},
                                {.exact = true},
                                {.nul_separated = true},
                                {.exact = true, .nul_separated = true},
                                {.header_lines = 3}}) {
-      EXPECT_TRUE(always_agrees(text, format));
-      EXPECT_TRUE(agrees(text, {format}, Sizes::usual));
+      const std::string& bytes = format.forgiving() ? without_nuls : text;
+      EXPECT_TRUE(always_agrees(bytes, format));
+      EXPECT_TRUE(agrees(bytes, {format}, Sizes::usual));
     }
+  }
+}
+
+TEST_P(Conformance, RefusesANulAnywhereInText) {
+  // Short lines, a line that is too long for a device, and a last one without its end.
+  const std::string text = lines_of(random_records(700)) +
+                           random_record(kLongestDeviceLine + 9, 1) + "\n" +
+                           lines_of(random_records(20)) + "last";
+  std::vector<std::size_t> places{text.size() - kLongestDeviceLine, text.size() - 5,
+                                  text.size() - 1};
+  for (std::size_t at = 0; at < 64; ++at) places.push_back(kBatch - 32 + at);
+  for (std::size_t at = 0; at < text.size(); at += 1999) places.push_back(at);
+  for (const std::size_t at : places) {
+    std::string bytes = text;
+    bytes[at] = '\0';
+    for (const Arrival arrival : {Arrival::as_file, Arrival::as_pipe}) {
+      for (const Sizes sizes : {Sizes::small, Sizes::usual}) {
+        ASSERT_THAT([&] { engine(sizes).run(*source_of(bytes, arrival), empty()); },
+                    ::testing::ThrowsMessage<InputError>(std::string(nul_error().what())))
+            << at;
+      }
+    }
+  }
+  // The NULs that refused batches have left in the buffers must not count.
+  EXPECT_TRUE(always_agrees(text, {}));
+  EXPECT_TRUE(always_agrees(text.substr(0, kBatch - 40), {}, Sizes::usual));
+}
+
+TEST_P(Conformance, RefusesANulFromAPipeThatFallsSilent) {
+  // The NUL is in a whole batch, in an unfinished one, and in a line that is being streamed.
+  const std::string lines = lines_of(random_records(100));
+  for (const std::string& bytes : {lines + '\0' + lines + lines + lines + lines, lines + '\0',
+                                   std::string(3 * kBatch, 'a') + '\0'}) {
+    LineSource source(ByteInput(source_that_falls_silent(bytes_of(bytes))), {});
+    EXPECT_THAT([&] { engine().run(source, empty()); },
+                ::testing::ThrowsMessage<InputError>(std::string(nul_error().what())));
   }
 }
 

@@ -38,6 +38,7 @@ std::size_t chosen(std::string_view wanted) {
 
 TEST(DeviceChoice, TakesTheBestThatMatches) {
   EXPECT_EQ(chosen("vulkan"), 4);
+  EXPECT_EQ(chosen("GPU"), 4);
   EXPECT_EQ(chosen("rtx"), 4);
   EXPECT_EQ(chosen("3060"), 3);
   EXPECT_EQ(chosen("LLVMpipe"), 0);
@@ -45,6 +46,14 @@ TEST(DeviceChoice, TakesTheBestThatMatches) {
   EXPECT_THROW(chosen("15"), DeviceError);
   EXPECT_THROW(chosen("intel"), DeviceError);
   EXPECT_THROW(select_engine({.device = "cpu:abacus"}, scheme_of(kScheme)), DeviceError);
+}
+
+TEST(DeviceChoice, TakesNoSoftwareDeviceForAGpu) {
+  std::vector<vulkan::DeviceInfo> devices{{.name = "Soft GPU", .type = DeviceType::software}};
+  EXPECT_THAT([&] { vulkan::select_device(devices, "gpu"); },
+              ::testing::ThrowsMessage<DeviceError>("Vulkan has no GPU, only software devices"));
+  devices.push_back({.index = 1, .name = "V3D", .type = DeviceType::integrated});
+  EXPECT_EQ(vulkan::select_device(devices, "gpu").index, 1);
 }
 
 /// The CPU engine with a step after each run.

@@ -73,11 +73,12 @@ TEST(Records, AreTheSameHoweverTheFileWasSaved) {
 }
 
 TEST(Records, KeepAllOtherBytes) {
-  expect_records(" a \n\t\nb\0c\nd\re\r\r\n\xef\xbb\xbf\nf\r"s, {},
-                 {" a ", "\t", "b\0c"s, "d\re\r", "\xef\xbb\xbf", "f\r"});
+  expect_records(" a \n\t\nb\1c\nd\re\r\r\n\xef\xbb\xbf\nf\r"s, {},
+                 {" a ", "\t", "b\1c", "d\re\r", "\xef\xbb\xbf", "f\r"});
 }
 
 TEST(Records, LoseNothingWhenExact) {
+  expect_records("a\0b\n\0"s, {.exact = true}, {"a\0b"s, "\0"s});
   expect_records(
       "\xef\xbb\xbf"
       "a\r\n\n\r\nb",

@@ -1,9 +1,11 @@
 #include "engines/samples.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <ostream>
 
 #include "base/error.hpp"
+#include "base/task_group.hpp"
 #include "engines/reference/reference_engine.hpp"
 #include "hash/sha256/hasher.hpp"
 #include "job/read_input.hpp"
@@ -32,6 +34,24 @@ class DrippingSource : public ByteSource {
   Bytes rest_;
   std::size_t most_;
   std::uint64_t random_ = 1;
+};
+
+class SilentSource : public DrippingSource {
+ public:
+  explicit SilentSource(Bytes bytes) : DrippingSource(bytes, 1000) {}
+
+  std::size_t read(MutableBytes into) override {
+    if (const std::size_t count = DrippingSource::read(into)) return count;
+    cancelled_.wait(false);
+    throw Cancelled();
+  }
+  void cancel() override {
+    cancelled_ = true;
+    cancelled_.notify_all();
+  }
+
+ private:
+  std::atomic<bool> cancelled_ = false;
 };
 
 std::string sized(const std::string& bytes) {
@@ -85,6 +105,10 @@ Transaction transaction(std::uint64_t seed, bool has_witness, std::size_t script
 
 std::unique_ptr<ByteSource> dripping_source(Bytes bytes, std::size_t most) {
   return std::make_unique<DrippingSource>(bytes, most);
+}
+
+std::unique_ptr<ByteSource> source_that_falls_silent(Bytes bytes) {
+  return std::make_unique<SilentSource>(bytes);
 }
 
 ByteInput input_of(const std::string& bytes, Arrival arrival) {

@@ -29,6 +29,9 @@ Transaction transaction(std::uint64_t seed, bool has_witness, std::size_t script
 /// Gives at most `most` bytes a read, and mostly fewer.
 std::unique_ptr<ByteSource> dripping_source(Bytes bytes, std::size_t most);
 
+/// Gives the bytes, and then waits until it is cancelled.
+std::unique_ptr<ByteSource> source_that_falls_silent(Bytes bytes);
+
 enum class Arrival { as_file, as_pipe, in_drips };
 
 ByteInput input_of(const std::string& bytes, Arrival arrival = Arrival::as_file);

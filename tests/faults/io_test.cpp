@@ -114,6 +114,14 @@ TEST_P(Io, ABadLineWhileThePipeStaysOpen) {
   }
 }
 
+using TemporaryFolder = Program;
+
+TEST_F(TemporaryFolder, IsBlamedWhenItIsFull) {
+  ok("vkmr --save-tree tree in; mkdir spill");
+  fails("ulimit -f 8; TMPDIR=spill vkmr prove --index 0 --tree - < <(cat tree)", 2,
+        "vkmr: the temporary folder spill: cannot write: File too large");
+}
+
 using ChangedText = Program;
 
 TEST_F(ChangedText, IsRefusedByEveryCommand) {

@@ -54,6 +54,10 @@ void compare_with_reference(std::string_view input, const Open& open) {
   std::ostringstream finding;
   finding << "found " << found << "; expected " << expected;
   require(found == expected, finding.str());
+
+  const bool is_utf16 = bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff");
+  if (job.format.framing().refuses_nul && !is_utf16 && bytes.find('\0') != std::string::npos)
+    require(!found.error.empty(), "text with a NUL was hashed");
 }
 
 void fuzz_cpu(std::string_view input) {
@@ -102,6 +106,7 @@ Texts engine_seeds() {
               seed({}, std::string("\xff\xfe"
                                    "a\0\r\0\n\0\x3d\xd8\0\xde",
                                    12)),
+              seed({}, test::lines_of(test::random_records(40)) + '\0'),
               seed({.batch_size = 2}, test::lines_of(test::random_records(150, 3))),
               seed({.batch_size = 202}, "\xef\xbb\xbf" + test::random_record(16384, 0) + "\nb")};
   Choices choices{.batch_size = 13};

@@ -161,17 +161,21 @@ Texts block_seeds() {
 }
 
 void check_framing(std::string_view text, const Framing& framing) {
-  // Separators in the margins must not count.
+  // Neither separators nor NULs in the margins may count.
   const auto separator = static_cast<char>(framing.separator);
-  const std::string margin(kRecordMargin, separator);
+  std::string margin(kRecordMargin, separator);
+  margin[1] = '\0';
   const std::string buffer = formatted("{}{}{}{}", margin, text, separator, margin);
   const Extent lines{kRecordMargin, static_cast<std::uint32_t>(buffer.size() - kRecordMargin)};
   std::vector<Extent> room;
   Tally tally;
+  const auto records = unless_refused(
+      [&] { return split_lines(bytes_of(buffer).data(), lines, framing, room, tally); });
+  require(!records == (framing.refuses_nul && text.find('\0') != std::string_view::npos),
+          "a NUL was missed, or imagined");
+  if (!records) return;
   Texts found;
-  for (const Extent record : split_lines(bytes_of(buffer).data(), lines, framing, room, tally)) {
-    found.push_back(buffer.substr(record.begin, record.size()));
-  }
+  for (const Extent record : *records) found.push_back(buffer.substr(record.begin, record.size()));
 
   Texts expected;
   Tally expected_tally;

@@ -10,7 +10,7 @@ cd "$scratch"
 x86_64-w64-mingw32-g++-posix -std=c++20 -static -o feed.exe "$here/feed_windows.cpp"
 
 wine rndm.exe 42 20000 127 >lines
-printf '\0\r\032\nend' >>lines
+printf '\r\032\nend' >>lines
 root=$(wine vkmr.exe <lines)
 expect "a pipe with empty writes" "$root" "$(wine feed.exe close "vkmr.exe" <lines)"
 

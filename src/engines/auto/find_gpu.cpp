@@ -8,11 +8,9 @@
 namespace vkmr {
 namespace {
 
-// What a trial can end in, besides the message of a failure.
+// What a trial can end in, besides the message of a failure with its hint on a second line.
 constexpr std::string_view kGpuWorks = "works";
 constexpr std::string_view kNoGpu = "none";
-/// Comes before the message of a SuspectShufflesError, so that it keeps its type.
-constexpr std::string_view kSuspectShuffles = "shuffles ";
 
 std::unique_ptr<Engine> open_best_gpu(const Scheme& scheme, const Tuning& tuning,
                                       const std::atomic<bool>& abandoned) {
@@ -40,18 +38,19 @@ bool passes_trial(const Scheme& scheme, const Tuning& tuning, const std::atomic<
   const auto outcome = os::run_in_child_process([&]() -> std::string {
     try {
       return std::string(open_best_gpu(scheme, tuning, abandoned) ? kGpuWorks : kNoGpu);
-    } catch (const vulkan::SuspectShufflesError& error) {
-      return std::string(kSuspectShuffles) + error.what();
+    } catch (const Error& error) {
+      return formatted("{}\n{}", error.what(), error.hint());
     } catch (const std::exception& error) {
       return error.what();
     }
   });
   if (!outcome) throw DeviceError("a Vulkan driver crashed when it was tried");
   if (*outcome == kNoGpu) return false;
-  if (outcome->starts_with(kSuspectShuffles)) {
-    throw vulkan::SuspectShufflesError("{}", outcome->substr(kSuspectShuffles.size()));
+  if (*outcome != kGpuWorks) {
+    const std::size_t end = outcome->find('\n');
+    throw with_hint(DeviceError("{}", outcome->substr(0, end)),
+                    end == std::string::npos ? "" : outcome->substr(end + 1));
   }
-  if (*outcome != kGpuWorks) throw DeviceError("{}", *outcome);
   passed.save(expected);
   return true;
 }

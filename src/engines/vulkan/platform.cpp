@@ -22,6 +22,7 @@ bool is_better(const DeviceInfo& one, const DeviceInfo& other) {
 
 bool matches(const DeviceInfo& device, std::string_view wanted) {
   if (wanted == "vulkan") return true;
+  if (wanted == "gpu") return device.type != DeviceType::software;
   const auto index = parse_unsigned(wanted);
   if (index && wanted.size() <= kMaxIndexDigits) return device.index == *index;
   return lower_case(device.name).find(wanted) != std::string::npos;
@@ -44,11 +45,9 @@ class LoadedPlatform : public Platform {
       os::watch_for_exit();
       return engine;
     }
-    const std::string cause = printable(device.name) + ": it gave a wrong root for known input";
-    if (device.has_shuffles && tuning.reduction != Reduction::plain) {
-      throw SuspectShufflesError("{}", cause);
-    }
-    throw DeviceError("{}", cause);
+    const bool has_shuffled = device.has_shuffles && tuning.reduction != Reduction::plain;
+    throw with_hint(DeviceError("{}: it gave a wrong root for known input", printable(device.name)),
+                    has_shuffled ? "--reduction plain may avoid that" : "");
   }
 
   [[nodiscard]] Ceilings measure_ceilings(const DeviceInfo& device,
@@ -69,10 +68,11 @@ const DeviceInfo& select_device(std::span<const DeviceInfo> devices, std::string
     if (!matches(device, lower_case(wanted))) continue;
     if (best == nullptr || is_better(device, *best)) best = &device;
   }
-  if (best == nullptr) {
-    throw UnknownDeviceError("no device matches '{}'", printable(wanted));
-  }
-  return *best;
+  if (best != nullptr) return *best;
+  throw with_hint(lower_case(wanted) == "gpu"
+                      ? DeviceError("Vulkan has no GPU, only software devices")
+                      : DeviceError("no device matches '{}'", printable(wanted)),
+                  "`vkmr devices` lists them");
 }
 
 std::unique_ptr<Platform> Platform::open(Notify notify) {

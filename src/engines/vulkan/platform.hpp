@@ -16,25 +16,9 @@
 /// What the rest of the program sees of Vulkan. All failures are DeviceError.
 namespace vkmr::vulkan {
 
-/// The subgroup reduction was asked for, and the device cannot run it.
-class NoShufflesError : public DeviceError {
- public:
-  NoShufflesError() : DeviceError("it has no subgroup shuffles") {}
-};
-
-/// The device failed its self-test, perhaps only because of the subgroup reduction.
-class SuspectShufflesError : public DeviceError {
- public:
-  using DeviceError::DeviceError;
-};
-
-class UnknownDeviceError : public DeviceError {
- public:
-  using DeviceError::DeviceError;
-};
-
-/// The best of all devices for `vulkan`; else the one with that index, or the best one whose name
-/// holds that text in any case. Throws DeviceError if there is none.
+/// The best of all devices for `vulkan`, and the best that is not software for `gpu`. Otherwise the
+/// one with that index, or the best one whose name holds that text in any case. Throws DeviceError
+/// if there is none.
 const DeviceInfo& select_device(std::span<const DeviceInfo> devices, std::string_view wanted);
 
 /// The loader and its drivers. Opening them takes a good part of a second on some machines.

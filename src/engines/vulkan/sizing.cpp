@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "base/error.hpp"
 #include "engines/vulkan/api/shader_layout.hpp"
 #include "engines/vulkan/feed/slot.hpp"
-#include "engines/vulkan/platform.hpp"
 #include "os/process.hpp"
 
 namespace vkmr::vulkan {
@@ -76,7 +76,9 @@ bool Sizing::shrink() {
 }
 
 ReductionShape choose_reduction(const DeviceInfo& device, const Tuning& tuning) {
-  if (tuning.reduction == Reduction::subgroup && !device.has_shuffles) throw NoShufflesError();
+  if (tuning.reduction == Reduction::subgroup && !device.has_shuffles) {
+    throw with_hint(DeviceError("it has no subgroup shuffles"), "use --reduction plain");
+  }
   // Vulkan does not tell how many lanes a device has in all, so that is guessed from its type.
   return {.kind = tuning.reduction.value_or(device.has_shuffles ? Reduction::subgroup
                                                                 : Reduction::plain),

@@ -6,6 +6,7 @@
 
 #include "base/stopwatch.hpp"
 #include "base/task_group.hpp"
+#include "input/not_text.hpp"
 
 namespace vkmr::vulkan {
 namespace {
@@ -91,6 +92,10 @@ void Scheduler::accept_counts(std::vector<LoadedBatch> fresh) {
     std::memcpy(&sums, ring_.sums.data() + i * sizeof sums, sizeof sums);
     CountedBatch counted{std::move(fresh[i])};
     Batch& batch = counted.batch;
+    if (batch.content == Content::lines && batch.framing.refuses_nul &&
+        sums.next_line == shader::kFoundNul) {
+      throw nul_error();
+    }
     // Holds the GPU's counts to what the host knows: where the last line ends, and how many
     // records were decoded.
     bool plausible = batch.bytes.size() == 0 || sums.next_line == batch.bytes.end;

@@ -1,6 +1,7 @@
 #include "engines/vulkan/feed/ring_queue.hpp"
 
 #include <algorithm>
+#include <chrono>
 #include <numeric>
 #include <utility>
 
@@ -47,8 +48,13 @@ void RingQueue::deliver(LoadedBatch loaded) {
 }
 
 std::vector<LoadedBatch> RingQueue::take(bool has_other_work) {
+  // The pipe may have fallen silent, and a batch that has arrived may hold an error.
+  constexpr std::chrono::milliseconds kLongestWaitForMore(100);
   const MutexLock lock(mutex_);
-  while (!worth_a_step(has_other_work)) step_due_.wait(lock);
+  while (!worth_a_step(has_other_work)) {
+    const auto deadline = std::chrono::steady_clock::now() + kLongestWaitForMore;
+    if (!step_due_.wait_until(lock, deadline) && !loaded_.empty()) break;
+  }
   if (cancelled_) throw Cancelled();
   return take_first(loaded_, shader::kMaxScanBatches);
 }

@@ -47,9 +47,9 @@ class RingQueue {
 
   // For the scheduler.
 
-  /// As many batches as one scan takes, in any order. While readers have room it waits for several,
-  /// since a small step leaves most of a GPU idle. Without `has_other_work` it gives none only if
-  /// all feeders have left.
+  /// As many batches as one scan takes, in any order. While readers have room it waits a little for
+  /// several, since a small step leaves most of a GPU idle. Without `has_other_work` it gives none
+  /// only if all feeders have left.
   std::vector<LoadedBatch> take(bool has_other_work);
   /// Frees the slots of the batches that one step has hashed in that time.
   void finish(std::span<const LoadedBatch> hashed, double seconds);

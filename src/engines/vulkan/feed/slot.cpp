@@ -98,8 +98,9 @@ std::uint32_t pack_slot(std::uint8_t* slot, const SlotLayout& layout, const Batc
   std::uint32_t used = layout.bytes_offset + batch.bytes.end;
 
   if (content == Content::lines) {
-    header.flags =
-        (framing.drops_cr ? shader::kDropsCr : 0) | (framing.keeps_empty ? shader::kKeepsEmpty : 0);
+    header.flags = (framing.drops_cr ? shader::kDropsCr : 0) |
+                   (framing.keeps_empty ? shader::kKeepsEmpty : 0) |
+                   (framing.refuses_nul ? shader::kRefusesNul : 0);
     *(bytes + batch.bytes.begin - 1) = framing.separator;
     hash_long_records(slot, bytes, find_long_lines(bytes, batch.bytes, framing), hasher);
   } else {
