@@ -51,28 +51,31 @@ Encoding encoding_in(const char* name) {
                   [&] { return GivenSpec().set("input", name).unchecked().encoding; });
 }
 
-Spec format_in(const vkmr_tree_options& options) {
+GivenSpec spec_in(const vkmr_tree_options& options) {
   constexpr std::uint64_t kKnownFlags = VKMR_EXACT | VKMR_NUL_SEPARATED | VKMR_KEEP_LEAVES;
   if ((options.flags & ~kKnownFlags) != 0) {
     throw InputError("a flag is set that libvkmr {} does not have", VKMR_VERSION);
   }
-  if (options.chunk_size > kMaxLeaves)
-    throw InputError("`chunk_size` may be at most {}", kMaxLeaves);
-  return {.encoding = encoding_in(options.input),
-          .exact = (options.flags & VKMR_EXACT) != 0,
-          .nul_separated = (options.flags & VKMR_NUL_SEPARATED) != 0,
-          .header_lines = options.header_lines,
-          .chunk_size = options.chunk_size > 0 ? std::optional(options.chunk_size) : std::nullopt};
+  GivenSpec given;
+  if (options.scheme != nullptr) given.set("scheme", scheme_named(options.scheme).name);
+  if (options.input != nullptr) given.set("input", name_of(encoding_in(options.input)));
+  at_place("`header_lines`", [&] { given.set("header", std::to_string(options.header_lines)); });
+  if (options.chunk_size > 0)
+    at_place("`chunk_size`", [&] { given.set("chunk-size", std::to_string(options.chunk_size)); });
+  if ((options.flags & VKMR_EXACT) != 0) given.set("exact");
+  if ((options.flags & VKMR_NUL_SEPARATED) != 0) given.set("nul");
+  return given;
 }
 
-SavedState start_in(const vkmr_tree_options& options, const Spec& spec) {
-  const Scheme* const scheme = options.scheme != nullptr ? &scheme_named(options.scheme) : nullptr;
-  if (scheme != nullptr) require_streaming(*scheme, spec);
-  if (options.state == nullptr) return new_state(scheme, spec);
+/// The state that the tree starts from, and the spec of its further inputs.
+std::pair<SavedState, Spec> start_in(const vkmr_tree_options& options) {
+  const GivenSpec given = spec_in(options);
+  require_streaming(given.unchecked());
+  if (options.state == nullptr) return {new_state(given.with_defaults()), given.with_defaults()};
   return at_place("state", [&] {
     SavedState state = parse_state(options.state);
-    check_resumable(state, scheme, spec);
-    return state;
+    const Spec spec = continue_state(state, given);
+    return std::pair(state, spec);
   });
 }
 
@@ -145,8 +148,7 @@ vkmr_status vkmr_tree_new(vkmr_context* context, const vkmr_tree_options* option
   return guarded([&] {
     required(tree, "tree") = nullptr;
     const vkmr_tree_options known = read_struct(options, kFirstTreeOptions);
-    const Spec spec = format_in(known);
-    const SavedState start = start_in(known, spec);
+    const auto [start, spec] = start_in(known);
     auto engine = required(context, "context").engines.engine_for(start.range.scheme());
     *tree = new vkmr_tree{
         GrowingTree(std::move(engine), start, spec, (known.flags & VKMR_KEEP_LEAVES) != 0)};
@@ -182,7 +184,7 @@ vkmr_status vkmr_tree_root(vkmr_tree* tree, uint8_t root[32], uint64_t* records)
   return guarded([&] {
     required(root, "root");
     const SavedState state = required(tree, "tree").records.state();
-    const Digest digest = in_order(tree->records.root(state), state.order);
+    const Digest digest = in_order(tree->records.root(state), state.order());
     std::copy(digest.begin(), digest.end(), root);
     if (records != nullptr) *records = state.range.end();
   });

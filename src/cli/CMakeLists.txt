@@ -11,7 +11,7 @@ vkmr_library(cli
           root_command.cpp row_messages.cpp
           saved_options.cpp shared_options.cpp
           signature_checks.cpp
-          suspicion_messages.cpp tree_result.cpp tree_runner.cpp verify_command.cpp
+          tree_result.cpp tree_runner.cpp verify_command.cpp
   USES vkmr_bench vkmr_diff vkmr_log)
 target_link_libraries(vkmr_cli PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 if(VKMR_SANITIZE)

@@ -14,12 +14,15 @@ namespace vkmr::cli {
 namespace {
 
 SavedState audited_before(const Options& options) {
-  if (!options.resume) return new_state(&rfc6962_scheme(), {});
+  if (!options.resume)
+    return {CompactRange(rfc6962_scheme()), {.scheme = &rfc6962_scheme()}, false};
   SavedState state = load_state_or_tree(*options.resume);
   at_place(*options.resume, [&] {
-    check_resumable(state, &rfc6962_scheme(), {});
+    if (state.range.scheme() != rfc6962_scheme())
+      throw InputError("its scheme is {}, not rfc6962", state.range.scheme().name);
     refuse_shard(state);
   });
+  if (state.records() == 0) state.knows_options = false;
   return state;
 }
 
@@ -43,7 +46,8 @@ CompactRange run_and_save_progress(Audit& audit, Engine& engine, SavedState save
                                                     os::canonical_path(*options.save_state)));
   const auto save = [&] {
     try {
-      const SavedState passed{audit.passed(), saved.order};
+      SavedState passed = saved;
+      passed.range = audit.passed();
       if (!saves_progress || passed.range.end() == saved.range.end()) return;
       delivery.save_progress(passed);
       saved = passed;

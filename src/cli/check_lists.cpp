@@ -75,7 +75,10 @@ class ListCheck {
     }
     Spec format = line.tag ? line.tag->spec : options_.spec;
     if (!line.tag && is_of_kind(names.front(), os::EntryKind::folder))
-      format = {.sorts_leaves = format.sorts_leaves, .lists_folders = true, .links = format.links};
+      format = {.scheme = format.scheme,
+                .sorts_leaves = format.sorts_leaves,
+                .lists_folders = true,
+                .links = format.links};
     datasets_.push_back({names, format});
     lines_.push_back(std::move(line));
   }
@@ -85,7 +88,7 @@ class ListCheck {
       const std::string name = joined(datasets_[position].names, " + ");
       const std::string_view verdict = check(datasets_[position], lines_[position], has_company);
       if (!options_.status && (verdict != kOk || !options_.quiet))
-        print(verdict_line(name, verdict));
+        print(for_terminal(verdict_line(name, verdict)));
     });
     checked_ += lines_.size();
     datasets_.clear();
@@ -94,12 +97,16 @@ class ListCheck {
 
   std::string_view check(const Dataset& dataset, const CheckLine& line, bool has_company) {
     try {
-      const SavedState start =
-          new_state(line.tag ? line.tag->spec.scheme : options_.scheme, dataset.spec);
+      const SavedState start = new_state(dataset.spec);
       const TreeResult result = runner_.run(dataset, start, {.keeps_to_one_thread = has_company});
       // In the bitcoin scheme, a list with a repeated tail has the same root.
       const bool has_size = !line.tag || line.tag->records == result.records();
-      if (has_size && in_order(result.root.value(), start.order) == line.root) return kOk;
+      if (has_size && in_order(result.root.value(), start.order()) == line.root) {
+        if (!line.tag && options_.scheme == nullptr)
+          at_place(display_name(dataset),
+                   [&] { refuse_ambiguous_root(result.state.range, result.leaves); });
+        return kOk;
+      }
       if (!line.tag) has_untagged_mismatch_ = true;
     } catch (const EmptyTreeError& error) {
       if (!options_.status) tell(describe(error));

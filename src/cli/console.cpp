@@ -1,5 +1,6 @@
 #include "cli/console.hpp"
 
+#include "base/text.hpp"
 #include "os/file.hpp"
 
 namespace vkmr::cli {
@@ -16,6 +17,13 @@ void print(std::string_view text) {
   } catch (const InputError& error) {
     throw OutputError(formatted("standard output: {}", error.what()));
   }
+}
+
+std::string for_terminal(std::string line) {
+  static const bool is_terminal = os::File::standard_output().is_terminal();
+  if (!is_terminal) return line;
+  line.pop_back();
+  return printable(line) + '\n';
 }
 
 void print_aside(std::string_view text) noexcept {

@@ -12,6 +12,10 @@ namespace vkmr::cli {
 /// Writes results to standard output, unbuffered. Throws OutputError.
 void print(std::string_view text);
 
+/// A line of results that has a file's name in it. If standard output is a terminal, the name's
+/// controls are made visible, so that they cannot hide the result.
+std::string for_terminal(std::string line);
+
 /// No later result could be delivered either, so this ends the whole command.
 class OutputError : public Error {
  public:

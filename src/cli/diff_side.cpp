@@ -70,7 +70,7 @@ void DiffSide::feed(TreeRunner& runner, bool shows_progress, LeafQueue& queue) {
                      is_folder ? "it is a folder, so both sides need -r"
                                : "it is not a folder, and the other side is of one");
   }
-  data_.emplace(runner.start().range.scheme(), options.spec);
+  data_.emplace(dataset_.spec);
   with_records(dataset_, options, file_hashing(options.engine), !shows_progress,
                [&](BatchSource& source) { data_->hash_part(source, *runner.engine(), queue); });
 }

@@ -17,15 +17,8 @@ class ReadingMessages final : public DatasetObserver {
   ReadingMessages(const Options& options, const Spec& format, bool has_company)
       : options_(options), format_(format), has_company_(has_company) {}
 
-  void on_suspicion(std::string_view name, Suspicion suspicion) override {
-    const bool has_rows =
-        options_.scheme != nullptr && options_.scheme->row_encoding != RowEncoding::none;
-    if (suspicion == Suspicion::untyped_addresses && !has_rows) return;
-    const auto [finding, advice] = describe(suspicion);
-    warn(name, formatted("{}; {}", finding, advice));
-  }
-
   void on_changes(std::string_view name, const InputChanges& changes) override {
+    leaves = std::max(leaves, changes.leaves);
     if (const auto notice = describe(changes, format_);
         notice && !options_.quiet && !options_.status) {
       tell(formatted("{}: {}", display_name(name), *notice));
@@ -58,6 +51,8 @@ class ReadingMessages final : public DatasetObserver {
     warn(dataset.names.back(),
          formatted("left out {} symbolic links and special files in all", left_out_));
   }
+
+  LeafEvidence leaves = LeafEvidence::none;
 
  private:
   static constexpr std::uint64_t kMostNamed = 20;
@@ -105,10 +100,11 @@ bool reads_standard_input(const Options& options) {
 
 std::uint64_t with_records(const Dataset& dataset, const Options& options,
                            const std::optional<FileHashing>& hashing, bool has_company,
-                           const RecordConsumer& consume) {
+                           const RecordConsumer& consume, LeafEvidence* leaves) {
   ReadingMessages messages(options, dataset.spec, has_company);
   const std::uint64_t bytes = read_dataset(dataset, hashing, messages, consume);
   messages.finish(dataset);
+  if (leaves != nullptr) *leaves = messages.leaves;
   return bytes;
 }
 
@@ -118,7 +114,7 @@ void for_each_line(const std::string& name,
   constexpr std::size_t kLongestLine = 16 * kMiB;
   reading(name, [&] {
     ByteInput input = open_input(name);
-    sniff(input, {});
+    read_as_text(input);
     std::string line;
     input.read_unchanged([&] {
       for (std::uint64_t number = 1; !input.stream().peek().empty(); ++number) {
@@ -137,8 +133,9 @@ void for_each_line(const std::string& name,
 }
 
 std::string result_for(const Options& options, std::string_view result, const Dataset& dataset) {
-  return options.files.empty() || options.concat ? formatted("{}\n", result)
-                                                 : checksum_line(result, dataset.names.front());
+  return options.files.empty() || options.concat
+             ? formatted("{}\n", result)
+             : for_terminal(checksum_line(result, dataset.names.front()));
 }
 
 }  // namespace vkmr::cli

@@ -29,7 +29,7 @@ unsigned reading_threads(const Options& options);
 /// converted. Returns the bytes read. `has_company` is as for a FileAction.
 std::uint64_t with_records(const Dataset& dataset, const Options& options,
                            const std::optional<FileHashing>& hashing, bool has_company,
-                           const RecordConsumer& consume);
+                           const RecordConsumer& consume, LeafEvidence* leaves = nullptr);
 
 /// Gives `take` each line of a list however it was saved, without its line end, and the line's
 /// number. Errors name the file.

@@ -32,7 +32,7 @@ Digest GivenRecord::leaf_of(std::string_view record, const Scheme& scheme) const
     const Spec format{.encoding = encoding, .types = types};
     check_spec(format.for_scheme(scheme));
     if (!types.empty()) return scheme.leaf(record_of_row(record, format.for_scheme(scheme)));
-    if (is_line) refuse_untyped_rows(scheme, format);
+    if (is_line) refuse_untyped_rows(format.for_scheme(scheme));
     return is_line ? leaf_of_line(record, encoding, scheme.hasher())
                    : leaf_of_decoded(bytes_of(record), encoding, &scheme.hasher());
   });

@@ -21,7 +21,7 @@ inline JsonOutput measured(std::optional<double> value) {
 
 /// Bytes that are not UTF-8 become U+FFFD.
 inline std::string json_line(const JsonOutput& value) {
-  return value.dump(-1, ' ', false, JsonOutput::error_handler_t::replace) + "\n";
+  return value.dump(-1, ' ', true, JsonOutput::error_handler_t::replace) + "\n";
 }
 
 }  // namespace vkmr::cli

@@ -26,6 +26,12 @@ ExitCode run_merge(const Options& options) {
     throw InputError("gap at the start: no state has the {} from index 0",
                      counted(tree.begin(), "record"));
   }
+  if (options.scheme != nullptr && *options.scheme != tree.scheme())
+    throw InputError("the scheme of the states is {}, not {}", tree.scheme().name,
+                     options.scheme->name);
+  if (options.size.value_or(result.records()) != result.records())
+    throw MismatchError("the states have {}, not {}", counted(result.records(), "record"),
+                        *options.size);
   conclude(result, options, nullptr);
   if (const auto warning = repeated_tail_warning(result)) tell(*warning);
 
@@ -43,7 +49,12 @@ CommandSpec merge_command() {
   return {
       .summary = "Join saved states and print their root",
       .files = {{"STATE", "STATE...", "Files from --save-state or --save-tree, in any order"}},
-      .groups = {{"Options", {help_option(), expect_option(), json_option(), save_state_option()}}},
+      .groups = {{"Options",
+                  {help_option(), expect_option(),
+                   index_option("--size", "N", "Fail unless the states have N records in all",
+                                &Options::size),
+                   option_of_spec("scheme", "Fail unless this is their scheme"), json_option(),
+                   save_state_option()}}},
       .check =
           [](const Options& options) { refuse_if(options.files.empty(), "merge needs a STATE"); },
       .run = run_merge,

@@ -26,7 +26,8 @@ std::string advice_on(const Error& error) {
   }
   if (!error.hint().empty()) return "; " + error.hint();
   if (as<LayoutError>(error)) {
-    return "; for another coin, or for getblock's JSON, give the txids with --input txid";
+    return "; for another coin, or for getblock's JSON, give the txids with --input txid; a node's "
+           "blk file is not read, so use `bitcoin-cli getblock HASH 0`";
   }
   if (const auto* header = as<HeaderError>(error)) {
     return formatted("; if that is a header, use --header {}", header->lines);
@@ -36,12 +37,7 @@ std::string advice_on(const Error& error) {
       nearby && nearby->difference == RecordEnd::missing_lf) {
     return ", which a shell strips: use --record-file";
   }
-  if (as<Utf32Error>(error)) {
-    return "; pipe it through `iconv -f UTF-32 -t UTF-8`, or use --exact to hash its bytes as they "
-           "are";
-  }
-  const auto* const merge = as<MergeError>(error);
-  return merge && merge->leaves == LeafKind::of_block ? ", so their --input differed" : "";
+  return "";
 }
 
 std::string cause_with_flags(TrustError::Problem problem) {
@@ -64,15 +60,6 @@ std::string cause_with_flags(TrustError::Problem problem) {
 std::optional<std::string> cause_with_flags(const Error& error) {
   if (const auto* trust = as<TrustError>(error)) return cause_with_flags(trust->problem);
 
-  if (const auto* resume = as<ResumeError>(error)) {
-    return formatted("it was saved {} --input {}, and must be resumed so",
-                     resume->is_in_state ? "with" : "without",
-                     resume->leaves == LeafKind::of_block ? "txid, tx or wtx" : "wtx");
-  }
-  if (const auto* merge = as<MergeError>(error);
-      merge && merge->leaves == LeafKind::of_witness_tree) {
-    return formatted("mixed trees: only one of {} was saved with --input wtx", merge->names);
-  }
   return std::nullopt;
 }
 
@@ -106,6 +93,12 @@ std::optional<std::string> describe(const InputChanges& changes, const Spec& for
   std::vector<std::string> parts;
   if (changes.mark.utf16) parts.emplace_back("converted UTF-16 to UTF-8");
   if (!dropped.empty()) parts.push_back(formatted("dropped {}", joined(dropped, ", ")));
+  if (changes.lacks_witnesses)
+    parts.emplace_back(
+        "it has a witness commitment but no witnesses; only the header's root was checked");
+  if (changes.still_packed)
+    parts.push_back(
+        formatted("hashed {} data without unpacking it", name_of(*changes.still_packed)));
   if (parts.empty()) return std::nullopt;
   return joined(parts, "; ");
 }

@@ -15,13 +15,6 @@ namespace vkmr::cli {
 std::string describe(const Error& error);
 /// Of a std::exception.
 std::string describe(const std::exception_ptr& error);
-struct SuspicionWords {
-  std::string_view finding;
-  /// For someone who wants the input's root. Following it must not give another wrong one.
-  std::string_view advice;
-};
-
-SuspicionWords describe(Suspicion suspicion);
 /// Nothing if nothing was changed.
 std::optional<std::string> describe(const InputChanges& changes, const Spec& format);
 /// Nothing unless a shorter list of records has, or may have, the same root.

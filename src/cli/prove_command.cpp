@@ -77,7 +77,7 @@ std::unique_ptr<ProofWriter> make_writer(ProvedTree& proved, const SignatureChec
       return std::make_unique<TlogProofWriter>(
           options.checkpoint ? signatures.load(*options.checkpoint) : proved.own_checkpoint());
   }
-  return std::make_unique<JsonLinesWriter>(start.order, values);
+  return std::make_unique<JsonLinesWriter>(start.order(), values);
 }
 
 /// A dump or a multiproof.
@@ -134,7 +134,7 @@ void print_consistency(ProvedTree& proved, std::uint64_t old_size) {
   refuse_if(!proved.state().range.scheme().has_consistency_proofs(),
             "--consistency needs --scheme rfc6962");
   const ConsistencyProof proof = proved.consistency(old_size);
-  print(format_consistency(proof, proved.state().order));
+  print(format_consistency(proof, proved.state().order()));
 }
 
 ExitCode run_prove(const Options& options) {

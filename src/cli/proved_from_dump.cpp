@@ -43,7 +43,7 @@ class TreeFromDump final : public ProvedTree {
 
  private:
   Options options_;
-  SavedState state_{CompactRange(openzeppelin_scheme()), ByteOrder::digest};
+  SavedState state_ = SavedState::empty({.scheme = &openzeppelin_scheme()});
   std::optional<RowLedger> rows_;
   std::optional<HeldTree> tree_;
 };

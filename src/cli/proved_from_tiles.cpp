@@ -24,7 +24,7 @@ class TreeFromLog final : public ProvedTree {
       : options_(given),
         log_(given.tree.value(),
              given.checkpoint ? std::optional(signatures.load(*given.checkpoint)) : std::nullopt),
-        state_(new_state(&rfc6962_scheme(), given.spec)) {
+        state_(new_state(given.spec.for_scheme(rfc6962_scheme()))) {
     refuse_if(given.scheme != nullptr && *given.scheme != rfc6962_scheme(),
               "a log's scheme is rfc6962");
     refuse_if(given.path.has_value(), "--path needs a tree that was saved with -r");

@@ -28,7 +28,7 @@ std::unique_ptr<ProvedTree> ProvedTree::of(const Options& options,
   reading(name, [&] {
     ByteStream& stream = input.emplace(open_input(name)).stream();
     if (claims_to_be_tree(stream.look_ahead(kTreeHeadSize))) return;
-    sniff(*input, {});
+    read_as_text(*input);
     if (!trimmed(input->stream().look_ahead(kTreeHeadSize)).starts_with('{'))
       throw InputError("not a saved tree, nor a dump of OpenZeppelin's");
     input->read_unchanged([&] { dump = proved_from_dump(options, input->stream()); });

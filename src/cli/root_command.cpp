@@ -32,7 +32,8 @@ void check_root(const Options& options) {
   refuse_if(options.save_tree == kStandardInput,
             "--save-tree needs a file, since it writes at several places");
   refuse_if(options.save_tree && options.save_state &&
-                os::canonical_path(*options.save_tree) == os::canonical_path(*options.save_state),
+                os::canonical_path(os::replacement_target(*options.save_tree)) ==
+                    os::canonical_path(os::replacement_target(*options.save_state)),
             "--save-tree and --save-state need two different files");
   refuse_if(options.diff &&
                 (has_saved_file || options.check || options.tag || options.expect || options.stats),
@@ -73,10 +74,12 @@ std::string root_output(const Options& options, const Dataset& dataset, const Tr
   if (options.json) return result_json(result);
   if (!result.root) return "";
   const CompactRange& tree = result.state.range;
-  const Digest root = in_order(*result.root, result.state.order);
-  return options.tag ? tagged_line(root, dataset.names,
-                                   {dataset.spec.for_scheme(tree.scheme()), result.records()})
-                     : result_for(options, tree.scheme().shown(root), dataset);
+  const Digest root = in_order(*result.root, result.state.order());
+  if (!options.tag && !options.files.empty() && !options.concat && !options.given.has("scheme"))
+    at_place(display_name(dataset), [&] { refuse_line_without_size(tree); });
+  return options.tag
+             ? for_terminal(tagged_line(root, dataset.names, {result.state.spec, result.records()}))
+             : result_for(options, tree.scheme().shown(root), dataset);
 }
 
 }  // namespace
@@ -90,7 +93,8 @@ ExitCode run_root(const Options& given) {
   Options with_scheme = given;
   if (given.checkpoint) {
     checkpoint = signatures.load(*given.checkpoint);
-    with_scheme.scheme = &rfc6962_scheme();
+    with_scheme.scheme = with_scheme.spec.scheme = &rfc6962_scheme();
+    with_scheme.given.set("scheme", "rfc6962");
     signatures.tell_if_unchecked();
   }
   TreeRunner runner(with_scheme);

@@ -27,7 +27,10 @@ void conclude(TreeResult& result, const Options& options, const Engine* engine) 
     return;
   }
   result.root = checked_root(result.state, engine);
-  if (options.expect) expect_root(*result.root, *options.expect, result.state);
+  if (!options.expect) return;
+  expect_root(*result.root, *options.expect, result.state);
+  if (!options.given.has("scheme") && !options.size)
+    refuse_ambiguous_root(result.state.range, result.leaves);
 }
 
 std::optional<std::string> repeated_tail_warning(const TreeResult& result) {
@@ -36,7 +39,7 @@ std::optional<std::string> repeated_tail_warning(const TreeResult& result) {
 
 std::string result_json(const TreeResult& result) {
   const CompactRange& tree = result.state.range;
-  const ByteOrder order = result.state.order;
+  const ByteOrder order = result.state.order();
   JsonOutput json{{"root", nullptr},
                   {"scheme", tree.scheme().name},
                   {"order", order_name(order)},

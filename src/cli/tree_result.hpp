@@ -7,6 +7,7 @@
 
 #include "cli/options.hpp"
 #include "formats/state.hpp"
+#include "input/leaf_evidence.hpp"
 #include "spec/row_types.hpp"
 
 namespace vkmr::cli {
@@ -16,6 +17,7 @@ struct RunFacts {
   std::vector<std::string> files;
   std::uint64_t bytes = 0;
   RunReport report;
+  LeafEvidence leaves = LeafEvidence::none;
   double wall_seconds = 0;
   double cpu_seconds = 0;
   /// Only for typed rows: the columns, and the total of each that has integers.
@@ -31,6 +33,7 @@ struct TreeResult {
   std::optional<RunFacts> run;
   /// Of a tree that held its leaves, whose range has only its root.
   std::optional<std::uint64_t> held_records;
+  LeafEvidence leaves = LeafEvidence::none;
 
   [[nodiscard]] std::uint64_t records() const {
     return held_records.value_or(state.range.end() - state.range.begin());

@@ -11,7 +11,7 @@
 #include "cli/saved_options.hpp"
 #include "dataset/named_input.hpp"
 #include "job/build_tree.hpp"
-#include "job/saved_records.hpp"
+#include "job/saved_prefix.hpp"
 #include "job/states.hpp"
 #include "os/process.hpp"
 
@@ -23,31 +23,25 @@ std::unique_ptr<SavedTree> resumed_tree(const Options& options) {
                                                           : nullptr;
 }
 
-Options options_to_extend(const SavedTree& tree, const Options& options) {
-  // Either guess could give a wrong root.
-  if (const std::uint64_t header = tree.head().spec.header_lines;
-      header > 0 && !options.given.has("header") && !options.skip_saved) {
-    throw InputError(
-        "{0}: it was saved with --header {1}; say whether the new input has one too, by --header "
-        "{1} or --header 0",
-        printable(tree.name()), header);
-  }
-  Options extended = with_options_of(tree, options);
-  if (extended.spec.lists_folders && options.files.empty())
-    throw InputError("{}: it was saved with -r, so it needs a FOLDER", printable(tree.name()));
-  return extended;
-}
+/// Also gives the options those of the resumed state or tree.
+SavedState starting_point(Options& options, const SavedTree* tree) {
+  if (options.resume || options.save_state || options.save_tree) require_streaming(options.spec);
+  if (!options.resume) return new_state(options.spec, options.first_index.value_or(0));
 
-SavedState starting_point(const Options& options, const SavedTree* tree) {
-  if (options.scheme != nullptr && (options.resume || options.save_state || options.save_tree))
-    require_streaming(*options.scheme, options.spec);
-  if (!options.resume)
-    return new_state(options.scheme, options.spec, options.first_index.value_or(0));
-  if (tree != nullptr) return tree->state();
-  SavedState state = load_state(*options.resume);
+  SavedState state = tree != nullptr ? tree->state() : load_state(*options.resume);
   at_place(*options.resume, [&] {
-    check_resumable(state, options.scheme, options.spec);
-    if (options.save_tree && state.range.end() > 0)
+    // Either guess could give a wrong root.
+    if (state.spec.header_lines > 0 && !options.given.has("header") && !options.skip_saved) {
+      throw InputError(
+          "it was saved with --header {0}; say whether the new input has one too, by --header {0} "
+          "or --header 0",
+          state.spec.header_lines);
+    }
+    options.spec = tree != nullptr ? options.given.continuing(state.spec)
+                                   : continue_state(state, options.given);
+    if (options.spec.lists_folders && options.files.empty())
+      throw InputError("it was saved with -r, so it needs a FOLDER");
+    if (options.save_tree && tree == nullptr && state.range.end() > 0)
       throw InputError("it is a state, which has no leaves for --save-tree; resume a saved tree");
     if (!options.save_state) refuse_shard(state);
   });
@@ -77,7 +71,7 @@ FileHashing file_hashing(const EngineChoice& choice) {
 TreeRunner::TreeRunner(const Options& options)
     : delivery_(options),
       resumed_tree_(resumed_tree(options)),
-      options_(resumed_tree_ ? options_to_extend(*resumed_tree_, options) : options),
+      options_(options),
       start_(starting_point(options_, resumed_tree_.get())),
       engines_(std::make_unique<EnginePool>(engine_choice(options))) {
   if (options.resume) options_.scheme = &start_.range.scheme();
@@ -95,12 +89,13 @@ std::shared_ptr<Engine> TreeRunner::engine() { return engines_->engine_for(start
 RunFacts TreeRunner::append(const Dataset& dataset, SavedState& state, const RunRequest& request,
                             RowLedger* rows) {
   const EngineChoice& choice = options_.engine;
-  std::optional<SavedRecords> saved;
+  std::optional<SavedPrefix> saved;
+  RunRequest of_part = request;
   if (options_.skip_saved) {
-    // A folder's files have to be hashed anyway.
-    saved.emplace(start_, choice.tuning.threads.value_or(os::usable_processors()),
-                  dataset.spec.lists_folders);
+    of_part.sink = &saved.emplace(state.range, request.sink);
+    state = SavedState::empty(state.spec, state.range.begin());
   }
+  bool follows_short_chunk = state.ends_in_short_chunk;
   RunFacts facts{.files = dataset.names};
   Dataset encoded = dataset;
   encoded.spec = dataset.spec.for_scheme(state.range.scheme());
@@ -111,16 +106,12 @@ RunFacts TreeRunner::append(const Dataset& dataset, SavedState& state, const Run
         const std::shared_ptr<Engine> engine = engines_->engine_for(state.range.scheme());
         if (rows != nullptr)
           source.on_rows([rows, part = parts++](const Row& row) { rows->add(row, part); });
-        if (saved) saved->take_from(source);
-        add_report(facts.report, append_records(*engine, source, state, request));
-      });
-  if (saved) at_place(display_name(dataset), [&] { saved->finish(); });
-  if (saved && saved->only_counts() && !options_.quiet) {
-    tell(
-        formatted("{}: the saved records were only counted: a state of this size cannot tell if "
-                  "they are the same",
-                  display_name(dataset)));
-  }
+        if (std::exchange(follows_short_chunk, false) && source.remaining() != 0)
+          at_place(options_.resume.value(), [&] { refuse_short_chunk(state); });
+        add_report(facts.report, append_records(*engine, source, state, of_part));
+      },
+      &facts.leaves);
+  if (saved) at_place(display_name(dataset), [&] { saved->check(state.range); });
   return facts;
 }
 
@@ -169,6 +160,7 @@ TreeResult TreeRunner::run(const Dataset& dataset, const SavedState& start,
     facts.columns = rows->types().columns();
     facts.totals = rows->totals();
   }
+  result.leaves = facts.leaves;
   if (holds_leaves) reduce(leaves, dataset.spec, result, kept);
   if (facts.report.gpu_failure) {
     tell(formatted("warning: {}; the CPU did the work", describe(facts.report.gpu_failure)));

@@ -107,9 +107,7 @@ ExitCode run_verify(const Options& options) {
   }
   const SignatureChecks signatures(options);
   const std::string file = only_file(options);
-  ProofHandlers handlers{.on_suspicion = [&](Suspicion suspicion) {
-    tell(formatted("{}: warning: {}", display_name(file), describe(suspicion).finding));
-  }};
+  ProofHandlers handlers;
   std::uint64_t failures = 0;
   if (options.block_header && !options.quiet) handlers.on_proof = print_txids;
   if (options.json) {

@@ -33,9 +33,8 @@ struct DatasetReader {
 
   [[nodiscard]] std::uint64_t read_file(const std::string& name) const {
     try {
-      const InputChanges changes = read_input(
-          open(name), spec, [&](Suspicion found) { observer.on_suspicion(name, found); },
-          [&](BatchSource& source) { consume_watched(source); });
+      const InputChanges changes =
+          read_input(open(name), spec, [&](BatchSource& source) { consume_watched(source); });
       observer.on_changes(name, changes);
       return changes.bytes;
     } catch (const InputError&) {
@@ -47,18 +46,14 @@ struct DatasetReader {
 
   /// Chunks run on from one file into the next.
   [[nodiscard]] std::uint64_t read_joined(std::span<const std::string> names) const {
-    const auto open_part = [&](const std::string& name) {
-      ByteInput input = open(name);
-      if (const auto suspicion = sniff(input, spec).suspicion)
-        observer.on_suspicion(name, *suspicion);
-      return input;
-    };
+    const auto open_part = [&](const std::string& name) { return open(name); };
     std::unique_ptr<Storage> storage = spec.decompresses ? nullptr : joined_storage(names);
     ByteInput input =
         storage ? ByteInput(std::move(storage)) : ByteInput(joined_source(names, open_part));
-    return read_input(std::move(input), spec, {},
-                      [&](BatchSource& source) { consume_watched(source); })
-        .bytes;
+    const InputChanges changes =
+        read_input(std::move(input), spec, [&](BatchSource& source) { consume_watched(source); });
+    observer.on_changes(names.front(), changes);
+    return changes.bytes;
   }
 
   [[nodiscard]] std::uint64_t read_folder(const std::string& name,

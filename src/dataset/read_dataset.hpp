@@ -29,7 +29,6 @@ class DatasetObserver {
  public:
   virtual ~DatasetObserver() = default;
 
-  virtual void on_suspicion(std::string_view name, Suspicion) = 0;
   virtual void on_changes(std::string_view name, const InputChanges&) = 0;
   virtual void on_left_out(std::string_view name, std::string_view path, os::EntryKind) = 0;
 

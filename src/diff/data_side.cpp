@@ -56,7 +56,7 @@ std::uint64_t DataSide::reread(const std::function<void(const RecordConsumer&)>&
         const std::optional<PlainRecord> record = source.next_record(hasher);
         if (!record) throw ChangedInputError();
         const Digest leaf = record->leaf ? *record->leaf : hasher.leaf(record->bytes);
-        sum += fingerprint(state_.witness && wanted->begin == 0 ? Digest{} : leaf);
+        sum += fingerprint(state_.is_witness_tree() && wanted->begin == 0 ? Digest{} : leaf);
         take(*record);
       }
     }

@@ -31,7 +31,7 @@ class DataSide {
   using NextRange = std::function<std::optional<IndexRange>()>;
   using RecordTaker = std::function<void(const PlainRecord&)>;
 
-  DataSide(const Scheme& scheme, const Spec& spec) : state_(new_state(&scheme, spec)) {}
+  explicit DataSide(const Spec& spec) : state_(new_state(spec)) {}
 
   /// Takes each part of the input in turn.
   void hash_part(BatchSource& source, Engine& engine, LeafQueue& queue);

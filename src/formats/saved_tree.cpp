@@ -19,6 +19,17 @@ class GrowingFile final : public Storage {
   os::File file_;
 };
 
+/// As CompactRange::ends_in_equal_pair(), which a tree's head does not store.
+bool ends_in_equal_pair(const CheckedTiles& tiles) {
+  CheckedNodes nodes(tiles);
+  // The first pair of a level does not count: without its second half it would be the root.
+  std::uint64_t width = tiles.range().end();
+  for (unsigned level = 0; width % 2 == 0 && width > 2; ++level, width /= 2) {
+    if (nodes.node({level, width - 2}) == nodes.node({level, width - 1})) return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 SavedTree::SavedTree(std::string name, std::unique_ptr<Storage> bytes)
@@ -68,9 +79,9 @@ TreeHead SavedTree::read_head() const {
 SavedState SavedTree::state() const {
   std::vector<Digest> digests;
   for (const Subtree& subtree : tiles_.range().subtrees()) digests.push_back(subtree.digest);
-  const Encoding encoding = head_.spec.encoding;
-  return {CompactRange(*head_.spec.scheme, 0, head_.size, digests, head_.mutated),
-          byte_order(encoding), encoding == Encoding::wtx, head_.ends_within_record};
+  CompactRange range(*head_.spec.scheme, 0, head_.size, digests, head_.mutated);
+  if (head_.mutated) range.set_ends_in_equal_pair(ends_in_equal_pair(tiles_));
+  return {range, head_.spec, true, head_.ends_within_record && head_.spec.chunk_size};
 }
 
 void SavedTree::read_leaves(std::uint64_t first, std::span<Digest> leaves) const {

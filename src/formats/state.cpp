@@ -9,13 +9,13 @@
 #include "formats/text_file.hpp"
 #include "hash/sha256/messages.hpp"
 #include "schemes/table.hpp"
+#include "spec/options.hpp"
 
 namespace vkmr {
 namespace {
 
 constexpr std::string_view kSignature = "vkmr-state";
-/// It only adds the line `last unfinished`. A state without that is written as version 1.
-constexpr std::uint64_t kStateVersion = 2;
+constexpr std::uint64_t kStateVersion = 3;
 
 std::uint64_t version_of(Lines lines) {
   if (const auto version = parse_unsigned(lines.value_of(kSignature).value_or(""))) return *version;
@@ -36,23 +36,40 @@ std::string checked_body(Lines lines) {
   throw InputError("the checksum is missing");
 }
 
+/// The spec that the first lines stand for, where the options are not known.
+Spec parse_kind_of_tree(Lines& lines) {
+  Spec spec{.scheme = &scheme_named(lines.field("scheme"))};
+  if (order_named(lines.field("order")) == ByteOrder::display) spec.encoding = Encoding::txid;
+  if (const auto tree = lines.value_of("tree")) {
+    if (*tree != "witness" || spec.encoding != Encoding::txid)
+      throw InputError("'tree' is not that of a block's witnesses");
+    spec.encoding = Encoding::wtx;
+  }
+  return spec;
+}
+
 SavedState parse_body(Lines lines) {
   const std::uint64_t version = version_of(lines);
   lines.next();
-  const Scheme& scheme = scheme_named(lines.field("scheme"));
-  if (scheme.shape != Shape::levels) throw InputError("the {} scheme has no states", scheme.name);
-  const ByteOrder order = order_named(lines.field("order"));
-  const auto tree = lines.value_of("tree");
-  if (tree && *tree != "witness") throw InputError("'tree' is not witness");
+  const auto options = version > 2 ? lines.value_of("options") : std::nullopt;
+  const Spec spec = options ? parse_spec_words(*options) : parse_kind_of_tree(lines);
+  if (spec.holds_all_leaves()) throw InputError("a sorted tree has no states");
   const std::uint64_t begin = lines.number_field("begin");
   const std::uint64_t end = lines.number_field("end");
   const bool mutated = lines.flag_field("mutated");
-  const bool is_unfinished = version > 1 && lines.value_of("last") == "unfinished";
-  if (version > 1 && !is_unfinished) throw InputError("'last' is not unfinished");
+
+  const auto tail = version > 2 && mutated ? lines.value_of("tail") : std::nullopt;
+  if (tail && tail != "equal" && tail != "distinct")
+    throw InputError("'tail' is not equal or distinct");
+  // Version 2 says this of lines too, and does not say whether its records are chunks.
+  const auto last = version > 1 ? lines.value_of("last") : std::nullopt;
+  if ((last || version == 2) && last != "unfinished") throw InputError("'last' is not unfinished");
+
   std::vector<Digest> digests;
   while (!lines.done()) digests.push_back(parse_digest(lines.field("subtree")));
-  return {CompactRange(scheme, begin, end, digests, mutated), order, tree.has_value(),
-          is_unfinished};
+  CompactRange range(*spec.scheme, begin, end, digests, mutated);
+  if (tail) range.set_ends_in_equal_pair(tail == "equal");
+  return {range, spec, options.has_value(), last && spec.chunk_size};
 }
 
 }  // namespace
@@ -61,19 +78,18 @@ std::string checksum_of(std::string_view text) {
   return format_digest(sha256::hash(bytes_of(text)));
 }
 
-bool has_large_last_subtree(const CompactRange& range) {
-  constexpr unsigned kLeastLevel = 16;
-  return !range.subtrees().empty() && range.subtrees().back().level >= kLeastLevel;
-}
-
 std::string format_state(const SavedState& state) {
   const CompactRange& range = state.range;
-  const bool is_unfinished = state.ends_within_record && has_large_last_subtree(range);
-  std::string body =
-      formatted("{} {}\nscheme {}\norder {}\n{}begin {}\nend {}\nmutated {}\n", kSignature,
-                is_unfinished ? kStateVersion : 1, range.scheme().name, order_name(state.order),
-                state.witness ? "tree witness\n" : "", range.begin(), range.end(), range.mutated());
-  if (is_unfinished) body += "last unfinished\n";
+  std::string body = formatted("{} {}\n", kSignature, kStateVersion);
+  body += state.knows_options
+              ? formatted("options {}\n", spec_words(state.spec))
+              : formatted("scheme {}\norder {}\n{}", range.scheme().name, order_name(state.order()),
+                          state.is_witness_tree() ? "tree witness\n" : "");
+  body += formatted("begin {}\nend {}\nmutated {}\n", range.begin(), range.end(), range.mutated());
+  if (const RepeatedTail tail = range.ends_in_equal_pair();
+      range.mutated() && tail != RepeatedTail::unknown)
+    body += formatted("tail {}\n", tail == RepeatedTail::yes ? "equal" : "distinct");
+  if (state.ends_in_short_chunk) body += "last unfinished\n";
   for (const Subtree& subtree : range.subtrees()) {
     body += formatted("subtree {}\n", format_digest(subtree.digest));
   }
@@ -85,8 +101,7 @@ SavedState parse_state(std::string_view text) {
   // The version comes first: a later one may have another size or checksum.
   check_version("state", version_of(lines), kStateVersion);
   check_size(text, kMaxStateSize, "state");
-  return at_place(version_of(lines) == 1 ? "damaged state" : "damaged state of version 2",
-                  [&] { return parse_body(Lines(checked_body(lines))); });
+  return at_place("damaged state", [&] { return parse_body(Lines(checked_body(lines))); });
 }
 
 SavedState load_state(const std::string& path) {

@@ -4,35 +4,43 @@
 #include <string_view>
 #include <vector>
 
+#include "spec/spec.hpp"
 #include "tree/compact_range.hpp"
 
 namespace vkmr {
 
-/// The largest state has 124 hashes, in 9 KiB.
+/// The largest state has 124 hashes and its options, in 13 KiB.
 inline constexpr std::size_t kMaxStateSize = 64 * kKiB;
 
 /// What a run leaves behind for a later one to extend or merge.
 struct SavedState {
   CompactRange range;
-  /// In which the root is printed.
-  ByteOrder order;
-  /// Whether the leaves are those of a block's witness tree.
-  bool witness = false;
-  /// Whether the input ended within the last record, as in a line without its line end. It is saved
-  /// only if has_large_last_subtree().
-  bool ends_within_record = false;
+  /// How its records were made. Its scheme is that of the range.
+  Spec spec;
+  /// False for the states of audits and of releases before 2.0.0. Then `spec` only has the scheme,
+  /// and an encoding that stands for the byte order and for a witness tree.
+  bool knows_options = true;
+  /// Whether the last record is a chunk of less than the full size.
+  bool ends_in_short_chunk = false;
 
+  /// An empty tree, or an empty shard.
+  static SavedState empty(const Spec& spec, std::uint64_t first_index = 0) {
+    return {CompactRange(*spec.scheme, first_index), spec};
+  }
+
+  [[nodiscard]] std::uint64_t records() const { return range.end() - range.begin(); }
+  /// The order in which the root is printed.
+  [[nodiscard]] ByteOrder order() const { return byte_order(spec.encoding); }
+  /// Whether the leaves are those of a block's witness tree.
+  [[nodiscard]] bool is_witness_tree() const { return spec.encoding == Encoding::wtx; }
   /// A hash as the users of this tree write it.
   [[nodiscard]] std::string shown(const Digest& digest) const {
-    return range.scheme().shown(digest, order);
+    return range.scheme().shown(digest, order());
   }
 };
 
 /// The SHA-256, in hex, by which states and saved trees find accidents.
 std::string checksum_of(std::string_view text);
-
-/// Whether hashing the records of the last subtree again, to check them, could take long.
-bool has_large_last_subtree(const CompactRange& range);
 
 std::string format_state(const SavedState& state);
 /// Throws InputError if the text is no state, is damaged, or has a later version.

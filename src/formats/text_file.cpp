@@ -14,7 +14,7 @@ std::string_view without_mark(std::string_view text) {
 
 std::string read_up_to(const std::string& path, std::size_t limit) {
   ByteInput input(os::File::open(path));
-  sniff(input, {});
+  read_as_text(input);
   std::string text;
   input.read_unchanged(
       [&] { input.stream().read_count(limit + 1, [&](Bytes piece) { text += text_of(piece); }); });

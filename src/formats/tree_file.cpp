@@ -62,11 +62,11 @@ LevelSink& TreeFile::begin(const SavedTree* earlier, const Spec& format) {
 
 void TreeFile::prepare(const SavedState& state) {
   const CompactRange& tree = state.range;
-  head_.spec.scheme = &tree.scheme();
+
   head_.size = tree.end();
   head_.root = tree.root();
   head_.mutated = tree.mutated();
-  head_.ends_within_record = state.ends_within_record;
+  head_.ends_within_record = state.ends_in_short_chunk;
   at_place(path_, [&] {
     head_.leaf_sum = writer_->finish(head_.size);
     if (draft_) file().write_at(0, bytes_of(format_tree_head(head_)));

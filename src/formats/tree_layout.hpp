@@ -24,7 +24,7 @@ struct TreeHead {
   std::uint64_t size = 0;
   Digest root{};
   bool mutated = false;
-  /// As in SavedState.
+  /// Whether the last chunk is short. Release 1.1.0 also set it for a last line without its end.
   bool ends_within_record = false;
   /// Of the leaves' fingerprints. It lets a search notice damage without hashing them.
   std::uint64_t leaf_sum = 0;

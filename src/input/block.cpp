@@ -36,15 +36,15 @@ bool has_auxpow(Bytes bytes) {
 }
 
 Block parse_block(Bytes bytes) {
-  if (has_auxpow(bytes))
-    throw LayoutError("not a Bitcoin block: it has the AuxPoW of merged mining");
   constexpr std::size_t kMagicAndSize = 8;
-  if (!starts_as_block(bytes) &&
-      starts_as_block(bytes.subspan(std::min(kMagicAndSize, bytes.size())))) {
+  if (starts_as_block(bytes.subspan(std::min(kMagicAndSize, bytes.size())))) {
     throw InputError(
         "this is a node's blk file, which has 8 bytes before each of its blocks; "
         "`bitcoin-cli getblock HASH 0` gives one block");
   }
+  if (has_auxpow(bytes))
+    throw LayoutError("not a Bitcoin block: it has the AuxPoW of merged mining");
+
   WireReader reader(bytes);
   Block block{};
   const std::uint64_t count = at_place("not a block", [&] {

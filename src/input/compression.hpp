@@ -1,11 +1,17 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <string_view>
 
 namespace vkmr {
 
 enum class Compression { gzip, zstd, xz, bzip2, zip };
+
+constexpr std::string_view name_of(Compression compression) {
+  constexpr std::array<std::string_view, 5> kNames{"gzip", "zstd", "xz", "bzip2", "zip"};
+  return kNames[static_cast<std::size_t>(compression)];
+}
 
 /// By the magic number that `head` starts with. Ten bytes are enough.
 inline std::optional<Compression> compression_of(std::string_view head) {

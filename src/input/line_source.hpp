@@ -14,7 +14,7 @@
 
 namespace vkmr {
 
-/// The lines or chunks of some bytes, which have been through sniff(). A file is read at several
+/// The lines or chunks of some bytes, after any byte order mark. A file is read at several
 /// places at once; a pipe by one thread at a time.
 class LineSource final : public BatchSource {
  public:

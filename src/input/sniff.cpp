@@ -1,31 +1,103 @@
 #include "input/sniff.hpp"
 
-#include <memory>
-#include <utility>
-
-#include "base/text.hpp"
+#include "base/hex.hpp"
+#include "input/block.hpp"
 #include "input/bytes/utf16.hpp"
+#include "input/compression.hpp"
+#include "input/not_text.hpp"
 
 namespace vkmr {
+namespace {
+
+using namespace std::string_view_literals;
+
+bool contains(std::string_view text, std::string_view part) {
+  return text.find(part) != std::string_view::npos;
+}
+
+void refuse_archive(std::string_view head, const Spec& spec) {
+  const auto compression = compression_of(head);
+  if (!compression) return;
+  // A pipe from a decompressor would hide a cut archive, so none is advised.
+  const bool can_decompress =
+      !spec.decompresses && (compression == Compression::gzip || compression == Compression::zstd);
+  throw with_hint(InputError("this is {} data, not text", name_of(*compression)),
+                  formatted("{}, or --chunk-size to hash the archive itself",
+                            can_decompress ? "use -d to hash what is inside"
+                                           : "unpack it to a file to hash what is inside"));
+}
+
+/// The engines find a NUL anywhere. Near the start, a few more bytes can say what to do about it.
+void refuse_nul_near_start(std::string_view head) {
+  if (!contains(head, "\0"sv)) return;
+  if (starts_as_block(bytes_of(head)))
+    throw with_hint(nul_error(),
+                    "for a Bitcoin block use --input block, or --chunk-size to hash its bytes");
+  if (contains(head, "\0\n\0"sv) && !contains(head, "\0\0\0"sv)) {
+    throw with_hint(nul_error(),
+                    "if it has UTF-16 without a byte order mark, convert it with iconv; or use "
+                    "--chunk-size to hash its bytes");
+  }
+  throw nul_error();
+}
+
+/// Whether some line has a cell that is 0x and 40 hex digits.
+bool has_address(std::string_view head) {
+  constexpr std::size_t kDigits = 40;
+  constexpr std::string_view kAroundCells = "\n\r\t ,;|\"'[]\0"sv;
+  for (std::size_t at = 0; (at = head.find("0x", at)) != std::string_view::npos; at += 2) {
+    if (hex_prefix_size(head.substr(at + 2, kDigits + 1)) == kDigits &&
+        contains(kAroundCells, head.substr(at + 2 + kDigits, 1)))
+      return true;
+  }
+  return false;
+}
+
+}  // namespace
+
 ByteOrderMark ByteOrderMark::of(std::string_view head) {
-  using namespace std::string_view_literals;
-  if (head.starts_with("\xff\xfe\0\0"sv) || head.starts_with("\0\0\xfe\xff"sv)) throw Utf32Error();
+  if (head.starts_with("\xff\xfe\0\0"sv) || head.starts_with("\0\0\xfe\xff"sv)) {
+    throw with_hint(
+        InputError("this is UTF-32 text"),
+        "pipe it through `iconv -f UTF-32 -t UTF-8`, or use --exact to hash its bytes as they are");
+  }
   if (head.starts_with("\xfe\xff")) return {2, std::endian::big};
   if (head.starts_with("\xff\xfe")) return {2, std::endian::little};
   return {head.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0};
 }
 
-Sniffed sniff(ByteInput& input, const Spec& spec) {
-  std::string_view head = input.stream().look_ahead(kHeadSize);
-  const ByteOrderMark mark = spec.forgiving() ? ByteOrderMark::of(head) : ByteOrderMark{};
+ByteOrderMark read_as_text(ByteInput& input) {
+  const ByteOrderMark mark = ByteOrderMark::of(input.stream().look_ahead(kHeadSize));
   input.stream().skip(mark.size);
   if (mark.utf16) {
     input.filter([&](std::unique_ptr<ByteSource> units) {
       return utf16_as_utf8(std::move(units), *mark.utf16);
     });
   }
-  if (mark.size > 0) head = input.stream().look_ahead(kHeadSize);
-  return {mark, suspect(head, spec)};
+  return mark;
+}
+
+void refuse_other_kinds(std::string_view head, const Spec& spec) {
+  if (spec.exact || spec.chunk_size) return;
+  const bool is_block = spec.encoding == Encoding::block;
+  if (!spec.nul_separated && !(is_block && starts_as_block(bytes_of(head))))
+    refuse_archive(head, spec);
+  if (!spec.nul_separated && !is_block) {
+    refuse_nul_near_start(head);
+    // The LF of a CRLF may lie just past the head.
+    if (!contains(head, "\n") && head.find('\r') < kHeadSize - 1 &&
+        spec.encoding == Encoding::text) {
+      throw with_hint(
+          InputError("its lines end in CR alone, which does not end a record"),
+          "pipe it through `tr '\\r' '\\n'`, or use --exact to keep the CRs in one record");
+    }
+  }
+  if (spec.scheme->row_encoding != RowEncoding::none && spec.encoding == Encoding::text &&
+      spec.types.empty() && has_address(head)) {
+    throw with_hint(
+        InputError("it has addresses, which a contract hashes as bytes and not as text"),
+        "use --types, such as --types address; or --exact to hash the text");
+  }
 }
 
 }  // namespace vkmr

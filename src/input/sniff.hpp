@@ -4,23 +4,21 @@
 #include <optional>
 #include <string_view>
 
-#include "base/error.hpp"
 #include "input/bytes/byte_input.hpp"
-#include "input/suspicion.hpp"
 #include "spec/spec.hpp"
+
+// What the first bytes of an input show for certain.
 
 namespace vkmr {
 
-class Utf32Error : public InputError {
- public:
-  Utf32Error() : InputError("this is UTF-32 text") {}
-};
+/// How much is read to see what kind of file this is.
+inline constexpr std::size_t kHeadSize = 64 * kKiB;
 
 struct ByteOrderMark {
   /// This many bytes are enough to tell.
   static constexpr std::size_t kLongest = 4;
 
-  /// The one that `head` starts with. Throws Utf32Error.
+  /// The one that `head` starts with. Throws InputError for that of UTF-32.
   static ByteOrderMark of(std::string_view head);
 
   /// 0 if there is none.
@@ -28,13 +26,12 @@ struct ByteOrderMark {
   std::optional<std::endian> utf16;
 };
 
-struct Sniffed {
-  ByteOrderMark mark;
-  std::optional<Suspicion> suspicion;
-};
+/// Makes `input` go on after its byte order mark, and in UTF-8.
+ByteOrderMark read_as_text(ByteInput& input);
 
-/// Looks at the first bytes. If the spec forgives it, `input` then goes on after its byte order
-/// mark, and in UTF-8.
-Sniffed sniff(ByteInput& input, const Spec& spec);
+/// Throws InputError if the spec would make wrong records of an input that starts with `head`:
+/// an archive, binary data, lines that end in CR alone, or addresses that should be bytes. `head`
+/// has the first kHeadSize bytes after any byte order mark, or all if there are fewer.
+void refuse_other_kinds(std::string_view head, const Spec& spec);
 
 }  // namespace vkmr

@@ -4,6 +4,7 @@
 
 #include "engines/engine.hpp"
 #include "formats/state.hpp"
+#include "input/leaf_evidence.hpp"
 
 namespace vkmr {
 
@@ -19,6 +20,13 @@ void refuse_shard(const SavedState& state);
 
 /// The root, after both refusals. `engine`, unless it is null, folds the subtrees into it.
 Digest checked_root(const SavedState& state, const Engine* engine);
+
+/// For a tree whose root has matched, where the user has stated neither its scheme nor its size.
+/// Throws MismatchError if other data could have been given this root without breaking the hash.
+void refuse_ambiguous_root(const CompactRange& tree, LeafEvidence leaves);
+
+/// Throws InputError if a line with only the root and a name would also pass a shorter file.
+void refuse_line_without_size(const CompactRange& tree);
 
 /// Throws MismatchError unless `root` is what `expected` says in the state's byte order.
 void expect_root(const Digest& root, std::string_view expected, const SavedState& state);

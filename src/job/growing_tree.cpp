@@ -44,7 +44,7 @@ void GrowingTree::read(os::File file) {
   fail_tree_on_error([&] {
     append_held();
     end_written_input();
-    read_input(ByteInput(std::move(file)), spec_, {}, appending_to(state_));
+    read_input(ByteInput(std::move(file)), spec_, appending_to(state_));
   });
 }
 

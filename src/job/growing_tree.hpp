@@ -42,7 +42,7 @@ class GrowingTree {
   /// Runs `action`. If that throws, records may be lost, so every later call throws the same.
   void fail_tree_on_error(const std::function<void()>& action);
 
-  [[nodiscard]] ByteOrder order() const { return state_.order; }
+  [[nodiscard]] ByteOrder order() const { return state_.order(); }
 
  private:
   RecordConsumer appending_to(SavedState& state);

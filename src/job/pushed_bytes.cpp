@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "input/header.hpp"
 #include "input/lines.hpp"
 #include "job/read_input.hpp"
 
@@ -78,9 +79,18 @@ void PushedBytes::pass_on(std::size_t size, Bytes piece, const RecordConsumer& c
     LineSource source(
         ByteInput(memory_storage(Bytes(held_).first(from_held), piece.first(size - from_held))),
         spec_);
+    if (lines_ == 0) {
+      const std::string_view head = source.input().stream().look_ahead(kHeadSize);
+      refuse_other_kinds(head, spec_);
+      refuse_data_in_header(head, spec_);
+    }
     source.count_outside_batches({.lines = lines_});
     source.skip_lines(spec_.header_lines - std::min(lines_, spec_.header_lines));
-    is_document_ == true ? read_records(source, spec_, {}, consume) : consume(source);
+    if (is_document_ == true) {
+      read_records(source, spec_, consume);
+    } else {
+      consume(source);
+    }
     lines_ = source.tally().lines;
   }
   held_.erase(held_.begin(), held_.begin() + static_cast<std::ptrdiff_t>(from_held));

@@ -4,6 +4,7 @@
 
 #include "input/bytes/converted_source.hpp"
 #include "input/hash_list.hpp"
+#include "input/header.hpp"
 #include "input/line_error.hpp"
 #include "input/record_source.hpp"
 #include "input/rows/row_source.hpp"
@@ -19,28 +20,35 @@ void consume_unless_header(LineSource& lines, std::uint64_t likely_header,
   try {
     consume(lines);
   } catch (const LineError& error) {
-    if (error.lines_before() >= header) throw;
+    if (likely_header == 0 || error.lines_before() >= header) throw;
     throw HeaderError(error.what(), header);
   }
 }
 
 }  // namespace
 
-InputChanges read_input(ByteInput input, const Spec& spec, const OnSuspicion& on_suspicion,
-                        const RecordConsumer& consume) {
-  const Sniffed sniffed = sniff(input, spec);
-  if (sniffed.suspicion && on_suspicion) on_suspicion(*sniffed.suspicion);
-  if (!spec.types.empty() && on_suspicion &&
-      has_row_in_header(input.stream().look_ahead(kHeadSize), spec))
-    on_suspicion(Suspicion::row_in_header);
+InputChanges read_input(ByteInput input, const Spec& spec, const RecordConsumer& consume) {
+  InputChanges changes{.mark = spec.forgiving() ? read_as_text(input) : ByteOrderMark{}};
   LineSource source(std::move(input), spec);
+  ByteStream& stream = source.input().stream();
   source.input().read_unchanged([&] {
+    std::string_view head = stream.look_ahead(kHeadSize);
+    refuse_other_kinds(head, spec);
+    refuse_data_in_header(head, spec);
+    if (!spec.types.empty() && has_row_in_header(head, spec))
+      throw InputError("a line that is skipped as a header is a valid row");
+    if (spec.decompresses) changes.still_packed = compression_of(head);
+
     check_header(source.skip_lines(spec.header_lines), spec);
-    read_records(source, spec, on_suspicion, consume);
+    head = stream.look_ahead(kHeadSize);
+    changes.leaves = leaf_evidence_in(head, head.size() == kHeadSize, spec);
+    changes.lacks_witnesses = read_records(source, spec, consume);
   });
   const Tally tally = source.tally();
-  return {sniffed.mark, tally.dropped_crs, tally.lines - tally.records - spec.header_lines,
-          source.progress().done};
+  changes.dropped_crs = tally.dropped_crs;
+  changes.blank_lines = tally.lines - tally.records - spec.header_lines;
+  changes.bytes = source.progress().done;
+  return changes;
 }
 
 bool is_one_document(const Spec& spec, std::uint8_t first) {
@@ -49,32 +57,32 @@ bool is_one_document(const Spec& spec, std::uint8_t first) {
          (first == '[' || (first == '{' && spec.encoding == Encoding::txid));
 }
 
-void read_records(LineSource& lines, const Spec& spec, const OnSuspicion& on_suspicion,
-                  const RecordConsumer& consume) {
+bool read_records(LineSource& lines, const Spec& spec, const RecordConsumer& consume) {
+  ByteStream& stream = lines.input().stream();
+  const bool is_list = holds_leaves(spec.encoding) || holds_transactions(spec.encoding);
+  const std::string_view head = is_list ? stream.look_ahead(kHeadSize) : "";
+  const std::uint8_t first = trimmed(head).empty() ? 0 : bytes_of(trimmed(head)).front();
+
   if (!spec.types.empty()) {
     RowSource rows(lines.input(), spec, lines.tally().lines);
     consume(rows);
-    return lines.count_outside_batches(rows.tally());
-  }
-  if (!holds_leaves(spec.encoding) && !holds_transactions(spec.encoding)) return consume(lines);
-  ByteStream& stream = lines.input().stream();
-  const std::string_view head = stream.look_ahead(kHeadSize);
-  const std::uint8_t first = trimmed(head).empty() ? 0 : bytes_of(trimmed(head)).front();
-  if (!is_one_document(spec, first))
-    return consume_unless_header(lines, lines_like_header(head, spec), consume);
-
-  const bool is_raw = spec.encoding == Encoding::block;
-  if (!is_raw && first == '[') {
+    lines.count_outside_batches(rows.tally());
+  } else if (!is_one_document(spec, first)) {
+    consume_unless_header(lines, lines_like_header(head, spec), consume);
+  } else if (spec.encoding != Encoding::block && first == '[') {
     lines.input().filter([](std::unique_ptr<ByteSource> text) {
       return std::make_unique<ConvertedSource<HashArrayDecoder>>(std::move(text),
                                                                  HashArrayDecoder());
     });
-    return consume(lines);
+    consume(lines);
+  } else {
+    const BlockRecords block =
+        spec.encoding == Encoding::block ? read_raw_block(stream) : read_block_json(stream);
+    RecordSource records(bytes_of(block.bytes), block.sizes, spec.encoding);
+    consume(records);
+    return block.is_stripped;
   }
-  const BlockRecords block = is_raw ? read_raw_block(stream) : read_block_json(stream);
-  if (block.is_stripped && on_suspicion) on_suspicion(Suspicion::stripped_block);
-  RecordSource records(bytes_of(block.bytes), block.sizes, spec.encoding);
-  consume(records);
+  return false;
 }
 
 void check_header(std::uint64_t skipped_lines, const Spec& spec) {

@@ -3,6 +3,8 @@
 #include <functional>
 #include <string_view>
 
+#include "input/compression.hpp"
+#include "input/leaf_evidence.hpp"
 #include "input/line_source.hpp"
 #include "input/sniff.hpp"
 
@@ -13,27 +15,28 @@ struct InputChanges {
   ByteOrderMark mark;
   std::uint64_t dropped_crs = 0;
   std::uint64_t blank_lines = 0;
+  /// Whether a block commits to witnesses that it does not hold, so that they were not checked.
+  bool lacks_witnesses = false;
+  /// An archive that was to be decompressed, and whose bytes were hashed as they are.
+  std::optional<Compression> still_packed;
   /// All that were read, before any conversion.
   std::uint64_t bytes = 0;
+  LeafEvidence leaves = LeafEvidence::none;
 };
 
 using RecordConsumer = std::function<void(BatchSource&)>;
 
-/// May be empty.
-using OnSuspicion = std::function<void(Suspicion)>;
-
 /// Deals with a byte order mark and the header, and lets `consume` take the records. Throws if a
 /// file has changed by the time that it returns.
-InputChanges read_input(ByteInput input, const Spec& spec, const OnSuspicion& on_suspicion,
-                        const RecordConsumer& consume);
+InputChanges read_input(ByteInput input, const Spec& spec, const RecordConsumer& consume);
 
 /// Whether an input whose first byte, after its header and white space, is `first` is one JSON text
 /// or a block, and not lines.
 bool is_one_document(const Spec& spec, std::uint8_t first);
 
 /// The part of read_input() that follows the header. `consume` may get another source than `lines`.
-void read_records(LineSource& lines, const Spec& spec, const OnSuspicion& on_suspicion,
-                  const RecordConsumer& consume);
+/// Returns InputChanges::lacks_witnesses.
+bool read_records(LineSource& lines, const Spec& spec, const RecordConsumer& consume);
 
 /// Throws InputError if the whole input had fewer lines than the spec's header.
 void check_header(std::uint64_t skipped_lines, const Spec& spec);

@@ -1,14 +1,38 @@
 #include "job/states.hpp"
 
 #include <algorithm>
-
-#include "base/text.hpp"
-#include "formats/names.hpp"
-#include "schemes/table.hpp"
-#include "spec/options.hpp"
+#include <utility>
 
 namespace vkmr {
 namespace {
+
+/// Whether the state's options bind the records around it.
+bool has_binding_options(const SavedState& state) {
+  return state.knows_options && state.records() > 0;
+}
+
+/// All that a state says of its leaves if it does not know its options.
+std::string_view kind_of_leaves(const Spec& spec) {
+  if (spec.encoding == Encoding::wtx) return "with --input wtx";
+  return describes_block(spec.encoding) ? "with --input txid, tx or block"
+                                        : "without --input txid, tx, wtx or block";
+}
+
+void check_same_options(const NamedState& left, const NamedState& right) {
+  const Spec& first = left.state.spec;
+  const Spec& second = right.state.spec;
+  const auto refuse = [&](std::string_view of_first, std::string_view of_second) {
+    throw InputError("mixed options: {} was saved {}, and {} {}", printable(left.name), of_first,
+                     printable(right.name), of_second);
+  };
+  if (left.state.records() == 0 || right.state.records() == 0) return;
+  if (left.state.knows_options && right.state.knows_options) {
+    if (const SpecOption* option = first_difference(first, second))
+      refuse(describe_option(*option, first), describe_option(*option, second));
+  } else if (kind_of_leaves(first) != kind_of_leaves(second)) {
+    refuse(kind_of_leaves(first), kind_of_leaves(second));
+  }
+}
 
 void check_neighbours(const NamedState& left, const NamedState& right) {
   const std::string both = formatted("{} and {}", printable(left.name), printable(right.name));
@@ -17,15 +41,6 @@ void check_neighbours(const NamedState& left, const NamedState& right) {
   if (first.scheme() != second.scheme()) {
     throw InputError("mixed schemes: {} are {} and {}", both, first.scheme().name,
                      second.scheme().name);
-  }
-  if (left.state.order != right.state.order) {
-    throw MergeError(LeafKind::of_block, both,
-                     formatted("mixed byte orders: {} are in {} and {} order", both,
-                               order_name(left.state.order), order_name(right.state.order)));
-  }
-  if (left.state.witness != right.state.witness) {
-    throw MergeError(LeafKind::of_witness_tree, both,
-                     formatted("mixed trees: only one of {} is a witness tree", both));
   }
   if (first.end() < second.begin()) {
     throw InputError("gap between {}: no state has the {} from index {}", both,
@@ -40,23 +55,17 @@ void check_neighbours(const NamedState& left, const NamedState& right) {
 
 }  // namespace
 
-ResumeError::ResumeError(LeafKind differing, bool of_state)
-    : InputError("{} of {}, and the {} not", of_state ? "the state is" : "the new records are",
-                 differing == LeafKind::of_block ? "a Bitcoin block" : "a witness tree",
-                 of_state ? "new records are" : "state is"),
-      leaves(differing),
-      is_in_state(of_state) {}
-
-void require_streaming(const Scheme& scheme, const Spec& spec) {
-  if (!spec.for_scheme(scheme).holds_all_leaves()) return;
+void require_streaming(const Spec& spec) {
+  if (!spec.holds_all_leaves()) return;
   throw InputError(
       "in {}, one more record can move every leaf, so it cannot be built in parts: it has no "
       "states, shards or saved trees",
-      scheme.shape == Shape::array ? formatted("the {} scheme", scheme.name) : "a sorted tree");
+      spec.scheme->shape == Shape::array ? formatted("the {} scheme", spec.scheme->name)
+                                         : "a sorted tree");
 }
 
-void refuse_untyped_rows(const Scheme& scheme, const Spec& spec) {
-  if (scheme.row_encoding == RowEncoding::abi && spec.encoding == Encoding::text &&
+void refuse_untyped_rows(const Spec& spec) {
+  if (spec.scheme->row_encoding == RowEncoding::abi && spec.encoding == Encoding::text &&
       spec.types.empty()) {
     throw InputError(
         "--scheme openzeppelin needs --types, such as address,uint256; or --input hash for "
@@ -64,27 +73,32 @@ void refuse_untyped_rows(const Scheme& scheme, const Spec& spec) {
   }
 }
 
-SavedState new_state(const Scheme* scheme, const Spec& spec, std::uint64_t first_index) {
-  const Scheme& chosen = scheme != nullptr ? *scheme : default_scheme();
-  check_spec(spec.for_scheme(chosen));
-  refuse_untyped_rows(chosen, spec);
-  return {CompactRange(chosen, first_index), byte_order(spec.encoding),
-          spec.encoding == Encoding::wtx};
+SavedState new_state(const Spec& spec, std::uint64_t first_index) {
+  check_spec(spec);
+  refuse_untyped_rows(spec);
+  return SavedState::empty(spec, first_index);
 }
 
-void check_resumable(const SavedState& state, const Scheme* scheme, const Spec& spec) {
-  const Scheme& saved = state.range.scheme();
-  if (scheme != nullptr && *scheme != saved) {
-    throw InputError("its scheme is {}, not {}", saved.name, scheme->name);
+Spec continue_state(SavedState& state, const GivenSpec& given) {
+  if (has_binding_options(state)) return given.continuing(state.spec);
+
+  const Scheme& scheme = state.range.scheme();
+  if (given.scheme() != nullptr && *given.scheme() != scheme)
+    throw InputError("its scheme is {}, not {}", scheme.name, given.scheme()->name);
+  Spec spec = given.replacing(state.knows_options ? state.spec : Spec{.scheme = &scheme});
+  require_streaming(spec);
+  if (state.records() > 0 && kind_of_leaves(state.spec) != kind_of_leaves(spec))
+    throw InputError("it was saved {}, and must be resumed so", kind_of_leaves(state.spec));
+  state.spec = spec;
+  state.knows_options = true;
+  return spec;
+}
+
+void refuse_short_chunk(const SavedState& state) {
+  if (state.ends_in_short_chunk) {
+    throw InputError(
+        "its last chunk is short, so more chunks after it would give a root that no file has");
   }
-  if (state.order != byte_order(spec.encoding)) {
-    throw ResumeError(LeafKind::of_block, state.order == ByteOrder::display);
-  }
-  if (state.witness != (spec.encoding == Encoding::wtx)) {
-    throw ResumeError(LeafKind::of_witness_tree, state.witness);
-  }
-  check_spec(spec.for_scheme(saved));
-  require_streaming(saved, spec);
 }
 
 SavedState merge_states(std::vector<NamedState> states) {
@@ -94,14 +108,22 @@ SavedState merge_states(std::vector<NamedState> states) {
   };
   std::stable_sort(states.begin(), states.end(),
                    [&](const NamedState& a, const NamedState& b) { return bounds(a) < bounds(b); });
-  SavedState merged = states.at(0).state;
+
+  CompactRange range = states.at(0).state.range;
+  // The state that says most about the options so far, and the last that has records.
+  const NamedState* model = states.data();
+  const NamedState* last = model;
   for (std::size_t i = 1; i < states.size(); ++i) {
-    check_neighbours(states[i - 1], states[i]);
-    const SavedState& next = states[i].state;
-    merged.range.append(next.range);
-    if (next.range.end() > next.range.begin()) merged.ends_within_record = next.ends_within_record;
+    const NamedState& next = states[i];
+    check_neighbours(states[i - 1], next);
+    check_same_options(*model, next);
+    range.append(next.state.range);
+    if (next.state.records() == 0) continue;
+    at_place(last->name, [&] { refuse_short_chunk(last->state); });
+    last = &next;
+    if (!has_binding_options(model->state)) model = &next;
   }
-  return merged;
+  return {range, model->state.spec, model->state.knows_options, last->state.ends_in_short_chunk};
 }
 
 }  // namespace vkmr

@@ -8,11 +8,6 @@
 namespace vkmr {
 namespace {
 
-/// Such proofs are lists of hashes, and have addresses.
-bool is_of_sorted_pairs(Suspicion suspicion) {
-  return suspicion == Suspicion::untyped_addresses || suspicion == Suspicion::hash_list;
-}
-
 bool holds_for(std::string record, Trusted trusted, const Claim& claim) {
   trusted.record = std::move(record);
   try {
@@ -73,9 +68,9 @@ VerifiedProofs verify_proofs(ByteInput input, Trusted trusted, const ProofHandle
       handlers.on_mismatch(reader.line(), error);
     }
   });
-  const auto suspicion = sniff(input, {}).suspicion;
-  if (suspicion && !is_of_sorted_pairs(*suspicion) && handlers.on_suspicion)
-    handlers.on_suspicion(*suspicion);
+  read_as_text(input);
+  if (const auto compression = compression_of(input.stream().look_ahead(kHeadSize)))
+    throw InputError("this is {} data, not a proof; unpack it first", name_of(*compression));
   input.read_unchanged([&] {
     if (handlers.trusts_signed_roots && starts_as_checkpoint(input.stream().look_ahead(4 * kKiB))) {
       std::string text;

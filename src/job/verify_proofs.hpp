@@ -19,7 +19,6 @@ struct VerifiedProofs {
 
 /// Any of these may be empty. `line` is where the proof begins.
 struct ProofHandlers {
-  OnSuspicion on_suspicion;
   std::function<void(std::uint64_t line, const Proved&, ByteOrder)> on_proof;
   /// With this, a proof that does not hold is not thrown, and the others are still checked.
   std::function<void(std::uint64_t line, const Error&)> on_mismatch;

@@ -64,14 +64,24 @@ void CompactRange::note_repeats_in(const CompactRange& part) {
   saved_end_ = std::max(saved_end_, part.saved_end_);
 }
 
-RepeatedTail CompactRange::repeated_tail() const {
+RepeatedTail CompactRange::ends_in_equal_pair() const {
   if (!mutated_) return RepeatedTail::no;
   if (equal_pair_end_ == end_) return RepeatedTail::yes;
+  return saved_end_ == end_ && end_ > 2 ? RepeatedTail::unknown : RepeatedTail::no;
+}
+
+void CompactRange::set_ends_in_equal_pair(bool is_so) {
+  saved_end_ = 0;
+  equal_pair_end_ = is_so ? end_ : 0;
+}
+
+RepeatedTail CompactRange::repeated_tail() const {
+  if (!mutated_) return RepeatedTail::no;
   // The right one of the equal nodes may be padded itself, as in `a b c d e e e`.
   for (std::size_t i = 1; i + 1 < subtrees_.size(); ++i) {
     if (subtrees_[i].digest == last_node(subtrees_[i].level)) return RepeatedTail::yes;
   }
-  return saved_end_ == end_ && end_ > 2 ? RepeatedTail::unknown : RepeatedTail::no;
+  return ends_in_equal_pair();
 }
 
 void CompactRange::inspect(unsigned level, std::uint64_t first, std::span<const Digest> pairs,

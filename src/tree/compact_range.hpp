@@ -57,6 +57,11 @@ class CompactRange {
   /// `a b c c` has one, and `a a b c` has not. It is unknown if the tree is mutated and its last
   /// leaves come from a saved range, which does not say where. begin() must be 0.
   [[nodiscard]] RepeatedTail repeated_tail() const;
+  /// Whether a pair of equal siblings ends with the last leaf. Of all that repeated_tail() needs,
+  /// only this does not follow from subtrees().
+  [[nodiscard]] RepeatedTail ends_in_equal_pair() const;
+  /// For a range that was made from its digests.
+  void set_ends_in_equal_pair(bool is_so);
   /// For subtrees that were hashed elsewhere: nodes `left` and `left` + 1 of `level` are equal.
   /// Of all such pairs, only those above the last leaf need to be noted.
   void note_equal_pair(unsigned level, std::uint64_t left);

@@ -26,6 +26,8 @@ class LevelSink {
   /// Whether on_level() is to get that level. A GPU then copies all of it to the host.
   [[nodiscard]] bool wants(unsigned level) const { return levels_[level]; }
 
+  [[nodiscard]] LevelSet levels() const { return levels_; }
+
   /// Neighbouring roots of perfect subtrees that this run has completed, from `first` on. Leaves
   /// come one call at a time, in order, and before watched() is asked about them or any pair above
   /// them is shown. Higher levels come in any order.

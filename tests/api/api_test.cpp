@@ -227,7 +227,7 @@ TEST(Library, FollowsTheRulesOfABlock) {
   EXPECT_THAT(plain.root(), HasSubstr("CVE-2012-2459"));
   EXPECT_THAT(plain.state(), HasSubstr("CVE-2012-2459"));
   EXPECT_THAT(Tree({.state = witness.state().c_str()}).creation,
-              StartsWith("2 state: the state is of a Bitcoin block"));
+              StartsWith("2 state: it was saved with --input txid"));
   EXPECT_THAT(Tree({.input = "tx", .state = witness.state().c_str()}).creation,
               HasSubstr("witness tree"));
   EXPECT_THAT(Tree({.scheme = "rfc6962", .input = "txid"}).creation, HasSubstr("scheme bitcoin"));

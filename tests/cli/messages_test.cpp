@@ -1,4 +1,4 @@
-// The layers below name no flags. The command line puts them into its messages.
+
 
 #include <utility>
 
@@ -33,16 +33,8 @@ TEST_F(Messages, PointToHelpAndToFolders) {
   fails("vkmr .", 2, ".: cannot read: Is a directory; -r gives");
 }
 
-TEST_F(Messages, SayWhatAnInputSeemsToBeAndWhatWasDropped) {
+TEST_F(Messages, SayWhatWasDropped) {
   const std::vector<std::pair<std::string, std::string>> cases{
-      {R"('a\rb\r' | vkmr)", R"(tr '\r' '\n')"},
-      {R"('\37\213\10' | vkmr)", "gzip data; use -d"},
-      {R"('\50\265\57\375' | vkmr)", "zstd data; use -d"},
-      {R"('\3757zXZ' | vkmr)", "xz -dc"},
-      {R"('a\0b\0' | vkmr)", "use -z"},
-      {R"('A\001\r\nB\n\n\377' | vkmr -q)", "use --chunk-size"},
-      {R"('a\nb\n' | vkmr -z)", "leave out -z"},
-      {R"('a\0\n\0b\0\n\0' | vkmr)", "UTF-16 without"},
       {R"('\357\273\277a\r\n\r\n' | vkmr)",
        "dropped a UTF-8 byte order mark, the CR of 2 CRLF line ends, 1 blank line"},
       {R"('\377\376\n\0a\0' | vkmr)", "converted UTF-16 to UTF-8; dropped 1 blank line"},

@@ -78,7 +78,7 @@ TEST_F(RootCommand, KeepsWitnessTreesApartFromOthers) {
   ok("vkmr --input wtx --save-state wtx.state tx; vkmr --input wtx --resume wtx.state tx");
   ok("vkmr --input tx --first-index 1 --save-state tx.state tx");
   fails("vkmr --input tx --resume wtx.state tx", 2, "saved with --input wtx");
-  fails("vkmr merge wtx.state tx.state", 2, "mixed trees");
+  fails("vkmr merge wtx.state tx.state", 2, "mixed options");
 }
 
 TEST_F(RootCommand, GoesOnAfterABadFile) {
@@ -112,7 +112,6 @@ TEST_F(RootCommand, SaysOnceWhatItDropped) {
             "1 blank line\n");
   EXPECT_EQ(run("vkmr --quiet saved").err, "");
   EXPECT_EQ(run("vkmr abc").err, "");
-  EXPECT_THAT(run("gzip <abc | vkmr --quiet").err, HasSubstr("warning: this is gzip data"));
 }
 
 TEST_F(RootCommand, NamesTheFileAndLineOfBadInput) {
@@ -138,11 +137,11 @@ TEST_F(RootCommand, WarnsIfAShorterListHasTheSameRoot) {
   const std::string certain = "repeat those before them, so a shorter list has the same root";
   EXPECT_THAT(outcome.err, HasSubstr(certain));
   ok("vkmr --save-state 3 abc; strm c | vkmr --first-index 3 --save-state 4");
-  for (const char* command :
-       {"strm c | vkmr --resume 3", "vkmr merge 3 4", "strm a b c d e e e | vkmr -q"}) {
+  for (const char* command : {"strm c | vkmr --resume 3", "vkmr merge 3 4", "vkmr merge abcc",
+                              "strm a b c d e e e | vkmr -q"}) {
     EXPECT_THAT(run(command).err, HasSubstr(certain)) << command;
   }
-  EXPECT_THAT(run("vkmr merge abcc").err, HasSubstr("if they are the last, a shorter list"));
+
   for (const char* command :
        {"strm a a | vkmr", "strm a a b c | vkmr", "strm a b b | vkmr",
         "strm d e | vkmr --resume abcc", "strm a b c c | vkmr --scheme rfc6962"}) {

@@ -40,12 +40,13 @@ TEST_P(Stored, StatesOfBlocksKeepTheirKind) {
   // Only a coinbase.
   EXPECT_EQ(ok("vkmr --input wtx --resume wtx.state </dev/null"), std::string(64, '0') + "\n");
   fails("vkmr --resume txid.state abc", 2,
-        "txid.state: it was saved with --input txid, tx or wtx, and");
+        "txid.state: it was saved with --input txid, tx or block, and");
   fails("vkmr --input tx --resume wtx.state abc", 2,
         "wtx.state: it was saved with --input wtx, and");
-  fails("vkmr merge txid.state bitcoin.state", 2, "order, so their --input differed");
-  fails("vkmr merge txid.state wtx.state", 2,
-        "only one of wtx.state and txid.state was saved with --input wtx");
+  ok("printf %064d 2 | vkmr --input txid --first-index 1 --save-state 1.state; "
+     "strm d | vkmr --first-index 3 --save-state 3.state");
+  fails("vkmr merge txid.state 3.state", 2, "mixed options");
+  fails("vkmr merge 1.state wtx.state", 2, "wtx.state was saved with --input wtx, and 1.state");
 }
 
 TEST_P(Stored, ProofsVerify) {
@@ -59,11 +60,36 @@ TEST_P(Stored, ProofsVerify) {
   ok("vkmr verify --leaf $(printf %064d 3) txid.proofs --root " + block_root(3));
 }
 
-using StoredTrees = Commands;
+class StoredTrees : public Commands {
+ protected:
+  StoredTrees() {
+    std::filesystem::copy(source_folder() / "tests/cli/stored/1.1.0", shell_.path(""));
+  }
+};
+
+// The state is of `seq 65536` without its last line end, and the chunks are of `abcde`.
+TEST_F(StoredTrees, UnfinishedRecordsGoOnAsTheyShould) {
+  EXPECT_EQ(ok("seq 65537 65540 | vkmr --resume unfinished.state"),
+            counting_root(SchemeId::bitcoin, 65540) + "\n");
+  ok("printf abcde | vkmr --resume chunks.tree --skip-saved --save-tree chunks.tree");
+  fails("printf f | vkmr --resume chunks.tree", 2, "its last chunk is short");
+}
+
+// Each is named for its records.
+TEST_F(StoredTrees, RepeatedTailsAreFound) {
+  fails("vkmr merge abcc.tree --expect $ROOT", 1, "the last records repeat");
+  fails("vkmr merge abcc.state --expect $ROOT", 1, "the last records may repeat");
+  ok("vkmr merge abcc.state --expect $ROOT --size 4");
+  ok("vkmr merge aabc.tree --expect $(strm a a b c | vkmr)");
+}
+
+TEST_F(StoredTrees, FoldersStillSkipTheirLinks) {
+  ok("mkdir f; echo a >f/a; ln -s a f/link; vkmr -c folder.tag && vkmr --diff folder.tree f");
+}
 
 // Of `seq 0 300`, with --header 1.
 TEST_F(StoredTrees, Version1GivesProofsAndGoesOn) {
-  std::filesystem::copy(source_folder() / "tests/cli/stored/1.1.0/rfc6962.tree", shell_.path("t"));
+  ok("cp rfc6962.tree t");
   ok("vkmr prove --tree t --record 7 | vkmr verify --record 7 --root " +
      counting_root(SchemeId::rfc6962, 300));
   EXPECT_EQ(

@@ -132,7 +132,7 @@ Result run_engine(Engine& engine, const std::string& bytes, const Job& job) {
   try {
     CompactRange tree(engine.scheme(), job.first_index);
     Tally tally;
-    read_input(input_of(bytes, job.arrival), job.format, {}, [&](BatchSource& source) {
+    read_input(input_of(bytes, job.arrival), job.format, [&](BatchSource& source) {
       tree = engine.run(source, tree).tree;
       tally = source.tally();
     });

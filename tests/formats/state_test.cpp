@@ -16,10 +16,11 @@ namespace vkmr::test {
 namespace {
 
 NamedState shard(const Digests& leaves, std::size_t begin, std::size_t end,
-                 SchemeId scheme = SchemeId::bitcoin, ByteOrder order = ByteOrder::digest) {
+                 SchemeId scheme = SchemeId::bitcoin, Encoding encoding = Encoding::text) {
   CompactRange range(scheme_of(scheme), begin);
   for (std::size_t i = begin; i < end; ++i) range.append(0, leaves.at(i));
-  return {formatted("{}-{}", begin, end), {range, order}};
+  return {formatted("{}-{}", begin, end),
+          {range, {.scheme = &range.scheme(), .encoding = encoding}}};
 }
 
 std::string parsing(std::string_view text) {
@@ -33,9 +34,20 @@ std::string forged_state(std::string_view old_part, std::string_view new_part) {
   return body + "checksum " + format_digest(oracle::sha256(body));
 }
 
-TEST(State, VersionOneStaysAsItIs) {
-  EXPECT_EQ(format_state(shard(lettered_leaves(SchemeId::bitcoin, "abc"), 0, 3).state),
-            golden::kState);
+TEST(State, VersionThreeStaysAsItIs) {
+  SavedState state = shard(lettered_leaves(SchemeId::bitcoin, "abcc"), 0, 4).state;
+  state.spec.chunk_size = 2;
+  state.ends_in_short_chunk = true;
+  const std::string body = formatted(
+      "vkmr-state 3\noptions scheme=bitcoin chunk-size=2\nbegin 0\nend 4\nmutated true\n"
+      "tail equal\nlast unfinished\nsubtree {}\n",
+      golden::kBitcoinRoot);
+  const std::string text = formatted("{}checksum {}\n", body, format_digest(oracle::sha256(body)));
+  EXPECT_EQ(format_state(state), text);
+  EXPECT_EQ(format_state(parse_state(text)), text);
+}
+
+TEST(State, VersionOneIsRead) {
   for (const std::string& text :
        {std::string(golden::kState), as_saved_on_windows(golden::kState)}) {
     EXPECT_EQ(format_digest(parse_state(text).range.root()), golden::kBitcoinRoot);
@@ -47,10 +59,13 @@ TEST(State, KeepsEverythingOfEveryRange) {
     const Digests leaves = lettered_leaves(scheme, "abcdeeghijklmnopq");
     for (std::size_t end = 0; end <= leaves.size(); ++end) {
       for (std::size_t begin = 0; begin <= end; ++begin) {
-        const ByteOrder order = begin % 2 == 0 ? ByteOrder::digest : ByteOrder::display;
-        const SavedState saved = shard(leaves, begin, end, scheme, order).state;
+        SavedState saved = shard(leaves, begin, end, scheme).state;
+        saved.knows_options = begin % 2 == 0;
         const SavedState read = parse_state(format_state(saved));
-        ASSERT_TRUE(read.range == saved.range && read.order == order) << begin << " to " << end;
+        ASSERT_TRUE(read.range == saved.range && read.spec == saved.spec &&
+                    read.knows_options == saved.knows_options &&
+                    read.range.ends_in_equal_pair() == saved.range.ends_in_equal_pair())
+            << begin << " to " << end;
       }
     }
   }
@@ -59,7 +74,7 @@ TEST(State, KeepsEverythingOfEveryRange) {
 TEST(State, TheLargestFitsTheLimit) {
   const CompactRange range(rfc6962_scheme(), 1, kMaxLeaves, numbered_leaves(SchemeId::rfc6962, 124),
                            false);
-  EXPECT_TRUE(parse_state(format_state({range, ByteOrder::display})).range == range);
+  EXPECT_TRUE(parse_state(format_state({range, {.scheme = &rfc6962_scheme()}})).range == range);
 }
 
 TEST(State, RefusesEveryChangedByteAndEveryCut) {
@@ -74,13 +89,13 @@ TEST(State, RefusesEveryChangedByteAndEveryCut) {
 TEST(State, NamesWhatIsWrong) {
   const std::string good(golden::kState);
   EXPECT_EQ(parsing("a\nb\n"), "2 not a vkmr state");
-  EXPECT_THAT(parsing("vkmr-state 3\nanything"), HasSubstr("use a newer vkmr"));
+  EXPECT_THAT(parsing("vkmr-state 4\nanything"), HasSubstr("use a newer vkmr"));
   EXPECT_EQ(parsing(replaced(good, "end 3", "end 5")),
             "2 damaged state: the checksum does not match");
   EXPECT_EQ(parsing(good + good), "2 damaged state: text follows the checksum");
   EXPECT_THAT(parsing(good + std::string(kMaxStateSize, ' ')), HasSubstr("the limit is 64 KiB"));
   EXPECT_EQ(parsing(forged_state("end 3", "end 5")), "ok");
-  EXPECT_THAT(parsing(forged_state("state 1", "state 2")), HasSubstr("version 2: 'last' is not"));
+  EXPECT_THAT(parsing(forged_state("state 1", "state 2")), HasSubstr("'last' is not"));
   EXPECT_THAT(parsing(forged_state("end 3", "end 7")), HasSubstr("do not cover"));
   EXPECT_THAT(parsing(forged_state("begin 0", "begin 4")), HasSubstr("do not cover"));
   EXPECT_THAT(parsing(forged_state("end 3", "end 18446744073709551615")), HasSubstr("at most"));
@@ -141,8 +156,8 @@ TEST(Merge, NamesTheStatesThatDoNotFit) {
   EXPECT_THAT(merging(shard(leaves, 3, 9)), StartsWith("2 overlap between 0-4 and 3-9"));
   EXPECT_THAT(merging(shard(leaves, 0, 4)), StartsWith("2 overlap"));
   EXPECT_THAT(merging(shard(leaves, 4, 9, SchemeId::rfc6962)), StartsWith("2 mixed schemes"));
-  EXPECT_THAT(merging(shard(leaves, 4, 9, SchemeId::bitcoin, ByteOrder::display)),
-              StartsWith("2 mixed byte orders"));
+  EXPECT_THAT(merging(shard(leaves, 4, 9, SchemeId::bitcoin, Encoding::txid)),
+              StartsWith("2 mixed options"));
 }
 
 }  // namespace

@@ -189,11 +189,11 @@ void check_state(std::string_view text) {
   const auto state = unless_refused([&] { return parse_state(text); });
   if (!state) return;
   const SavedState again = parse_state(format_state(*state));
-  require(again.range == state->range && again.order == state->order, "no round trip");
+  require(again.range == state->range && again.spec == state->spec, "no round trip");
   CompactRange range = state->range;
   if (range.begin() == 0) unless_refused([&] { return range.root(); });
   if (unless_refused([&] { return range.append(0, Digest{}), true; })) {
-    require(parse_state(format_state({range, state->order})).range == range, "cannot be resumed");
+    require(parse_state(format_state({range, state->spec})).range == range, "cannot be resumed");
   }
 }
 
@@ -272,7 +272,7 @@ Texts state_seeds() {
   Texts seeds;
   for (const std::uint64_t begin : {std::uint64_t{0}, std::uint64_t{3}, kMaxLeaves - kTreeSize}) {
     const CompactRange tree = known_tree(kSchemeIds[begin % 2], begin, begin + kTreeSize);
-    const std::string text = format_state({tree, ByteOrder::digest});
+    const std::string text = format_state({tree, {.scheme = &tree.scheme()}, begin > 0});
     seeds.insert(seeds.end(), {text, text.substr(0, text.find("checksum"))});
   }
   return seeds;

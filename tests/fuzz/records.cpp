@@ -16,6 +16,8 @@
 #include "input/bytes/utf16.hpp"
 #include "input/decode.hpp"
 #include "input/hash_list.hpp"
+#include "input/header.hpp"
+#include "input/leaf_evidence.hpp"
 #include "input/lines.hpp"
 #include "input/suspicion.hpp"
 #include "input/transaction.hpp"
@@ -133,7 +135,8 @@ void fuzz_block(std::string_view text) {
   unless_refused([&] { return parse_block_json(text); });
   const std::string_view head = text.substr(0, kHeadSize);
   for (const Spec& format : {Spec{}, {.nul_separated = true}}) {
-    suspect(head, format);
+    unless_refused([&] { return refuse_other_kinds(head, format), true; });
+    leaf_evidence_in(head, false, format);
     lines_like_header(head, format);
   }
   unless_refused([&] {

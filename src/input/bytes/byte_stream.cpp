@@ -78,6 +78,7 @@ std::uint64_t ByteStream::discard(std::uint64_t count) {
 }
 
 std::string_view ByteStream::look_ahead(std::size_t size) {
+  if (source_ended_ || buffered().size() >= size) return text_of(buffered()).substr(0, size);
   // Clearing a vector of that size would take longer than reading a short input.
   const std::unique_ptr<std::uint8_t[]> ahead(new std::uint8_t[size]);
   const std::size_t count = fill({ahead.get(), size});
