@@ -4,6 +4,8 @@
 #include <memory>
 #include <utility>
 
+#include "base/mutex.hpp"
+#include "engines/many_trees.hpp"
 #include "job/select_engine.hpp"
 
 namespace vkmr {
@@ -19,6 +21,14 @@ class EnginePool {
     std::shared_ptr<Engine>& engine = engines_[&scheme];
     if (!engine) engine = select_engine(choice_, scheme);
     return engine;
+  }
+
+  /// As vkmr::build_trees(), on these engines. One is opened only if a tree asks for it.
+  void build_trees(const ManyTrees& trees) {
+    // Counting the processors takes longer than hashing a short input.
+    vkmr::build_trees(trees, {.engine_for = [this](const Scheme& one) { return engine_for(one); },
+                              .trees_at_once = trees.count > 1 ? trees_at_once(choice_) : 1,
+                              .opens_a_device = names_vulkan_device(choice_.device)});
   }
 
  private:

@@ -1,7 +1,7 @@
 #include "job/select_engine.hpp"
 
+#include <algorithm>
 #include <atomic>
-#include <tuple>
 #include <utility>
 
 #include "base/text.hpp"
@@ -11,6 +11,7 @@
 #include "engines/cross_check/cross_check.hpp"
 #include "engines/reference/reference_engine.hpp"
 #include "engines/vulkan/platform.hpp"
+#include "os/process.hpp"
 
 namespace vkmr {
 namespace {
@@ -47,6 +48,14 @@ std::unique_ptr<Engine> select_engine(const EngineChoice& choice, const Scheme& 
                             : make_cpu_engine(scheme, {.threads = choice.tuning.threads});
   return make_cross_checked_engine([choice, &scheme] { return open_engine(choice, scheme); },
                                    std::move(checker));
+}
+
+unsigned trees_at_once(const EngineChoice& choice) {
+  const unsigned wanted = choice.tuning.threads.value_or(
+      names_vulkan_device(choice.device) ? vulkan::kTreesAtOnce : os::usable_processors());
+  // A cross-check starts a thread for the second engine, and each engine may watch its input.
+  const unsigned threads_per_tree = choice.cross_check ? 4 : 1;
+  return std::max(os::affordable_threads(wanted * threads_per_tree) / threads_per_tree, 1U);
 }
 
 bool names_vulkan_device(std::string_view device) {

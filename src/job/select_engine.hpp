@@ -24,6 +24,9 @@ struct EngineChoice {
 /// does.
 std::unique_ptr<Engine> select_engine(const EngineChoice& choice, const Scheme& scheme);
 
+/// How many small trees keep such an engine busy.
+unsigned trees_at_once(const EngineChoice& choice);
+
 /// Whether that choice of device forces one of Vulkan's.
 bool names_vulkan_device(std::string_view device);
 

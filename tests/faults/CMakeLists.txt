@@ -32,7 +32,7 @@ vkmr_test(faults
           other_devices_test.cpp start_up_test.cpp states_test.cpp trees_test.cpp
           ../engines/samples.cpp
   USES vkmr_job vkmr_fault_layer
-  FILTER */cpu:Exit.*:Limit.*:Saving.*:SavingTrees.*:ChangedText.*)
+  FILTER */cpu:Exit.*:Limit.*:Saving.*:SavingTrees.*:ChangedText.*:TemporaryFolder.*)
 target_compile_definitions(faults_test PRIVATE
   VKMR_IO_SHIM="$<TARGET_FILE:vkmr_io_shim>" VKMR_SANITIZERS="${VKMR_SANITIZE}"
   VKMR_CRASHING_DRIVER="$<TARGET_FILE:vkmr_crashing_driver>")

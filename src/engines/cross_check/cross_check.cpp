@@ -28,9 +28,12 @@ class CrossCheckedEngine : public Engine {
       source.cancel();
       twin->cancel();
     });
-    tasks.start([&] { second = checker_->run(*twin, tree); });
+    const RunRequest for_checker{.keeps_to_one_thread = request.keeps_to_one_thread};
+    RunRequest for_checked = for_checker;
+    for_checked.sink = request.sink;
+    tasks.start([&] { second = checker_->run(*twin, tree, for_checker); });
     Engine& checked = engine();
-    tasks.finish([&] { first = checked.run(source, tree, {request.sink}); });
+    tasks.finish([&] { first = checked.run(source, tree, for_checked); });
 
     if (first->tree != second->tree || source.tally() != twin->tally()) {
       throw MismatchError("cross-check failed: {} and {} built different trees", describe(*first),

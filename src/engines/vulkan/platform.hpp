@@ -16,6 +16,10 @@
 /// What the rest of the program sees of Vulkan. All failures are DeviceError.
 namespace vkmr::vulkan {
 
+/// The small trees that keep a GPU busy, however few processors there are. One submit takes twelve,
+/// while as many more are being read.
+inline constexpr unsigned kTreesAtOnce = 24;
+
 /// The best of all devices for `vulkan`, and the best that is not software for `gpu`. Otherwise the
 /// one with that index, or the best one whose name holds that text in any case. Throws DeviceError
 /// if there is none.
