@@ -1,8 +1,7 @@
 #!/usr/bin/env python3
 """Holds vkmr to OpenZeppelin's library and merkletreejs on random lists of every type.
 
-With --time it also prints the table "Ethereum" of docs/performance.md. It needs node, and npm to
-install those packages into a temporary folder.
+It needs node, and npm to install those packages into a temporary folder.
 """
 
 import argparse
@@ -11,16 +10,19 @@ import json
 import os
 import random
 import shlex
+import shutil
+import subprocess
 import tempfile
 from pathlib import Path
 
-from compare import PROJECT, duration, measure, print_table
-from ratios import check, shell
-
-PACKAGES = "@openzeppelin/merkle-tree@1.0.8 merkletreejs@0.6.0 ethers@6"
-PEERS = f"node {shlex.quote(str(PROJECT / 'tools/ethereum_peers.js'))}"
+PROJECT = Path(__file__).resolve().parents[2]
+PEERS = f"node {shlex.quote(str(PROJECT / 'tests/peers/ethereum_peers.js'))}"
 FIXED = ["address", "bool", *(f"{kind}{size * scale}" for size in range(1, 33) for kind, scale in [("uint", 8), ("int", 8), ("bytes", 1)])]
 TYPES = [*FIXED, *(f"{kind}[]" for kind in FIXED), *(f"{kind}[2]" for kind in FIXED), *["string", "bytes"] * 20]
+
+
+def shell(command):
+    return subprocess.check_output(command, shell=True, text=True)
 
 
 def value_of(kind):
@@ -71,30 +73,10 @@ def check_against_peers():
     print(f"{len(lists)} lists agree with OpenZeppelin's library and merkletreejs\n")
 
 
-def timed_rows():
-    os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
-    shell(f"{PEERS} rows 100000 > rows.csv")
-    typed = "--types address,uint256 --scheme"
-    for work, ours, theirs in [
-        ("`openzeppelin`, the root", f"vkmr {typed} openzeppelin < rows.csv", f"{PEERS} openzeppelin rows.csv"),
-        ("`openzeppelin`, all proofs", f"vkmr prove --all {typed} openzeppelin rows.csv > /dev/null", f"{PEERS} openzeppelin rows.csv proofs"),
-        ("`keccak`, the root", f"vkmr {typed} keccak < rows.csv", f"{PEERS} merkletreejs rows.csv"),
-    ]:
-        we, they = measure({"ours": ours, "theirs": theirs}, same_root="root" in work).values()
-        yield [work, "100,000", duration(we.median), f"{we.memory_mib:.0f} MiB", duration(they.median), f"{they.median / we.median:.0f}"]
-    for count in [10**6, 10**7]:
-        shell(f"seq -f '0x%040.0f,1000000000000000000000' {count} > rows.csv")
-        root = shell(f"vkmr {typed} openzeppelin < rows.csv").strip()
-        check(shell(f"vkmr prove --index 7 {typed} openzeppelin rows.csv | vkmr verify --root {root}"), "OK: 1 proof\n")
-        [we] = measure({"ours": f"vkmr {typed} openzeppelin rows.csv"}).values()
-        yield ["`openzeppelin`, the root", f"{count:,}", duration(we.median), f"{we.memory_mib:.0f} MiB", "", ""]
-
-
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--build", type=Path, default=PROJECT / "build", help="the build folder")
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--time", action="store_true", help="takes two minutes more")
     options = parser.parse_args()
 
     random.seed(options.seed)
@@ -102,10 +84,9 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
         os.environ["NODE_PATH"] = f"{folder}/node_modules"
-        shell(f"npm install --prefix . --ignore-scripts {PACKAGES}")
+        shutil.copy(PROJECT / "tests/peers/package.json", ".")
+        shell("npm install --ignore-scripts")
         check_against_peers()
-        if options.time:
-            print_table(["Work", "Rows", "Time", "Memory", "The peer's time", "That over ours"], list(timed_rows()))
 
 
 if __name__ == "__main__":

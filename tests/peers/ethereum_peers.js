@@ -1,4 +1,4 @@
-// Runs OpenZeppelin's library and merkletreejs for tools/ethereum.py, which installs them.
+// Runs OpenZeppelin's library and merkletreejs for ethereum.py and the benchmarks, which install them.
 
 const fs = require("fs");
 const assert = require("assert");
