@@ -12,6 +12,7 @@ if(UNIX AND NOT VKMR_SANITIZE AND (NOT CMAKE_CROSSCOMPILING OR VKMR_EMULATOR))
   add_executable(write_manuals tools/manuals/write_manuals.cpp)
   target_include_directories(write_manuals PRIVATE tools/programs)
   target_link_libraries(write_manuals PRIVATE vkmr_cli)
+  target_compile_options(write_manuals PRIVATE -O0) # It takes far longer to compile than to run.
   set_target_properties(write_manuals PROPERTIES
     RUNTIME_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}/tools>")
   file(GLOB manual_sources CONFIGURE_DEPENDS "${sources}/*")

@@ -7,6 +7,10 @@ add_subdirectory(support)
 function(vkmr_cases name program filter)
   add_test(NAME ${name} COMMAND ${program}_test --gtest_filter=${filter})
   set_property(TEST ${name} PROPERTY SKIP_RETURN_CODE 77)
+  # The longest tests start first, so that none is left to run alone at the end.
+  if(name MATCHES "^(cli|job|logs|vulkan_|faults_every_)")
+    set_property(TEST ${name} PROPERTY COST 60)
+  endif()
 endfunction()
 
 # vkmr_test(NAME FOLDERS folder... [SOURCES file...] [USES target...] [FILTER filter]) makes the

@@ -9,6 +9,7 @@ if(VKMR_TESTS AND UNIX AND NOT VKMR_SANITIZE AND NOT CMAKE_CROSSCOMPILING)
 
   add_executable(compile_shaders bench/compile_shaders.cpp)
   target_link_libraries(compile_shaders PRIVATE vkmr_vulkan vkmr_schemes)
+  target_compile_options(compile_shaders PRIVATE -O0) # The driver does all its work.
   target_include_directories(compile_shaders SYSTEM PRIVATE "${VULKAN_HEADERS}")
 
   add_executable(library_bench bench/library_bench.cpp)

@@ -4,6 +4,7 @@
 set -euo pipefail
 cd "${1:-$(dirname "$0")/../src}"
 
+# shellcheck disable=SC2016 # The program is awk's.
 find . -name '*.[ch]pp' | cut -c 3- | sort | xargs awk '
   function folder_of(path) { sub(/\/[^\/]*$/, "", path); return path }
   function refuse(reason) { print FILENAME ":" FNR ": " reason; failed = 1 }

@@ -50,6 +50,7 @@ build_and_test() {
 
 test_aarch64() {
   unpack_packages
+  cpu_tests+=(input)
   build_and_test aarch64 "-DCMAKE_FIND_ROOT_PATH=$packages"
   cmake --build "$cross/aarch64" --target manuals # All that CPack lacks.
   tests/shipping/programs.sh "$cross/aarch64/bin" --kernel armv8 \

@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
 # Usage: tools/lint.sh [PATTERN]
 # Installs missing packages, builds into build/, checks the layers, and runs clang-format and
-# clang-tidy.
+# clang-tidy on C++, ruff and mypy on Python, and shellcheck on shell scripts.
+# It takes ruff from the PATH, or else installs it into .cache/ with micromamba.
 # PATTERN, such as src/tree or tests/proof, keeps to the paths that contain it.
 
 # shellcheck source=tools/setup.sh
@@ -29,17 +30,39 @@ tidy() {
 }
 export -f tidy
 
-sources=$(find src tests tools docs -name '*.[ch]pp' -o -name '*.[ch]' | grep -F -- "$pattern") ||
-  die "no C++ file matches '$pattern'"
+# files_named REGEX lists the files to check.
+files_named() {
+  find .ci cmake docs src tests tools -type f | sort | grep -E -- "$1" | grep -F -- "$pattern" |
+    grep -vxFf tools/lint-exempt.txt || true
+}
+
+# check FILES COMMAND... runs the command on that list, if it is not empty, and notes a failure.
+check() {
+  [[ -n $1 ]] || return 0
+  say "$2: $(grep -c . <<<"$1") files"
+  tr '\n' '\0' <<<"$1" | xargs -0 "${@:2}" || status=1
+}
+
+sources=$(files_named '\.[ch](pp)?$')
+python=$(files_named '\.py$')
+shell=$(files_named '\.(ba)?sh$|^\.ci/run$')
+[[ -n $sources$python$shell ]] || die "no file to check matches '$pattern'"
 
 install_packages build test lint
-build release # clang-tidy needs the generated headers.
-units=$(translation_units)
+[[ -z $python ]] || install_ruff
 
 status=0
 tools/check-layers.sh || status=1
-say "clang-format: $(grep -c . <<<"$sources") files"
-tr '\n' '\0' <<<"$sources" | xargs -0 clang-format --dry-run --Werror || status=1
+check "$shell" shellcheck --external-sources
+check "$python" ruff check --quiet
+# Tests need no annotations, and exempt modules have none.
+check "$(grep -v '^tests/' <<<"$python")" mypy --strict --allow-untyped-calls \
+  --follow-imports=silent --cache-dir=.cache/mypy --no-error-summary
+check "$sources" clang-format --dry-run --Werror
+[[ -n $sources ]] || exit "$status"
+
+build release # clang-tidy needs the generated headers.
+units=$(translation_units)
 say "clang-tidy: $(grep -c . <<<"$units") translation units"
 if [[ -n $units ]]; then
   # shellcheck disable=SC2016 # The inner shell expands $1.

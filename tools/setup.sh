@@ -42,6 +42,9 @@ test     fish                        fish                      fish
 test     groff-base                  groff                     groff
 lint     clang-format                clang                     llvm
 lint     clang-tidy                  -                         -
+lint     shellcheck                  shellcheck                shellcheck
+lint     mypy                        mypy                      mypy
+lint     -                           ruff                      ruff
 sanitize clang                       clang                     -
 sanitize libclang-rt-dev             compiler-rt               -
 sanitize llvm                        llvm                      -
@@ -135,6 +138,17 @@ install_packages() {
   if [[ $manager == brew ]]; then
     PATH=$PATH:$(brew --prefix)/opt/llvm/bin # Homebrew keeps clang-tidy off the PATH.
   fi
+}
+
+# Debian has no ruff, so there it comes from conda-forge.
+install_ruff() {
+  have ruff && return
+  local folder=$PWD/.cache/conda
+  if [[ ! -x $folder/bin/ruff ]]; then
+    have micromamba || die "it needs ruff; put ruff on the PATH, or micromamba to install it with"
+    micromamba create -q -y -p "$folder" -c conda-forge ruff
+  fi
+  PATH=$PATH:$folder/bin
 }
 
 # build PRESET [CMAKE_OPTION...]
