@@ -52,6 +52,7 @@ Digest keccak256(std::string_view message, std::uint8_t padding) {
       for (std::size_t i = 0; i < 25; ++i) c[i % 5] ^= a[i];
       for (std::size_t i = 0; i < 25; ++i) a[i] ^= c[(i + 4) % 5] ^ std::rotl(c[(i + 1) % 5], 1);
       b[0] = a[0];
+#pragma GCC unroll 24
       for (unsigned t = 0, x = 1, y = 0; t < 24; ++t, x = std::exchange(y, (2 * x + 3 * y) % 5)) {
         b[y + 5 * ((2 * x + 3 * y) % 5)] =
             std::rotl(a[x + 5 * y], static_cast<int>((t + 1) * (t + 2) / 2));
