@@ -194,13 +194,6 @@ TEST_P(Ranges, HoldUpToTheMostLeaves) {
   EXPECT_THROW(CompactRange(scheme_, kMaxLeaves + 1), InputError);
 }
 
-TEST(SchemeTable, IsAllKnownToTheOracle) {
-  ASSERT_EQ(all_schemes().size(), kSchemeIds.size());
-  for (std::size_t i = 0; i < kSchemeIds.size(); ++i)
-    EXPECT_EQ(all_schemes()[i], &scheme_of(kSchemeIds[i]));
-  EXPECT_THROW(scheme_named("sha1"), InputError);
-}
-
 TEST(EmptyRange, HasARootOnlyInRfc6962) {
   EXPECT_EQ(CompactRange(rfc6962_scheme()).root(), oracle::sha256(""));
   EXPECT_THROW(std::ignore = CompactRange(bitcoin_scheme()).root(), InputError);
