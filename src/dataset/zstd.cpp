@@ -26,6 +26,10 @@ class ZstdDecoder final : public Decoder {
     ZSTD_outBuffer out{into.data(), into.size(), 0};
     const std::size_t status = ::ZSTD_decompressStream(context_, &out, &in);
     if (::ZSTD_getErrorCode(status) == ZSTD_error_memory_allocation) throw std::bad_alloc();
+    if (::ZSTD_getErrorCode(status) == ZSTD_error_dictionary_wrong) {
+      throw with_hint(InputError("the zstd data needs a dictionary"),
+                      "unpack it first, with `zstd -d -D DICTIONARY`");
+    }
     if (::ZSTD_isError(status) != 0)
       throw InputError("the zstd data is damaged: {}", ::ZSTD_getErrorName(status));
     is_between_frames_ = status == 0;

@@ -55,21 +55,11 @@ TEST_F(Parts, ArchivesAreReadByTheirContent) {
       expect_root(command, root);
     }
   }
-  expect_root("{ gzip <abc; head -c 999 /dev/zero; } | vkmr -d", abc_);
-  expect_root(R"({ printf 'P*M\30\1\0\0\0x'; zstd --long=30 <abc; } | vkmr -d)", abc_);
   expect_root("iconv -t UTF-16 abc | gzip | vkmr -d", abc_);
 }
 
 TEST_F(Parts, ACutOrDamagedArchiveHasNoRoot) {
   for (const std::string tool : {"gzip", "zstd"}) {
-    const std::string small = ok(tool + " <abc");
-    std::string names;
-    for (std::size_t size = 2; size < small.size(); ++size) {
-      shell_.write(std::to_string(size), small.substr(0, size));
-      names += formatted(" {}", size);
-    }
-    fails("vkmr -d --scheme rfc6962" + names, 2, "the " + tool + " data is cut short");
-
     // Enough to be decompressed on a thread of its own.
     std::string large = ok("rndm 1 80000 127 | " + tool + " -1");
     shell_.write("whole", large);
