@@ -2,8 +2,8 @@
 #include "base/base64.hpp"
 #include "base/hex.hpp"
 #include "cli/files.hpp"
+#include "dataset/folder_records.hpp"
 #include "dataset/named_input.hpp"
-#include "formats/check_list.hpp"
 #include "os/process.hpp"
 #include "schemes/table.hpp"
 
@@ -22,7 +22,7 @@ std::string text_for_people(const PlainRecord& record, const Scheme& scheme, con
     return scheme.shown(record.leaf ? *record.leaf : scheme.leaf(record.bytes),
                         byte_order(format.encoding));
   if (record.leaf) return "(a record too long to show)";
-  if (format.lists_folders) return printable(parse_check_line(text_of(record.bytes)).names.front());
+  if (format.lists_folders) return printable(path_in_record(text_of(record.bytes)));
   if (!format.types.empty()) return printable_row(record.row);
   if (format.encoding == Encoding::hex) return to_hex(record.bytes);
   return format.encoding == Encoding::base64 ? to_base64(record.bytes)

@@ -27,16 +27,9 @@ class ReadingMessages final : public DatasetObserver {
 
   void on_left_out(std::string_view name, std::string_view path, os::EntryKind kind) override {
     if (++left_out_ > kMostNamed) return;
-    warn(name, formatted("left out the {} {}",
-                         kind == os::EntryKind::link ? "symbolic link" : "special file",
-                         printable(path)));
-  }
-
-  void on_own_output(std::string_view name, std::string_view path) override {
-    warn(name,
-         formatted(
-             "its file {} takes this run's output, so the folder will have another root afterwards",
-             printable(path)));
+    notify(name, formatted("left out the {} {}",
+                           kind == os::EntryKind::link ? "symbolic link" : "special file",
+                           printable(path)));
   }
 
   void watch(const std::function<ReadProgress()>& progress,
@@ -48,8 +41,8 @@ class ReadingMessages final : public DatasetObserver {
 
   void finish(const Dataset& dataset) const {
     if (left_out_ <= kMostNamed) return;
-    warn(dataset.names.back(),
-         formatted("left out {} symbolic links and special files in all", left_out_));
+    notify(dataset.names.back(),
+           formatted("left out {} symbolic links and special files in all", left_out_));
   }
 
   LeafEvidence leaves = LeafEvidence::none;
@@ -59,6 +52,10 @@ class ReadingMessages final : public DatasetObserver {
 
   void warn(std::string_view name, std::string_view warning) const {
     if (!options_.status) tell(formatted("{}: warning: {}", display_name(name), warning));
+  }
+
+  void notify(std::string_view name, std::string_view notice) const {
+    if (!options_.quiet && !options_.status) tell(formatted("{}: {}", display_name(name), notice));
   }
 
   const Options& options_;

@@ -4,7 +4,7 @@
 #include "dataset/named_input.hpp"
 #include "formats/text_file.hpp"
 #include "input/decode.hpp"
-#include "input/rows/csv_reader.hpp"
+#include "input/rows/row_source.hpp"
 #include "job/states.hpp"
 
 namespace vkmr::cli {

@@ -97,8 +97,8 @@ void print_whole(ProvedTree& proved, ProofList& proofs) {
 void refuse_repeated_addresses(ProvedTree& proved) {
   const Options& options = proved.options();
   const Dataset input = options.tree ? Dataset{{*options.tree}} : datasets_of(options).front();
-  const auto repeats =
-      describe_repeats(*proved.rows(), input.names, options.tree ? "value" : "line");
+  const auto repeats = describe_repeats(proved.rows()->repeats().front(), input.names,
+                                        options.tree ? "value" : "line");
   if (repeats.empty()) return;
   throw InputError("{}: {}, and --format claims has one entry for each address",
                    display_name(input), joined(repeats, "; "));

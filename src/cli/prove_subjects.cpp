@@ -5,7 +5,7 @@
 
 #include "base/hex.hpp"
 #include "cli/files.hpp"
-#include "dataset/folder_lines.hpp"
+#include "dataset/folder_records.hpp"
 #include "dataset/named_input.hpp"
 #include "input/line_error.hpp"
 #include "proof/capture.hpp"
@@ -58,9 +58,10 @@ ProofSubjects::ProofSubjects(const Options& options, const Scheme& scheme) : opt
     }
     indexes_ = std::move(indexes);
   } else if (options.path || options.record || options.record_file || options.records_from) {
-    const auto record = options.path
-                            ? GivenRecord{record_of_file(only_file(options), *options.path)}
-                            : GivenRecord::of(options);
+    const auto record =
+        options.path
+            ? GivenRecord{record_of_file(only_file(options), *options.path, options.spec.links)}
+            : GivenRecord::of(options);
     sought_ = record ? given_leaf(*record, scheme) : listed_leaves(scheme);
     sought_->by_index = by_index;
   }
@@ -132,7 +133,7 @@ SoughtLeaves ProofSubjects::listed_leaves(const Scheme& scheme) {
                       .nul_separated = data.nul_separated,
                       .chunk_size = data.chunk_size,
                       .types = data.types,
-
+                      .delimiter = data.delimiter,
                       .decompresses = data.decompresses}};
   SoughtLeaves sought;
   with_records(list, options_, std::nullopt, false, [&](BatchSource& source) {

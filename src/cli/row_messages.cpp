@@ -2,23 +2,23 @@
 
 namespace vkmr::cli {
 
-std::vector<std::string> describe_repeats(RowLedger& rows, const std::vector<std::string>& names,
+std::vector<std::string> describe_repeats(const RowLedger::Repeats& repeats, const std::vector<std::string>& names,
                                           std::string_view noun) {
   const auto name_of = [&](RowLedger::Place place) {
     const std::string line = formatted("{} {}", noun, place.line);
     return names.size() > 1 ? formatted("{} of {}", line, display_name(names[place.part])) : line;
   };
-  const RowLedger::Repeats& repeats = rows.repeats();
+  const std::string in_column = repeats.column > 0U ? formatted(" in column {}", *repeats.column + 1) : "";
   std::vector<std::string> sentences;
   sentences.reserve(repeats.earliest.size());
   for (const auto& [later, first] : repeats.earliest) {
     sentences.push_back(formatted("{} repeats {}{}", name_of(later),
-                                  rows.starts_with_address() ? "the address of " : "",
+                                  repeats.column ? formatted("the address{} of ", in_column) : "",
                                   name_of(first)));
   }
   if (repeats.count > sentences.size())
-    sentences.push_back(formatted("{} rows in all are repeats", repeats.count));
-  if (rows.size() > RowLedger::kMostCompared) {
+    sentences.push_back(formatted("{} rows in all are repeats{}", repeats.count, in_column));
+  if (repeats.is_partial) {
     sentences.push_back(
         formatted("repeats were sought only among the first {} rows", RowLedger::kMostCompared));
   }

@@ -99,6 +99,9 @@ RunFacts TreeRunner::append(const Dataset& dataset, SavedState& state, const Run
   RunFacts facts{.files = dataset.names};
   Dataset encoded = dataset;
   encoded.spec = dataset.spec.for_scheme(state.range.scheme());
+  for (const auto& output : {options_.save_state, options_.save_tree}) {
+    if (output) encoded.outputs.push_back(*output);
+  }
   std::size_t parts = 0;
   facts.bytes = with_records(
       encoded, options_, file_hashing(choice), request.keeps_to_one_thread,
@@ -147,8 +150,11 @@ TreeResult TreeRunner::run(const Dataset& dataset, const SavedState& start,
   RunFacts facts =
       append(dataset, result.state, holds_leaves ? for_leaves : request, rows ? &*rows : nullptr);
   if (rows) {
-    for (const std::string& repeat : describe_repeats(*rows, dataset.names, "line")) {
-      if (!options_.status && options_.proof_format != ProofFormat::claims)
+    for (const RowLedger::Repeats& repeats : rows->repeats()) {
+      // A claims file makes an error of the repeats in its first column.
+      if (options_.status || (options_.proof_format == ProofFormat::claims && repeats.column == 0U))
+        continue;
+      for (const std::string& repeat : describe_repeats(repeats, dataset.names, "line"))
         tell(formatted("{}: warning: {}", name, repeat));
     }
     if (const auto place = rows->first_of_several_lines(); place && !options_.status) {

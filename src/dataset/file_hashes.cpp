@@ -26,11 +26,11 @@ class FolderHashing {
   FolderHashing(FolderListing& listing, const FileHashing& hashing,
                 std::atomic<std::uint64_t>& bytes_read)
       : listing_(listing),
-        threads_(os::affordable_threads(hashing.threads.value_or(os::usable_processors()))),
+        threads_(hashing.usable_threads()),
         cross_checks_(hashing.cross_checks),
         bytes_read_(bytes_read) {}
 
-  /// Returns the others.
+  /// Returns the files that were too large.
   std::vector<LargeFile> hash_small_files() {
     Mutex mutex;
     std::vector<LargeFile> large;
@@ -75,8 +75,8 @@ class FolderHashing {
   }
 
  private:
-  /// Each thread has its own copy of `take_file`, which returns false if it has none for those
-  /// lanes now.
+  /// `take_file` tries to start one more file in a thread's lanes, and returns whether it found
+  /// one. Each thread has its own copy of it.
   void run_threads(std::size_t useful_threads, const std::function<bool(FileLanes&)>& take_file) {
     if (useful_threads == 0) return;
     const std::size_t threads = std::min<std::size_t>(threads_, useful_threads);
@@ -116,6 +116,10 @@ class FolderHashing {
 
 }  // namespace
 
+unsigned FileHashing::usable_threads() const {
+  return os::affordable_threads(threads.value_or(os::usable_processors()));
+}
+
 void hash_files(FolderListing& listing, const FileHashing& hashing,
                 std::atomic<std::uint64_t>& bytes_read) {
   FolderHashing work(listing, hashing, bytes_read);
@@ -123,10 +127,16 @@ void hash_files(FolderListing& listing, const FileHashing& hashing,
 }
 
 Digest hash_file(const std::string& path) {
-  ByteInput input(os::open_listed_file(path));
+  ByteInput input(os::open_listed_file(path, /*follows_links=*/true));
   sha256::Stream stream = sha256::start_stream();
   input.read_unchanged(
       [&] { input.stream().read_count(UINT64_MAX, [&](Bytes piece) { stream.update(piece); }); });
+  return stream.finish();
+}
+
+Digest hash_link(const std::string& path) {
+  sha256::Stream stream = sha256::start_stream();
+  stream.update(bytes_of(os::link_text(path)));
   return stream.finish();
 }
 

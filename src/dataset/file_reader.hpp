@@ -12,7 +12,7 @@
 
 namespace vkmr {
 
-/// One for each of 16 lanes stays in a core's own cache.
+/// Small enough that the pieces of 16 lanes stay in one core's cache.
 inline constexpr std::size_t kFilePieceSize = 64 * kKiB;
 
 /// One file of a listing, read in pieces.
@@ -27,17 +27,17 @@ class FileReader {
     offset_ = 0;
     pending_ = {};
     at_place(path(), [&] {
-      const auto version = file_.emplace(os::open_listed_file(whole_path_)).version();
-      if (!version) throw InputError("it is no longer a regular file");
-      version_ = *version;
-      os::wait_for_next_tick(version_);
-      listing_.check_older(version_.changed);
+      const os::EntryStatus status =
+          os::status_of(file_.emplace(os::open_listed_file(whole_path_, entry.is_followed_link)));
+      if (status.kind != os::EntryKind::file) throw InputError("it is no longer a regular file");
+      version_ = status.version;
+      listing_.note_status(entry, status);
     });
   }
 
   void close() { file_.reset(); }
 
-  /// The bytes that come next: less than a block of SHA-256 only at the end.
+  /// The bytes that come next. They are fewer than a block of SHA-256 only at the end of the file.
   Bytes peek() {
     if (pending_.empty() && file_) at_place(path(), [&] { read_piece(); });
     return pending_;
@@ -57,9 +57,8 @@ class FileReader {
   void read_piece() {
     pending_ = {buffer_.data(), file_->read_at(offset_, {buffer_.data(), kFilePieceSize})};
     offset_ += pending_.size();
-    // One that grows for ever would never end.
-    if (pending_.size() < kFilePieceSize || offset_ > version_.size)
-      check_file_unchanged(*file_, version_);
+    // The listing finds any change in the end, but a file that keeps growing would have no end.
+    if (offset_ > version_.size) check_file_unchanged(*file_, version_);
     if (pending_.size() < kFilePieceSize) close();
   }
 

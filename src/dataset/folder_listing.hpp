@@ -1,73 +1,112 @@
 #pragma once
 
+#include <cstdint>
 #include <deque>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
 #include "base/mutex.hpp"
+#include "dataset/own_outputs.hpp"
 #include "hash/digest.hpp"
 #include "os/folder.hpp"
+#include "spec/spec.hpp"
 
 namespace vkmr {
 
-/// A regular file or a folder.
+/// A folder, or something in it that gets a record: a regular file or a recorded link.
 struct FolderEntry {
-  /// That of a folder ends in a slash, which gives it its place in the order. The root's is empty.
+  /// A folder's name ends in a slash, so that sorting names sorts whole paths. The root's is empty.
   std::string_view name;
+  /// For a link that is followed, the kind of its target.
+  os::EntryKind kind = os::EntryKind::folder;
+  bool is_followed_link = false;
+  /// The SHA-256 of a file once it is hashed, or of a link's text.
+  Digest digest{};
+
   const FolderEntry* folder = nullptr;
-  // Set once a folder is listed.
   const FolderEntry* next = nullptr;
   const FolderEntry* first_child = nullptr;
-  /// The SHA-256 of a file, once it is hashed.
-  Digest digest{};
+
+  // What the file system said just before the entry was read.
+  os::FileId id{};
+  /// A fingerprint of its size and times, or 0 if it was not read.
+  std::uint64_t stamp = 0;
 
   /// Appends the path below the root, with slashes.
   void append_path(std::string& out) const;
 };
 
-/// The regular files in a folder and below it. Several threads find them, and can work on them at
-/// once, in any order. Afterwards they stand in the order of the bytes of their paths.
+/// The files in a folder and below it. Several threads list folders and take files at once, in any
+/// order. Afterwards the files can be visited in the byte order of their paths.
+///
+/// No system shows a whole folder at one instant. So the status of each entry is noted before it is
+/// read, and is asked for again once all have been read. If none has changed, all were as they were
+/// read at the instant between those two passes.
 class FolderListing {
  public:
   /// The path of a link or a special file.
   using LeftOut = std::pair<std::string, os::EntryKind>;
 
   /// Lists nothing yet.
-  explicit FolderListing(const std::string& root);
+  FolderListing(const std::string& root, Links links, OwnOutputs outputs);
 
   /// With a slash at its end.
   [[nodiscard]] const std::string& root() const { return root_; }
 
-  /// Some files that no other call gets. This thread may list folders for that. None at the end,
-  /// and unless it `may_wait`, none while the rest is still to come from other threads. Throws
-  /// InputError with the path of a folder.
+  /// Returns some regular files that no other call gets, and may list folders to find them. The
+  /// result is empty at the end. Without `may_wait` it is also empty while only other threads can
+  /// find more. Throws InputError with a path.
   std::vector<FolderEntry*> take_files(bool may_wait);
+
+  /// Takes all files, for a caller that will not read them.
+  void skip_files();
 
   /// Ends take_files() on all threads.
   void cancel();
 
-  /// Throws InputError if that time of a change lies between the start of the listing and now.
-  /// What passes is part of the folder as it was at that start.
-  void check_older(std::int64_t changed) const;
+  /// Call this before reading the entry. Throws InputError if it is the run's own output.
+  void note_status(FolderEntry& entry, const os::EntryStatus& status) const;
 
-  // Once all files are taken. Null stands for the place before the first file and after the last.
+  // The rest needs all files to have been taken.
+
+  /// The second pass. Throws InputError with the path of an entry that has changed.
+  void check_unchanged(unsigned threads);
+  /// Null stands for the place before the first file and after the last. Recorded links count.
   [[nodiscard]] const FolderEntry* file_after(const FolderEntry* file) const;
   [[nodiscard]] std::vector<LeftOut> left_out();
 
  private:
-  /// Entries of one folder that are not yet stored, with their names one after another.
+  /// Entries of one folder that are not yet stored.
   struct Found {
+    /// One after another.
     std::string names;
-    std::vector<std::size_t> sizes;
+    /// Each with the size of its name.
+    std::vector<std::pair<std::size_t, FolderEntry>> entries;
   };
 
+  struct ListedFolder {
+    const FolderEntry* entry;
+    /// What scan() returned.
+    std::uint64_t contents;
+  };
+
+  /// Shows the entries of one folder with the rule for links applied, and returns a fingerprint of
+  /// them that does not depend on their order.
+  std::uint64_t scan(const std::string& path,
+                     const std::function<void(const FolderEntry&)>& on_entry) const;
   void list(FolderEntry& folder);
-  void store(const Found& found, const FolderEntry& folder, std::vector<FolderEntry*>& children);
+  void refuse_loop(const FolderEntry& folder) const;
+  void store(const Found& found, std::vector<FolderEntry*>& children);
+  void check_folder(const ListedFolder& folder) const;
+  /// `whole_path` is room to work in.
+  void check_file(const FolderEntry& file, std::string& whole_path) const;
 
   std::string root_;
-  std::int64_t started_;
+  Links links_;
+  OwnOutputs outputs_;
   FolderEntry top_;
 
   Mutex mutex_;
@@ -76,6 +115,7 @@ class FolderListing {
   std::deque<std::string> name_blocks_ VKMR_GUARDED_BY(mutex_);
   std::deque<FolderEntry> entries_ VKMR_GUARDED_BY(mutex_);
   std::vector<FolderEntry*> unlisted_ VKMR_GUARDED_BY(mutex_);
+  std::vector<ListedFolder> listed_ VKMR_GUARDED_BY(mutex_);
   std::deque<FolderEntry*> untaken_ VKMR_GUARDED_BY(mutex_);
   std::vector<LeftOut> left_out_ VKMR_GUARDED_BY(mutex_);
   unsigned being_listed_ VKMR_GUARDED_BY(mutex_) = 0;

@@ -1,10 +1,9 @@
 #include "dataset/read_dataset.hpp"
 
-#include <atomic>
 #include <utility>
 
 #include "dataset/decompress.hpp"
-#include "dataset/folder_lines.hpp"
+#include "dataset/folder_records.hpp"
 #include "dataset/joined_files.hpp"
 #include "dataset/named_input.hpp"
 
@@ -55,43 +54,17 @@ struct DatasetReader {
     observer.on_changes(names.front(), changes);
     return changes.bytes;
   }
-
-  [[nodiscard]] std::uint64_t read_folder(const std::string& name,
-                                          const std::optional<FileHashing>& hashing) const {
-    FolderListing listing(name);
-    std::atomic<std::uint64_t> bytes = 0;
-    if (hashing) {
-      observer.watch([&] { return ReadProgress{bytes}; },
-                     [&] { hash_files(listing, *hashing, bytes); });
-      look_for_own_output(name, listing);
-    } else {
-      while (!listing.take_files(/*may_wait=*/true).empty()) {
-      }
-    }
-    for (const auto& [path, kind] : listing.left_out()) observer.on_left_out(name, path, kind);
-    LineSource lines(ByteInput(folder_lines(listing)), {.exact = true});
-    consume(lines);
-    return bytes;
-  }
-
-  /// A shell has just emptied such a file, so the other files need no look.
-  void look_for_own_output(const std::string& name, const FolderListing& listing) const {
-    if (!os::File::standard_output().version()) return;
-    const Digest of_nothing =
-        parse_digest("e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855");
-    for (const FolderEntry* file = nullptr; (file = listing.file_after(file)) != nullptr;) {
-      if (file->digest != of_nothing) continue;
-      std::string path;
-      file->append_path(path);
-      if (!os::size_of_separate_file(listing.root() + path)) observer.on_own_output(name, path);
-    }
-  }
 };
+
+/// A name as messages should get it. A folder named `-` is not standard input.
+std::string place_of(const std::string& name, const Spec& spec) {
+  return spec.lists_folders && name == kStandardInput ? "./-" : name;
+}
 
 }  // namespace
 
 std::string display_name(const Dataset& dataset) {
-  const std::string first = display_name(dataset.names.front());
+  const std::string first = display_name(place_of(dataset.names.front(), dataset.spec));
   return dataset.names.size() == 1 ? first
                                    : formatted("{} and {} more", first, dataset.names.size() - 1);
 }
@@ -102,9 +75,10 @@ std::uint64_t read_dataset(const Dataset& dataset, const std::optional<FileHashi
   if (dataset.spec.chunk_size && dataset.names.size() > 1) return reader.read_joined(dataset.names);
   std::uint64_t bytes = 0;
   for (const std::string& name : dataset.names) {
-    reading(name, [&] {
-      bytes +=
-          dataset.spec.lists_folders ? reader.read_folder(name, hashing) : reader.read_file(name);
+    const std::string place = place_of(name, dataset.spec);
+    reading(place, [&] {
+      bytes += dataset.spec.lists_folders ? read_folder(place, dataset, hashing, observer, consume)
+                                          : reader.read_file(name);
     });
   }
   return bytes;

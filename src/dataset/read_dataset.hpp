@@ -19,6 +19,8 @@ struct Dataset {
   /// If not null, the first name is a pipe that has been opened already, to look at its start. The
   /// first reading takes it.
   std::shared_ptr<std::optional<ByteInput>> opened;
+  /// The paths at which this run will save something. A folder must not hold any of them.
+  std::vector<std::string> outputs;
 };
 
 /// How messages name it.
@@ -31,9 +33,6 @@ class DatasetObserver {
 
   virtual void on_changes(std::string_view name, const InputChanges&) = 0;
   virtual void on_left_out(std::string_view name, std::string_view path, os::EntryKind) = 0;
-
-  /// The folder holds the file that this run is writing its output to.
-  virtual void on_own_output(std::string_view name, std::string_view path) = 0;
 
   /// Must call `work`. Meanwhile, any thread may call `progress`.
   virtual void watch(const std::function<ReadProgress()>& progress,

@@ -4,6 +4,6 @@ vkmr_library(input
           skip_records.cpp sniff.cpp streamed_record.cpp transaction.cpp
           bytes/byte_input.cpp bytes/byte_source.cpp bytes/byte_stream.cpp bytes/read_ahead.cpp
           bytes/tee.cpp bytes/utf16.cpp
-          rows/address.cpp rows/csv_reader.cpp rows/row_encoder.cpp rows/row_source.cpp
-          rows/wide_integer.cpp
+          rows/address.cpp rows/csv_reader.cpp rows/delimiter.cpp rows/row_header.cpp
+          rows/row_encoder.cpp rows/row_source.cpp rows/wide_integer.cpp
   USES vkmr_spec)

@@ -7,6 +7,7 @@
 #include "input/header.hpp"
 #include "input/line_error.hpp"
 #include "input/record_source.hpp"
+#include "input/rows/row_header.hpp"
 #include "input/rows/row_source.hpp"
 #include "job/read_block.hpp"
 
@@ -35,11 +36,11 @@ InputChanges read_input(ByteInput input, const Spec& spec, const RecordConsumer&
     std::string_view head = stream.look_ahead(kHeadSize);
     refuse_other_kinds(head, spec);
     refuse_data_in_header(head, spec);
-    if (!spec.types.empty() && has_row_in_header(head, spec))
-      throw InputError("a line that is skipped as a header is a valid row");
     if (spec.decompresses) changes.still_packed = compression_of(head);
 
-    check_header(source.skip_lines(spec.header_lines), spec);
+    if (!spec.types.empty()) source.count_outside_batches({.lines = skip_row_header(stream, spec)});
+    check_header(spec.types.empty() ? source.skip_lines(spec.header_lines) : source.tally().lines,
+                 spec);
     head = stream.look_ahead(kHeadSize);
     changes.leaves = leaf_evidence_in(head, head.size() == kHeadSize, spec);
     changes.lacks_witnesses = read_records(source, spec, consume);

@@ -7,10 +7,34 @@ namespace {
 
 constexpr std::size_t kKeySize = 20;
 
+void find_repeats(const DigestList& keys, RowLedger::Repeats& repeats) {
+  constexpr std::size_t kMostNamed = 10;
+  const auto place_in = [](const Digest& key) {
+    return RowLedger::Place{load_big_endian(&key[kKeySize]), big_endian_number(Bytes(key).last(8))};
+  };
+  sort_digests(keys.all());
+  const Digest* first = nullptr;
+  for (const Digest& key : keys.all()) {
+    if (first == nullptr || std::memcmp(first->data(), key.data(), kKeySize) != 0) {
+      first = &key;
+      continue;
+    }
+    ++repeats.count;
+    repeats.earliest.emplace(place_in(key), place_in(*first));
+    if (repeats.earliest.size() > kMostNamed) repeats.earliest.erase(std::prev(repeats.earliest.end()));
+  }
+}
+
 }  // namespace
 
 RowLedger::RowLedger(std::string_view types, std::uint64_t first_index)
-    : types_(types), first_index_(first_index), totals_(types_.columns().size()) {}
+    : types_(types), first_index_(first_index), totals_(types_.columns().size()) {
+  for (std::size_t i = 0; i < types_.columns().size(); ++i) {
+    if (types_.columns()[i].is_address()) repeats_.push_back({i});
+  }
+  if (repeats_.empty()) repeats_.emplace_back();
+  keys_.resize(repeats_.size());
+}
 
 void RowLedger::seek_address(const AbiWord& address) {
   if (!starts_with_address())
@@ -31,14 +55,16 @@ void RowLedger::add(const Row& row, std::size_t part) {
   if (sought_ == row.words.front()) found_.push_back(first_index_ + size_);
   if (++size_ > kMostCompared) return;
 
-  const Digest whole =
-      starts_with_address() ? row.words.front() : rfc6962_scheme().leaf(row.record);
   Digest key;
-  std::copy(whole.end() - kKeySize, whole.end(), key.begin());
   store_big_endian(static_cast<std::uint32_t>(part), &key[kKeySize]);
   store_big_endian(static_cast<std::uint32_t>(row.line >> 32), &key[kKeySize + 4]);
   store_big_endian(static_cast<std::uint32_t>(row.line), &key[kKeySize + 8]);
-  keys_.push_back(key);
+  for (std::size_t i = 0; i < repeats_.size(); ++i) {
+    const std::optional<std::size_t> column = repeats_[i].column;
+    const Digest whole = column ? row.words[*column] : rfc6962_scheme().leaf(row.record);
+    std::copy(whole.end() - kKeySize, whole.end(), key.begin());
+    keys_[i].push_back(key);
+  }
 }
 
 std::vector<std::optional<std::string>> RowLedger::totals() const {
@@ -49,23 +75,10 @@ std::vector<std::optional<std::string>> RowLedger::totals() const {
   return texts;
 }
 
-const RowLedger::Repeats& RowLedger::repeats() {
-  constexpr std::size_t kMostNamed = 10;
-  const auto place_in = [](const Digest& key) {
-    return Place{load_big_endian(&key[kKeySize]), big_endian_number(Bytes(key).last(8))};
-  };
-  const DigestList keys = std::exchange(keys_, {});
-  sort_digests(keys.all());
-  const Digest* first = nullptr;
-  for (const Digest& key : keys.all()) {
-    if (first == nullptr || std::memcmp(first->data(), key.data(), kKeySize) != 0) {
-      first = &key;
-      continue;
-    }
-    ++repeats_.count;
-    repeats_.earliest.emplace(place_in(key), place_in(*first));
-    if (repeats_.earliest.size() > kMostNamed)
-      repeats_.earliest.erase(std::prev(repeats_.earliest.end()));
+const std::vector<RowLedger::Repeats>& RowLedger::repeats() {
+  for (std::size_t i = 0; i < repeats_.size(); ++i) {
+    find_repeats(std::exchange(keys_[i], {}), repeats_[i]);
+    repeats_[i].is_partial = size_ > kMostCompared;
   }
   return repeats_;
 }

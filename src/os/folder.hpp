@@ -13,24 +13,48 @@ namespace vkmr::os {
 
 enum class EntryKind { missing, file, folder, link, special };
 
-/// What is at the path. A link is followed only with `follows_links`.
-EntryKind kind_at(const std::string& path, bool follows_links = true);
+/// The same for all names of one file or folder.
+enum class FileId : std::uint64_t {};
 
-/// Shows every entry but `.` and `..`, in any order. Returns when the folder last changed, as
-/// FileVersion::changed.
-std::int64_t list_folder(const std::string& path,
-                         const std::function<void(std::string_view name, EntryKind)>& on_entry);
+/// Files on one volume never share an id, and those on two do so only by a chance of 2^-64.
+constexpr FileId file_id(std::uint64_t volume, std::uint64_t number) {
+  return FileId{volume * 0x9e3779b97f4a7c15 + number};
+}
 
-/// For a regular file of a listing. If it has since become a link or a named pipe, this neither
-/// follows that nor waits for it.
-File open_listed_file(const std::string& path);
+struct EntryStatus {
+  EntryKind kind = EntryKind::missing;
+  FileId id{};
+  FileVersion version;
+};
 
-/// For a thread that only opens and closes files of its own. Where the system can, it gets its own
-/// table of them, so that such threads do not wait for one lock.
+EntryStatus status_at(const std::string& path, bool follows_links = true);
+/// A closed standard stream is `missing`.
+EntryStatus status_of(const File& file);
+
+inline EntryKind kind_at(const std::string& path, bool follows_links = true) {
+  return status_at(path, follows_links).kind;
+}
+
+/// Whether the file system at `path` may make up new ids, and new times for folders, whenever the
+/// system has dropped them from its cache. FAT does so, and many in FUSE, such as gcsfuse.
+bool makes_up_statuses(const std::string& path);
+
+/// The folder that has the last name of the path.
+std::string folder_of(const std::string& path);
+
+/// Shows every entry but `.` and `..`, in any order.
+void list_folder(const std::string& path,
+                 const std::function<void(std::string_view name, EntryKind)>& on_entry);
+
+/// What a symbolic link says, with forward slashes on every system.
+std::string link_text(const std::string& path);
+
+/// Opens what was listed as a regular file. If it has since become a named pipe, this does not wait.
+File open_listed_file(const std::string& path, bool follows_links);
+
+/// Gives this thread its own table of open files, where the system can, so that threads that open
+/// many do not wait for one lock. It can then no longer share the files that it opens.
 void keep_files_to_this_thread();
-
-/// The present, as FileVersion::changed.
-std::int64_t file_time_now();
 
 /// The limit of `ulimit -n`.
 std::uint64_t most_open_files();

@@ -3,7 +3,11 @@
 #include <sched.h>
 #include <sys/stat.h>
 
-#include <ctime>
+#ifdef __linux__
+#include <sys/vfs.h>
+#endif
+
+#include <filesystem>
 #include <memory>
 
 #include "os/folder.hpp"
@@ -27,21 +31,47 @@ EntryKind kind_of_entry(const std::string& folder, const dirent& entry) {
   }
 }
 
-}  // namespace
-
-EntryKind kind_at(const std::string& path, bool follows_links) {
-  struct stat status {};
-  if ((follows_links ? ::stat(path.c_str(), &status) : ::lstat(path.c_str(), &status)) != 0) {
-    if (errno == ENOENT) return EntryKind::missing;
-    fail("open");
-  }
-  if (S_ISREG(status.st_mode)) return EntryKind::file;
-  if (S_ISDIR(status.st_mode)) return EntryKind::folder;
-  return S_ISLNK(status.st_mode) ? EntryKind::link : EntryKind::special;
+EntryStatus status_in(const struct stat& status) {
+  const EntryKind kind = S_ISREG(status.st_mode)   ? EntryKind::file
+                         : S_ISDIR(status.st_mode) ? EntryKind::folder
+                         : S_ISLNK(status.st_mode) ? EntryKind::link
+                                                   : EntryKind::special;
+  return {kind, file_id(static_cast<std::uint64_t>(status.st_dev), status.st_ino), version_in(status)};
 }
 
-std::int64_t list_folder(const std::string& path,
-                         const std::function<void(std::string_view, EntryKind)>& on_entry) {
+}  // namespace
+
+EntryStatus status_at(const std::string& path, bool follows_links) {
+  struct stat status {};
+  if ((follows_links ? ::stat(path.c_str(), &status) : ::lstat(path.c_str(), &status)) == 0)
+    return status_in(status);
+  if (errno != ENOENT) fail("open");
+  return {};
+}
+
+EntryStatus status_of(const File& file) {
+  struct stat status {};
+  if (::fstat(descriptor_of(file), &status) == 0) return status_in(status);
+  if (errno != EBADF) fail("read");
+  return {};
+}
+
+bool makes_up_statuses([[maybe_unused]] const std::string& path) {
+#ifdef __linux__
+  struct statfs volume {};
+  if (::statfs(path.c_str(), &volume) != 0) return false;
+  // FUSE, FAT, exFAT, CIFS, SMB2 and sysfs.
+  for (const std::uint32_t type : {0x65735546U, 0x4d44U, 0x2011bab0U, 0xff534d42U, 0xfe534d42U, 0x62656572U}) {
+    if (static_cast<std::uint32_t>(volume.f_type) == type) return true;
+  }
+#endif
+  return false;
+}
+
+std::string folder_of(const std::string& path) { return path.substr(0, path.rfind('/') + 1) + '.'; }
+
+void list_folder(const std::string& path,
+                 const std::function<void(std::string_view, EntryKind)>& on_entry) {
   const auto close = [](DIR* opened) { ::closedir(opened); };
   const std::unique_ptr<DIR, decltype(close)> folder(::opendir(path.c_str()), close);
   if (!folder) fail("open");
@@ -53,13 +83,19 @@ std::int64_t list_folder(const std::string& path,
     const std::string_view name = static_cast<const char*>(entry->d_name);
     if (name != "." && name != "..") on_entry(name, kind_of_entry(path, *entry));
   }
-  struct stat status {};
-  if (errno != 0 || ::fstat(::dirfd(folder.get()), &status) != 0) fail("read");
-  return version_in(status).changed;
+  if (errno != 0) fail("read");
 }
 
-File open_listed_file(const std::string& path) {
-  std::optional<File> file = try_open(path, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY);
+std::string link_text(const std::string& path) {
+  std::error_code error;
+  std::string text = std::filesystem::read_symlink(path, error);
+  if (error) fail("read", error.value());
+  return text;
+}
+
+File open_listed_file(const std::string& path, bool follows_links) {
+  std::optional<File> file =
+      try_open(path, O_RDONLY | O_NONBLOCK | O_NOCTTY | (follows_links ? 0 : O_NOFOLLOW));
   if (!file) fail("open");
   return std::move(*file);
 }
@@ -68,12 +104,6 @@ void keep_files_to_this_thread() {
 #ifdef CLONE_FILES
   ::unshare(CLONE_FILES);  // A refusal, as in a container, only costs time.
 #endif
-}
-
-std::int64_t file_time_now() {
-  timespec now{};
-  ::clock_gettime(CLOCK_REALTIME, &now);
-  return nanoseconds_of(now);
 }
 
 std::uint64_t most_open_files() { return limit_on(RLIMIT_NOFILE); }

@@ -1,7 +1,12 @@
+#include <algorithm>
 #include <memory>
 
+#include "base/error.hpp"
 #include "os/folder.hpp"
 #include "os/win32.hpp"
+
+// This needs windows.h before it.
+#include <winioctl.h>
 
 namespace vkmr::os {
 namespace {
@@ -18,25 +23,41 @@ bool is_link(DWORD attributes, DWORD tag) {
 
 }  // namespace
 
-EntryKind kind_at(const std::string& path, bool follows_links) {
+EntryStatus status_at(const std::string& path, bool follows_links) {
   const HANDLE opened = open_handle(
       path, FILE_READ_ATTRIBUTES, OPEN_EXISTING,
       FILE_FLAG_BACKUP_SEMANTICS | (follows_links ? 0U : DWORD{FILE_FLAG_OPEN_REPARSE_POINT}));
   if (const DWORD error = ::GetLastError(); opened == INVALID_HANDLE_VALUE) {
-    if (error == ERROR_FILE_NOT_FOUND || error == ERROR_PATH_NOT_FOUND) return EntryKind::missing;
+    if (error == ERROR_FILE_NOT_FOUND || error == ERROR_PATH_NOT_FOUND) return {};
     fail("open", error);
   }
-  const File file = File::adopt(number(opened));
-  FILE_ATTRIBUTE_TAG_INFO facts{};
-  if (::GetFileType(opened) != FILE_TYPE_DISK ||
-      !::GetFileInformationByHandleEx(opened, FileAttributeTagInfo, &facts, sizeof facts)) {
-    return EntryKind::special;
-  }
-  return kind_of_attributes(facts.FileAttributes, is_link(facts.FileAttributes, facts.ReparseTag));
+  return status_of(File::adopt(number(opened)));
 }
 
-std::int64_t list_folder(const std::string& path,
-                         const std::function<void(std::string_view, EntryKind)>& on_entry) {
+EntryStatus status_of(const File& file) {
+  BY_HANDLE_FILE_INFORMATION facts{};
+  if (::GetFileType(handle(file)) != FILE_TYPE_DISK || !::GetFileInformationByHandle(handle(file), &facts))
+    return {EntryKind::special};
+  // A file system that lacks either of these leaves zeros.
+  FILE_ATTRIBUTE_TAG_INFO tag{};
+  FILE_BASIC_INFO times{};
+  ::GetFileInformationByHandleEx(handle(file), FileAttributeTagInfo, &tag, sizeof tag);
+  ::GetFileInformationByHandleEx(handle(file), FileBasicInfo, &times, sizeof times);
+  return {kind_of_attributes(facts.dwFileAttributes, is_link(tag.FileAttributes, tag.ReparseTag)),
+          file_id(facts.dwVolumeSerialNumber, std::uint64_t{facts.nFileIndexHigh} << 32 | facts.nFileIndexLow),
+          {std::uint64_t{facts.nFileSizeHigh} << 32 | facts.nFileSizeLow, ticks_of(facts.ftLastWriteTime),
+           times.ChangeTime.QuadPart, facts.nNumberOfLinks > 0}};
+}
+
+bool makes_up_statuses(const std::string& /*path*/) { return false; }
+
+std::string folder_of(const std::string& path) {
+  const std::size_t name = path.find_last_of("/\\:") + 1;
+  return name > 0 ? path.substr(0, name) : ".";
+}
+
+void list_folder(const std::string& path,
+                 const std::function<void(std::string_view, EntryKind)>& on_entry) {
   std::wstring pattern = native_path(path);
   pattern += pattern.ends_with(L'\\') ? L"*" : L"\\*";
   WIN32_FIND_DATAW entry{};
@@ -50,22 +71,32 @@ std::int64_t list_folder(const std::string& path,
                                       is_link(entry.dwFileAttributes, entry.dwReserved0)));
   } while (::FindNextFileW(first, &entry));
   if (::GetLastError() != ERROR_NO_MORE_FILES) fail("read");
-
-  WIN32_FILE_ATTRIBUTE_DATA facts{};
-  if (!::GetFileAttributesExW(native_path(path).c_str(), GetFileExInfoStandard, &facts))
-    fail("read");
-  return ticks_of(facts.ftLastWriteTime);
 }
 
-File open_listed_file(const std::string& path) { return File::open(path); }
+std::string link_text(const std::string& path) {
+  const HANDLE opened = open_handle(path, FILE_READ_ATTRIBUTES, OPEN_EXISTING,
+                                    FILE_FLAG_BACKUP_SEMANTICS | FILE_FLAG_OPEN_REPARSE_POINT);
+  if (opened == INVALID_HANDLE_VALUE) fail("open");
+  const File link = File::adopt(number(opened));
+  // A REPARSE_DATA_BUFFER, which only the headers for drivers declare, in units of 16 bits.
+  std::wstring data(MAXIMUM_REPARSE_DATA_BUFFER_SIZE / 2, L'\0');
+  DWORD size = 0;
+  if (!::DeviceIoControl(opened, FSCTL_GET_REPARSE_POINT, nullptr, 0, data.data(),
+                         MAXIMUM_REPARSE_DATA_BUFFER_SIZE, &size, nullptr))
+    fail("read");
+  const DWORD tag = DWORD{data[1]} << 16 | data[0];
+  if (tag != IO_REPARSE_TAG_SYMLINK && tag != IO_REPARSE_TAG_MOUNT_POINT)
+    throw InputError("it is neither a symbolic link nor a junction, so it has no text");
+  // Units 4 and 5 give the place and size of the target, in bytes, among the names that follow.
+  const std::size_t names = tag == IO_REPARSE_TAG_SYMLINK ? 10 : 8;
+  std::string text = to_utf8(data.substr(names + data[4] / 2U, data[5] / 2U));
+  std::replace(text.begin(), text.end(), '\\', '/');
+  return text;
+}
+
+File open_listed_file(const std::string& path, bool /*follows_links*/) { return File::open(path); }
 
 void keep_files_to_this_thread() {}
-
-std::int64_t file_time_now() {
-  FILETIME now{};
-  ::GetSystemTimePreciseAsFileTime(&now);
-  return ticks_of(now);
-}
 
 std::uint64_t most_open_files() { return UINT64_MAX; }
 

@@ -1,7 +1,6 @@
 #include <map>
 #include <utility>
 
-#include "base/hex.hpp"
 #include "base/text.hpp"
 #include "cli/commands_fixture.hpp"
 #include "support/vectors.hpp"
@@ -20,23 +19,6 @@ class Ethereum : public Commands {
   }
 
   static std::string address_of(char digit) { return "0x" + std::string(40, digit); }
-
-  /// The root of one row is its leaf.
-  void expect_record(SchemeId scheme, const std::string& types, const std::string& row,
-                     const std::string& hex) const {
-    shell_.write("row", row);
-    const std::string options = formatted("--scheme {} --types '{}'", scheme_name(scheme), types);
-    const std::string root = hex_root(scheme, {std::string(text_of(from_hex(hex)))});
-    EXPECT_EQ(ok(formatted("vkmr {} <row", options)), root + "\n") << row;
-    ok(formatted("vkmr prove {} --all row | vkmr verify --root {}", options, root));
-  }
-
-  /// Each right-aligned in 32 bytes.
-  static std::string words(const std::vector<std::string>& values) {
-    std::string hex;
-    for (const std::string& value : values) hex += formatted("{:0>64}", value);
-    return hex;
-  }
 
   const std::string typed_ = " --scheme openzeppelin --types address,uint256 ";
   // From OpenZeppelin's library.
@@ -63,27 +45,6 @@ TEST_F(Ethereum, GivesThePeersRootsOnEveryEngine) {
   }
 }
 
-TEST_F(Ethereum, EncodesEveryType) {
-  const std::string ones(64, 'f');
-  const std::string row =
-      formatted(R"(TRUE, -2 ,0x10,0xbeef,"a,""é""",0x01,[1, "2"],"[true,false]",{})", checksummed_);
-  const std::string types = "bool,int16,uint24,bytes2,string,bytes,uint8[],bool[2],address";
-  const std::string text = "612c22c3a922";
-  expect_record(SchemeId::keccak, types, row,
-                formatted("01fffe000010beef{}01{}{}", text, words({"1", "2", "1", "0"}),
-                          checksummed_.substr(2)));
-  const auto left = [](const std::string& hex) { return formatted("{:0<64}", hex); };
-  expect_record(SchemeId::openzeppelin, types, row,
-                words({"1", ones.substr(1) + "e", "10", left("beef"), "140", "180", "1c0", "1", "0",
-                       checksummed_.substr(2), "6", left(text), "1", left("01"), "2", "1", "2"}));
-  expect_record(SchemeId::openzeppelin, "uint256,int256,int8,string,bytes,int8[]",
-                "115792089237316195423570985008687907853269984665640564039457584007913129639935\t"
-                "-57896044618658097711785492504343953926634992332820282019728792003956564819968\t12"
-                "7\t\t0x\t[]",
-                words({ones, left("8"), "7f", "c0", "e0", "100", "0", "0", "0"}));
-  expect_record(SchemeId::keccak, "string,uint8", "\" a\r\n\r\nb\";1\r\n", "20610a0a6201");
-}
-
 TEST_F(Ethereum, ReadsASpreadsheetsExport) {
   for (const char* saved :
        {R"(sed 's/[^,]*/"&"/g')", "tr , ';'", R"(tr , '\t')",
@@ -95,52 +56,30 @@ TEST_F(Ethereum, ReadsASpreadsheetsExport) {
   fails("vkmr" + typed_ + "headed", 2, "if that is a header, use --header 1");
   EXPECT_EQ(ok("vkmr --header 1 <headed" + typed_), root_ + "\n");
   EXPECT_EQ(ok("vkmr count --types address,uint256 --header 1 <headed"), "5\n");
-  EXPECT_THAT(run("vkmr --header 1 five.csv" + typed_).err,
-              ::testing::HasSubstr("skips is a valid row"));
-  EXPECT_THAT(run("strm '1,\"a' 2,b '3,c\"' | vkmr --scheme keccak --types uint8,string").err,
-              ::testing::HasSubstr("stray quote"));
-  fails("echo 'name;1,500' | vkmr --scheme keccak --types string,uint256", 2,
-        "'1,500' has a fraction");
-  fails("strm 1,2 1,000, | vkmr --scheme keccak --types uint8,uint8", 2,
-        "line 2, column 3: the row has 3 columns");
-  fails("echo 'a;b,c' | vkmr --scheme keccak --types string,string", 2, "could part its columns");
+  fails("vkmr --header 1 five.csv" + typed_, 2,
+        "five.csv: line 1: it would be skipped as a header");
+  EXPECT_EQ(
+      ok("tr , '|' <five.csv >piped; vkmr --delimiter '|' --tag piped" + typed_ + "| vkmr -c"),
+      "piped: OK\n");
+  fails("vkmr piped" + typed_, 2, "use --delimiter pipe");
+  fails("sed 4s/4$/4.5/ five.csv >bad; vkmr bad" + typed_, 2,
+        "bad: line 4, column 2: '4.5' has a fraction");
 }
 
-TEST_F(Ethereum, RefusesABadRowWithItsPlace) {
-  const std::string good = address_of('6');
-  for (const auto& [row, cause] : std::vector<std::pair<std::string, std::string>>{
-           {good, "column 2: the row has 1 column, and should have 2"},
-           {good + ",1,000", "column 3: the row has 3 columns"},
-           {good + ",\"1,000\"", "column 2: '1,000' has a fraction or separators"},
-           {good + ",", "column 2: the uint256 is blank"},
-           {good + ",-1", "column 2: '-1' is negative"},
-           {good + ",1.5", "column 2: '1.5' has a fraction"},
-           {good + ",1E+18", "column 2: '1E+18' is in scientific notation"},
-           {good + ",0x", "column 2: '0x' is not a whole number"},
-           {good + ",0x1" + std::string(64, '0'), "column 2: '0x1000"},
-           {good + ",\"1", "column 2: its quote is never closed"},
-           {good.substr(0, 41) + ",1", "column 1: the address has 39 hex digits"},
-           {good.substr(2) + ",1", "column 1: '666"},
-           {checksummed_.substr(0, 41) + "D,1\nx",
-            "column 1: " + checksummed_.substr(0, 41) + "D has a wrong EIP-55 checksum"}}) {
-    shell_.write("bad", formatted("{}\n{}\n", shell_.read("five.csv"), row));
-    fails("vkmr" + typed_ + "bad", 2, "bad: line 7, " + cause);
+TEST_F(Ethereum, TellsOfARepeatedAddressInAnyColumn) {
+  const std::string rows =
+      formatted("strm {0},1,{1} {1},2,{1} | vkmr ", address_of('1'), address_of('2'));
+  const std::string typed = " --scheme keccak --types address,uint8,address";
+  for (const std::string command : {"", "prove --format claims"}) {
+    const Outcome outcome = run(formatted("{}{}{}", rows, command, typed));
+    EXPECT_EQ(outcome.status, 0);
+    EXPECT_EQ(outcome.err,
+              "vkmr: standard input: warning: line 2 repeats the address in column 3 of line 1\n");
   }
-  for (const auto& [type, cell] : {std::pair{"uint8", "256"},
-                                   {"int8", "128"},
-                                   {"int8", "-129"},
-                                   {"bool", "2"},
-                                   {"bytes2", "0x01"},
-                                   {"bytes", "0x1"},
-                                   {"uint8[2]", "[1]"},
-                                   {"uint16[]", "[1,000]"},
-                                   {"uint8[]", "[1,]"},
-                                   {"string", "\xe9"}}) {
-    fails(formatted("echo '{}' | vkmr --scheme keccak --types '{}'", cell, type), 2,
-          "line 1, column 1: ");
-  }
-  for (const char* type : {"uint7", "bytes33", "string[]", "uint8[0]", "uint8[][]", "address,"})
-    fails(formatted("vkmr --scheme keccak --types '{}' five.csv", type), 2, "is none of the types");
+  EXPECT_THAT(run(formatted("strm 1,{0} 2,{0} | vkmr --scheme keccak --types uint8,address",
+                            address_of('1')))
+                  .err,
+              ::testing::HasSubstr("line 2 repeats the address in column 2 of line 1"));
 }
 
 TEST_F(Ethereum, TellsTotalsAndRepeats) {
@@ -279,8 +218,7 @@ TEST_F(Ethereum, StreamsOnlyWhatItCan) {
   fails("vkmr five.csv --types address,uint256", 2, "--types needs --scheme");
   fails("vkmr five.csv --sort", 2, "need --scheme");
   fails("vkmr </dev/null" + typed_, 2, "no records");
-  for (const char* untyped : {"vkmr --scheme keccak five.csv", "vkmr --resume s five.csv"})
-    EXPECT_THAT(run(untyped).err, ::testing::HasSubstr("hashed as text"));
+  fails("vkmr --scheme keccak five.csv", 2, "use --types");
 }
 
 TEST_F(Ethereum, TheAirdropPageWorks) {

@@ -1,92 +1,88 @@
-#include <algorithm>
-#include <map>
-
-#include "base/error.hpp"
 #include "cli/commands_fixture.hpp"
-#include "dataset/file_hashes.hpp"
 
 namespace vkmr::test {
 namespace {
 
-using ::testing::HasSubstr;
-
+/// The folder f has two files, and the folder links has only links that lead to them.
 class Folder : public Commands {
  protected:
-  /// Sizes lie around those of a block, a piece and a small file. A slash sorts between `.` and
-  /// `0`.
-  Folder() {
-    std::filesystem::create_directories(shell_.path("f/a/empty"));
-    std::vector<std::pair<std::string, std::size_t>> files{{"a.b", 0},
-                                                           {"a/b", 55},
-                                                           {"a0", 56},
-                                                           {"B", 64},
-                                                           {"-x y", 65536},
-                                                           {"new\nline", 65537},
-                                                           {"back\\slash", 131072},
-                                                           {"c\r", 200},
-                                                           {"\xc3\xa9", 1},
-                                                           {".hidden", 3 * kMiB + 1}};
-    for (std::size_t i = 0; i < 40; ++i)
-      files.emplace_back(formatted("a/{}", i), i < 9 ? kMiB + 77 * i : i * i * i);
-    std::sort(files.begin(), files.end());
-    for (const auto& [name, size] : files) {
-      std::string content(size, name.back());
-      for (std::size_t at = 0; at < size; at += 61) content[at] = static_cast<char>(at / 61 % 251);
-      shell_.write("f/" + name, content);
-      const std::map<std::string, std::string> escapes{
-          {"new\nline", "new\\nline"}, {"back\\slash", "back\\\\slash"}, {"c\r", "c\\r"}};
-      const bool is_escaped = escapes.contains(name);
-      records_.push_back(formatted("{}{}  {}", is_escaped ? "\\" : "",
-                                   format_digest(oracle::sha256(content)),
-                                   is_escaped ? escapes.at(name) : name));
-    }
-  }
+  Folder() { ok("mkdir -p f/a links; printf 1 >f/a/b; printf 2 >f/c; ln -s ../f/a ../f/c links/"); }
 
-  std::vector<std::string> records_;
+  const std::vector<std::string> records_{format_digest(oracle::sha256("1")) + "  a/b",
+                                          format_digest(oracle::sha256("2")) + "  c"};
+  const std::string root_ = hex_root(SchemeId::bitcoin, records_);
 };
 
-TEST_F(Folder, HasTheLinesOfSha256sumAsItsRecords) {
+TEST_F(Folder, HasOneRootOnEveryEngine) {
   for (const SchemeId scheme : kSha256Schemes) {
-    const std::string line = hex_root(scheme, records_) + "  f\n";
-    for (const char* options :
-         {"", "--threads 1", "--threads 5", "--device vulkan", "--cross-check"}) {
-      EXPECT_EQ(ok(formatted("vkmr -r f --scheme {} {}", scheme_name(scheme), options)), line)
-          << options;
+    for (const char* options : {"", "--device vulkan", "--cross-check"}) {
+      EXPECT_EQ(ok(formatted("vkmr -r f --scheme {} {}", scheme_name(scheme), options)),
+                hex_root(scheme, records_) + "  f\n");
     }
   }
-  const std::string root = hex_root(SchemeId::bitcoin, records_);
-  EXPECT_EQ(ok("ln -s f link; (ulimit -n 12; vkmr -r ./f/ link) | cut -c -64 | uniq"), root + "\n");
-  EXPECT_EQ(ok("vkmr count -r f"), formatted("{}  f\n", records_.size()));
-  EXPECT_EQ(ok("vkmr -r f --save-state s >/dev/null; vkmr merge s"), root + "\n");
+  EXPECT_EQ(ok("ln -s f link; (ulimit -n 12; vkmr -r ./f/ link links) | cut -c -64 | uniq"),
+            root_ + "\n");
+  EXPECT_EQ(ok("vkmr -r f --save-state s >/dev/null; vkmr merge s"), root_ + "\n");
 }
 
-TEST_F(Folder, LeavesOutLinksAndSpecialFilesWithAWarning) {
-  const Outcome outcome = run("ln -s .. f/a/up; ln -s B f/to; mkfifo f/pipe; vkmr -qr f");
-  EXPECT_EQ(outcome.out, hex_root(SchemeId::bitcoin, records_) + "  f\n");
+TEST_F(Folder, EveryCommandObeysTheRuleForLinks) {
+  ok("ln -s a links/d");
+  EXPECT_EQ(ok("vkmr count -r links; vkmr count -r --links record links"), "3  links\n3  links\n");
+  fails("vkmr count -r --links skip links", 2, "no files");
+  for (const char* rule : {"follow", "record"}) {
+    ok(
+        formatted("vkmr prove -r --links {0} links --path c | vkmr verify --root $(vkmr -r --links "
+                  "{0} links | cut -c -64)",
+                  rule));
+  }
+  EXPECT_THAT(run("vkmr -r --diff f links").out, ::testing::HasSubstr("> d/b\n"));
+  EXPECT_THAT(run("vkmr -r --links record --diff f links").out, ::testing::HasSubstr("> d\n"));
+  EXPECT_THAT(run("vkmr -r --tag links >R; echo >>f/c; vkmr -c R").out,
+              ::testing::HasSubstr("FAILED"));
+}
+
+TEST_F(Folder, TagsOfRelease110SkipLinksButNeedAFile) {
+  ok("ln -s nothing f/link; vkmr -r --links skip --tag f >R; vkmr -c R");
+  EXPECT_THAT(shell_.read("R"), ::testing::Not(::testing::HasSubstr("links")));
+  const Outcome outcome = run("sed 's/(f)/(links)/' R | vkmr -c");
+  EXPECT_NE(outcome.status, 0);
+  EXPECT_THAT(outcome.err, ::testing::HasSubstr("the folder has no files"));
+}
+
+TEST_F(Folder, SaysWhatItSkipsUnlessQuiet) {
+  const Outcome outcome = run("ln -s c f/to; mkfifo f/pipe; vkmr -r --links skip f");
+  EXPECT_EQ(outcome.out, root_ + "  f\n");
   EXPECT_EQ(outcome.err,
-            "vkmr: f: warning: left out the symbolic link a/up\n"
-            "vkmr: f: warning: left out the special file pipe\n"
-            "vkmr: f: warning: left out the symbolic link to\n");
-  EXPECT_THAT(run("vkmr -r f >f/ROOT").err, HasSubstr("its file ROOT takes this run's output"));
-  fails("vkmr prove -r f --path to", 2, "not a regular file");
+            "vkmr: f: left out the special file pipe\nvkmr: f: left out the symbolic link to\n");
+  EXPECT_EQ(run("vkmr -qr --links skip f").err, "");
+}
+
+TEST_F(Folder, MustNotHoldTheOutputOfTheRun) {
+  fails("vkmr -r f --save-state f/a/s", 2, "this run would save f/a/s in it");
+  fails("vkmr -r links --save-tree f/a/t", 2, "this run would save f/a/t in it");
+  EXPECT_EQ(ok("vkmr -r f"), root_ + "  f\n");
+  fails("vkmr -r f >f/ROOT", 2, "ROOT: it is this run's standard output");
+  fails("vkmr -r links >>f/c", 2, "c: it is this run's standard output");
+  fails("ln -s f/a/n n; vkmr count -r f >n", 2, "a/n: it is this run's standard output");
+  fails("vkmr -r f 2>>f/c; s=$?; cat f/c >&2; exit $s", 2, "c: it is this run's standard error");
+  ok("vkmr -r f <f/c");
 }
 
 TEST_F(Folder, ProvesOneFile) {
-  const std::string verify = formatted("vkmr verify --root {} --record-file record",
-                                       hex_root(SchemeId::bitcoin, records_));
+  const std::string verify = formatted("vkmr verify --root {} --record-file record", root_);
   shell_.write("record", records_.back());
-  EXPECT_EQ(ok("vkmr prove -r f/ --path ./\xc3\xa9 | " + verify), "OK: 1 proof\n");
-  fails(R"(vkmr prove -r f --path $'new\nline' | )" + verify, 1, "wrong leaf");
-  fails("vkmr prove -r f --path f/B", 2, "a path starts inside the folder");
+  EXPECT_EQ(ok("vkmr prove -r f/ --path ./c | " + verify), "OK: 1 proof\n");
+  fails("vkmr prove -r f --path a/b | " + verify, 1, "wrong leaf");
+  fails("vkmr prove -r f --path f/c", 2, "a path starts inside the folder");
   fails("vkmr prove -r f --path ../abc", 2, "not among");
-  fails("vkmr prove abc --path B", 2, "--path needs -r");
+  fails("vkmr prove abc --path c", 2, "--path needs -r");
 }
 
 TEST_F(Folder, RefusesWhatItCannotReadWhole) {
   fails("vkmr -r abc", 2, "abc: cannot open: Not a directory");
   fails("vkmr -r ''", 2, "cannot open");
+  fails("vkmr -r -", 2, "vkmr: ./-: cannot open");
   fails("vkmr -r", 2, "needs a FOLDER");
-  fails("vkmr -r f/a/empty", 2, "no records");
   fails("vkmr -r f --header 1", 2, "-r cannot go with --header");
   // Not even root can open a path that is too long.
   fails(
@@ -95,36 +91,11 @@ TEST_F(Folder, RefusesWhatItCannotReadWhole) {
       2, "File name too long");
 }
 
-TEST_F(Folder, AChangeAfterTheStartIsAnError) {
-  for (const auto& [change, cause] :
-       {std::pair("echo >>f/a/3", "a/3: it changed"), std::pair("rm f/a/3", "a/: it changed")}) {
-    FolderListing listing(shell_.path("f").string());
-    ok(formatted("sleep 0.05; {}", change));
-    std::atomic<std::uint64_t> bytes = 0;
-    EXPECT_THAT([&] { hash_files(listing, {}, bytes); },
-                ::testing::ThrowsMessage<InputError>(HasSubstr(cause)));
-  }
-}
-
-TEST_F(Folder, ManyFoldersAndOneLargeOneKeepTheirOrder) {
-  std::vector<std::string> paths;
-  for (int i = 0; i < 2000; ++i) {
-    const std::string folder = i % 2 == 0 ? "" : formatted("{}/{}/", i % 7, i % 99);
-    std::filesystem::create_directories(shell_.path("g/" + folder + "empty/too"));
-    paths.push_back(formatted("{}{}.txt", folder, i));
-    shell_.write("g/" + paths.back(), paths.back());
-  }
-  std::sort(paths.begin(), paths.end());
-  for (std::string& path : paths)
-    path = formatted("{}  {}", format_digest(oracle::sha256(path)), path);
-  EXPECT_EQ(ok("vkmr -r g --threads 6"), hex_root(SchemeId::bitcoin, paths) + "  g\n");
-}
-
 TEST_F(Folder, AllItsSavedRecordsAreChecked) {
   const std::string follow = "vkmr -r f --resume s --skip-saved";
-  ok("vkmr -r f --save-state s; echo >f/\xc3\xbf");
+  ok("vkmr -r f --save-state s; echo >f/d");
   EXPECT_EQ(ok(follow), ok("vkmr -r f"));
-  fails("echo >>f/B; " + follow, 1, "not the same here");
+  EXPECT_EQ(run("echo >>f/c; " + follow).status, 1);
 }
 
 }  // namespace

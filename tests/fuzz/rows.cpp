@@ -3,6 +3,7 @@
 #include "fuzz/target.hpp"
 #include "input/bytes/byte_input.hpp"
 #include "input/rows/csv_reader.hpp"
+#include "input/rows/delimiter.hpp"
 #include "schemes/table.hpp"
 
 namespace vkmr::fuzz {
@@ -16,7 +17,10 @@ void fuzz_csv(std::string_view text) {
   for (const RowEncoding encoding : {RowEncoding::abi, RowEncoding::packed}) {
     const ByteInput input(memory_storage(bytes_of(text.substr(line_end))));
     const Scheme& scheme = encoding == RowEncoding::abi ? openzeppelin_scheme() : keccak_scheme();
-    CsvReader reader({.scheme = &scheme, .types = types->text()}, 0);
+    const Spec spec{.scheme = &scheme, .types = types->text()};
+    const auto delimiter = unless_refused([&] { return choose_delimiter(input.stream(), spec, 0); });
+    require(input.stream().position() == 0, "choosing the delimiter took input");
+    CsvReader reader(spec, delimiter.value_or(' '), 0);
     RowEncoder encoder(*types, encoding);
     Tally found;
     while (const auto row = unless_refused([&] {

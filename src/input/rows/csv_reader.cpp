@@ -2,48 +2,41 @@
 
 #include <algorithm>
 
-#include "base/hex.hpp"
-#include "input/bytes/byte_input.hpp"
 #include "input/line_error.hpp"
+#include "input/not_text.hpp"
+#include "input/rows/row_header.hpp"
 
 namespace vkmr {
 namespace {
 
 bool is_blank_cell(const std::string& cell) { return trimmed(cell).empty(); }
 
-std::size_t spaces_at_start(std::string_view text) {
-  return std::min(text.find_first_not_of(' '), text.size());
-}
-
-bool is_number_with_comma(std::string_view cell) {
-  return cell.find(',') != std::string_view::npos &&
-         cell.find_first_not_of("0123456789,.- ") == std::string_view::npos;
-}
-
-/// Whatever the delimiter.
-bool has_only_empty_cells(std::string_view line) {
-  for (; !line.empty(); line.remove_prefix(line.starts_with("\"\"") ? 2 : 1)) {
-    if (line.find_first_of(",; \t") != 0 &&
-        (!line.starts_with("\"\"") || line.starts_with("\"\"\"")))
-      return false;
-  }
-  return true;
-}
+bool is_string(const ColumnType& type) { return type.kind == ColumnType::Kind::string; }
 
 }  // namespace
 
+void append_row_line(ByteStream& stream, std::string& row) {
+  stream.read_line('\n', [&](Bytes piece) {
+    if (text_of(piece).find('\0') != std::string_view::npos)
+      throw with_hint(nul_error(), "save the rows as CSV in UTF-8");
+    row += text_of(piece);
+    if (row.size() > kLongestRow)
+      throw InputError("the limit of a row is {}; is a quote left open?", format_size(kLongestRow));
+  });
+}
+
 std::optional<Row> CsvReader::next(ByteStream& stream, Tally& found) {
   while (!stream.peek().empty()) {
-    const std::uint64_t line = line_ + 1;
+    first_line_ = line_ + 1;
+    bool is_whole = false;
     try {
       text_.clear();
       read_line(stream, found);
       ++found.lines;
-      if (!delimiter_ && has_only_empty_cells(text_)) continue;
-      if (!delimiter_) delimiter_ = choose_delimiter(stream, found);
-      read_cells(stream, *delimiter_, found);
+      read_cells(stream, found);
+      is_whole = true;
       if (std::all_of(cells_.begin(), cells_.end(), is_blank_cell)) continue;
-      const Row row = encoder_.encode(cells_, line, &checksums_);
+      const Row row = encoder_.encode(cells_, first_line_, &checksums_);
       // One more cell may mean that a comma in a number has shifted the others.
       if (first_width_.value_or(width_) != width_) {
         throw CellError(std::min(width_, *first_width_),
@@ -51,15 +44,17 @@ std::optional<Row> CsvReader::next(ByteStream& stream, Tally& found) {
                                   *first_width_));
       }
       first_width_ = width_;
+      if (line_ > first_line_) refuse_joined_rows();
       ++found.records;
       return row;
     } catch (const InputError& error) {
       check_addresses();
       const std::string_view cause = error.what();
       const std::string message =
-          formatted("line {}{} {}", line, cause.starts_with("column") ? "," : ":", cause);
-      if (!first_width_ && looks_like_header()) throw HeaderError(message, line_);
-      throw InputError("{}", message);
+          formatted("line {}{} {}", first_line_, cause.starts_with("column") ? "," : ":", cause);
+      if (!first_width_ && is_whole && !data_in_line(text_, delimiter_))
+        throw HeaderError(message, line_);
+      throw with_hint(InputError("{}", message), error.hint());
     }
   }
   return std::nullopt;
@@ -72,145 +67,105 @@ void CsvReader::check_addresses() {
 
 void CsvReader::read_line(ByteStream& stream, Tally& found) {
   ++line_;
-  stream.read_line('\n', [&](Bytes piece) {
-    text_ += text_of(piece);
-    if (text_.size() > kLongestRow)
-      throw InputError("the limit of a row is {}; is a quote left open?", format_size(kLongestRow));
-  });
+  append_row_line(stream, text_);
   if (!text_.ends_with('\r')) return;
   text_.pop_back();
   ++found.dropped_crs;
 }
 
-void CsvReader::read_cells(ByteStream& stream, char delimiter, Tally& found) {
-  while (!split_cells(delimiter)) {
-    // Only a line with an odd number of quotes can close it.
-    for (bool is_open = true; is_open;) {
-      if (stream.peek().empty()) throw CellError(cells_.size() - 1, "its quote is never closed");
-      const std::size_t start = text_.size();
+void CsvReader::read_cells(ByteStream& stream, Tally& found) {
+  width_ = 0;
+  for (std::size_t at = 0; at <= text_.size(); ++at) {
+    const std::size_t column = width_++;
+    if (column == cells_.size()) cells_.emplace_back();
+    if (const std::size_t start = after_spaces(at); text_[start] == '"') {
+      at = read_quoted_cell(start, column, stream, found);
+      continue;
+    }
+    cells_[column] = plain_cell(std::string_view(text_).substr(at), column);
+    at += cells_[column].size();
+    if (cells_[column].find('\r') != std::string::npos)
+      throw CellError(column, "it has a CR that is no part of a line end");
+  }
+  // A spreadsheet writes every column that was ever touched.
+  std::size_t count = width_;
+  while (count > encoder_.types().columns().size() && is_blank_cell(cells_[count - 1])) --count;
+  cells_.resize(count);
+}
+
+std::size_t CsvReader::read_quoted_cell(std::size_t at, std::size_t column, ByteStream& stream,
+                                        Tally& found) {
+  std::string& cell = cells_[column];
+  cell.clear();
+  for (++at;;) {
+    const std::size_t quote = std::min(text_.find('"', at), text_.size());
+    cell.append(text_, at, quote - at);
+    if (quote == text_.size()) {
+      if (stream.peek().empty() || text_.size() > kLongestRow)
+        throw CellError(column, "its quote is never closed");
+      at = quote;
       text_ += '\n';
       read_line(stream, found);
-      is_open = std::count(&text_[start], text_.data() + text_.size(), '"') % 2 == 0 &&
-                text_.size() <= kLongestRow;
+    } else if (text_[quote + 1] == '"') {
+      cell += '"';
+      at = quote + 2;
+    } else {
+      at = after_spaces(quote + 1);
+      if (at == text_.size() || text_[at] == delimiter_) return at;
+      throw CellError(column,
+                      formatted("'{}' follows its closing quote", excerpt(text_.substr(at))));
     }
-    if (text_.size() > kLongestRow) throw CellError(cells_.size() - 1, "its quote is never closed");
   }
 }
 
-bool CsvReader::split_cells(char delimiter) {
+std::string_view CsvReader::plain_cell(std::string_view text, std::size_t column) const {
+  const std::vector<ColumnType>& types = encoder_.types().columns();
+  // An array needs no quotes, though it may hold the delimiter.
+  const bool is_array = column < types.size() && types[column].is_array &&
+                        trimmed(text.substr(0, text.find(delimiter_))).starts_with('[');
+  return text.substr(0, text.find(delimiter_, is_array ? text.find(']') : 0));
+}
+
+std::size_t CsvReader::after_spaces(std::size_t at) const {
+  while (text_[at] == ' ' && delimiter_ != ' ') ++at;
+  return at;
+}
+
+void CsvReader::refuse_joined_rows() const {
+  const std::vector<ColumnType>& types = encoder_.types().columns();
+  // Only a string could hide other rows, since any other type would be invalid with them.
+  std::size_t column = 0;
+  while (column < types.size() &&
+         (!is_string(types[column]) || cells_[column].find('\n') == std::string::npos))
+    ++column;
+  if (column == types.size()) return;
+  // One such line is normal: it has the cells that stand before or after the string.
+  const std::vector<std::string> lines = split(text_, "\n");
+  if (std::count_if(lines.begin(), lines.end(),
+                    [&](const std::string& line) { return looks_like_row(line); }) < 2)
+    return;
+  throw with_hint(
+      CellError(
+          column,
+          formatted("its quote runs on to line {}, and joins lines that look like rows", line_)),
+      "remove the stray quote; if the text is meant so, give that column in hex as the type bytes, "
+      "which has the same leaves");
+}
+
+bool CsvReader::looks_like_row(std::string line) const {
+  const std::vector<ColumnType>& types = encoder_.types().columns();
+  const bool has_only_strings = std::all_of(types.begin(), types.end(), is_string);
+  std::erase(line, '"');
   std::size_t count = 0;
-  bool is_closed = true;
-  for (std::string_view rest = text_; is_closed; rest.remove_prefix(1)) {
-    if (count == cells_.size()) cells_.emplace_back();
-    is_closed = take_cell(rest, delimiter, count++);
-    if (rest.empty()) break;
+  bool has_data = false;
+  for (std::size_t at = 0; at <= line.size(); ++at, ++count) {
+    const std::string_view cell = plain_cell(std::string_view(line).substr(at), count);
+    if (count < types.size() && (has_only_strings || !is_string(types[count])))
+      has_data = has_data || looks_like_data(cell);
+    at += cell.size();
   }
-  width_ = count;
-  // A spreadsheet writes every column that was ever touched.
-  while (is_closed && count > encoder_.types().columns().size() && is_blank_cell(cells_[count - 1]))
-    --count;
-  cells_.resize(count);
-  return is_closed;
-}
-
-bool CsvReader::take_cell(std::string_view& rest, char delimiter, std::size_t column) {
-  std::string& cell = cells_[column];
-  std::size_t at = spaces_at_start(rest);
-  if (!rest.substr(at).starts_with('"')) {
-    const std::vector<ColumnType>& types = encoder_.types().columns();
-    const bool is_array =
-        column < types.size() && types[column].is_array && rest.substr(at).starts_with('[');
-    cell = rest.substr(0, rest.find(delimiter, is_array ? rest.find(']') : 0));
-    rest.remove_prefix(cell.size());
-    if (cell.find('\r') != std::string::npos)
-      throw CellError(column, "it has a CR that is no part of a line end");
-    return true;
-  }
-  cell.clear();
-  while (true) {
-    const std::size_t quote = rest.find('"', ++at);
-    if (quote == std::string_view::npos) return false;
-    cell += rest.substr(at, quote - at);
-    at = quote + 1;
-    if (!rest.substr(at).starts_with('"')) break;
-    cell += '"';
-  }
-  rest.remove_prefix(at + spaces_at_start(rest.substr(at)));
-  if (!rest.empty() && rest.front() != delimiter)
-    throw CellError(column, formatted("'{}' follows its closing quote", excerpt(rest)));
-  return true;
-}
-
-char CsvReader::choose_delimiter(ByteStream& stream, Tally& found) {
-  std::optional<char> valid;
-  Cells valid_cells;
-  char likeliest = ',';
-  for (const char delimiter : {',', ';', '\t'}) {
-    try {
-      if (delimiter != ',' && text_.find(delimiter) == std::string::npos) continue;
-      if (delimiter != ',' && likeliest == ',') likeliest = delimiter;
-      read_cells(stream, delimiter, found);
-      encoder_.encode(cells_);
-    } catch (const CellError& error) {
-      // Another reading must not make two cells of the 1,500 in `name;1,500`.
-      if (error.column < cells_.size() && cells_.size() == encoder_.types().columns().size() &&
-          delimiter != ',' && is_number_with_comma(cells_[error.column]))
-        return delimiter;
-      continue;
-    } catch (const InputError&) {
-      if (likeliest == delimiter && text_.find(',') != std::string::npos) likeliest = ',';
-      continue;
-    }
-    if (valid && cells_ != valid_cells) {
-      throw InputError("both {} and {} could part its columns; put its strings in quotes",
-                       describe_byte(static_cast<std::uint8_t>(*valid)),
-                       describe_byte(static_cast<std::uint8_t>(delimiter)));
-    }
-    valid = valid.value_or(delimiter);
-    valid_cells = cells_;
-  }
-  return valid.value_or(likeliest);
-}
-
-bool CsvReader::looks_like_header() const {
-  const auto has_data = [](std::string_view cell) {
-    cell = trimmed(cell);
-    return cell.find_first_of("0123456789[") <= 1 || hex_prefix_size(cell) >= 12 ||
-           cell.ends_with(".eth");
-  };
-  return delimiter_ && std::none_of(cells_.begin(), cells_.end(), has_data);
-}
-
-bool has_row_in_header(std::string_view head, const Spec& spec) {
-  const std::vector<std::string> types = split(spec.types, ",");
-  if (std::count(types.begin(), types.end(), "string") == std::ssize(types)) return false;
-  for (std::uint64_t line = 0; line < spec.header_lines && !head.empty(); ++line) {
-    const std::string_view text = head.substr(0, head.find('\n'));
-    head.remove_prefix(std::min(text.size() + 1, head.size()));
-    try {
-      record_of_row(text, spec);
-      return true;
-    } catch (const InputError&) {
-      // As a header should be.
-    }
-  }
-  return false;
-}
-
-std::vector<std::uint8_t> record_of_row(std::string_view text, const Spec& spec) {
-  const ByteInput input(memory_storage(bytes_of(text)));
-  CsvReader reader(spec, 0);
-  Tally found;
-  try {
-    const std::optional<Row> row = reader.next(input.stream(), found);
-    if (!row) throw InputError("it is blank");
-    std::vector<std::uint8_t> record(row->record.begin(), row->record.end());
-    if (reader.next(input.stream(), found)) throw InputError("it has more than one row");
-    reader.check_addresses();
-    return record;
-  } catch (const HeaderError& error) {
-    throw InputError("{}", error.what());
-  }
+  // Where any text is valid, the right number of cells is all the evidence that there can be.
+  return (has_data && count >= types.size()) || (has_only_strings && count == width_ && count > 1);
 }
 
 }  // namespace vkmr

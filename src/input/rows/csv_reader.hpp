@@ -14,16 +14,18 @@ inline constexpr std::size_t kLongestRow = kMiB;
 /// Reads typed rows as spreadsheets write them. docs/ethereum.md defines that.
 class CsvReader {
  public:
-  /// `lines_before` have been passed over.
-  CsvReader(const Spec& spec, std::uint64_t lines_before)
-      : encoder_(RowTypes(spec.types), spec.scheme->row_encoding), line_(lines_before) {}
+  /// Messages count `lines_before` lines before the first that this reads.
+  CsvReader(const Spec& spec, char delimiter, std::uint64_t lines_before)
+      : encoder_(RowTypes(spec.types), spec.scheme->row_encoding), delimiter_(delimiter), line_(lines_before) {}
 
   /// The next row, valid until the next call, or nothing at the end. It adds what it has read to
   /// `found`. Errors are InputError or HeaderError, and name the line and column.
   std::optional<Row> next(ByteStream& stream, Tally& found);
 
-  /// Of that row.
+  // These describe the last row that was read, even if it was refused.
   [[nodiscard]] const std::string& text() const { return text_; }
+  [[nodiscard]] const Cells& cells() const { return cells_; }
+  [[nodiscard]] std::uint64_t first_line() const { return first_line_; }
 
   /// Throws for a wrong EIP-55 checksum in the rows since the last call.
   void check_addresses();
@@ -31,31 +33,32 @@ class CsvReader {
  private:
   /// Appends a line to `text_`, without its line end.
   void read_line(ByteStream& stream, Tally& found);
-  /// Fills `cells_`, with further lines as long as a quote is open.
-  void read_cells(ByteStream& stream, char delimiter, Tally& found);
-  /// Returns false if `text_` ends within quotes.
-  bool split_cells(char delimiter);
-  /// Takes the cell from the start of `rest`. Returns false if that ends within quotes.
-  bool take_cell(std::string_view& rest, char delimiter, std::size_t column);
-  /// The one under which the first row is valid, or else the likeliest.
-  char choose_delimiter(ByteStream& stream, Tally& found);
-  [[nodiscard]] bool looks_like_header() const;
+  /// Fills `cells_` from `text_`, and reads further lines as long as a quote is open.
+  void read_cells(ByteStream& stream, Tally& found);
+  /// `at` is the place of the opening quote in `text_`. Returns the place after the cell.
+  std::size_t read_quoted_cell(std::size_t at, std::size_t column, ByteStream& stream, Tally& found);
+  /// The unquoted cell at the start of `text`.
+  [[nodiscard]] std::string_view plain_cell(std::string_view text, std::size_t column) const;
+  [[nodiscard]] std::size_t after_spaces(std::size_t at) const;
+
+  /// Throws if the row has several lines that look like rows themselves.
+  void refuse_joined_rows() const;
+  [[nodiscard]] bool looks_like_row(std::string line) const;
 
   RowEncoder encoder_;
   AddressChecksums checksums_;
+  char delimiter_;
   std::uint64_t line_;
-  std::optional<char> delimiter_;
+  std::uint64_t first_line_ = 0;
   std::string text_;
   Cells cells_;
-  /// With the empty cells after the last column: of this row, and of the first.
+  /// The number of cells, counting empty ones after the last column, in this row and in the first.
   std::size_t width_ = 0;
   std::optional<std::size_t> first_width_;
 };
 
-/// Whether one of the header lines at the start of `head` is a valid row, and not only of strings.
-bool has_row_in_header(std::string_view head, const Spec& spec);
-
-/// The record of a text that has exactly one row.
-std::vector<std::uint8_t> record_of_row(std::string_view text, const Spec& spec);
+/// Appends the next line of typed rows to `row`, without its LF. Throws InputError for a NUL, or if
+/// `row` gets too long.
+void append_row_line(ByteStream& stream, std::string& row);
 
 }  // namespace vkmr

@@ -3,8 +3,15 @@
 #include <algorithm>
 
 #include "base/task_group.hpp"
+#include "input/line_error.hpp"
+#include "input/rows/delimiter.hpp"
 
 namespace vkmr {
+
+RowSource::RowSource(ByteInput& input, const Spec& spec, std::uint64_t lines_before)
+    : BatchSource(Content::decoded),
+      input_(input),
+      reader_(spec, choose_delimiter(input.stream(), spec, lines_before), lines_before) {}
 
 RowSource::RowSource(std::unique_ptr<ByteInput> input, const RowSource& original)
     : BatchSource(Content::decoded),
@@ -99,6 +106,22 @@ std::optional<std::uint64_t> RowSource::remaining() const {
   const ByteStream& stream = input_.stream();
   if (!stream.source_ended()) return std::nullopt;
   return stream.buffered().size() + block_.bytes.size() - block_.offset;
+}
+
+std::vector<std::uint8_t> record_of_row(std::string_view text, const Spec& spec) {
+  const ByteInput input(memory_storage(bytes_of(text)));
+  CsvReader reader(spec, choose_delimiter(input.stream(), spec, 0), 0);
+  Tally found;
+  try {
+    const std::optional<Row> row = reader.next(input.stream(), found);
+    if (!row) throw InputError("it is blank");
+    std::vector<std::uint8_t> record(row->record.begin(), row->record.end());
+    if (reader.next(input.stream(), found)) throw InputError("it has more than one row");
+    reader.check_addresses();
+    return record;
+  } catch (const HeaderError& error) {
+    throw InputError("{}", error.what());
+  }
 }
 
 }  // namespace vkmr

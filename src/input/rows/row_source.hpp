@@ -10,9 +10,8 @@ namespace vkmr {
 /// lines and a record is larger than its text.
 class RowSource final : public BatchSource {
  public:
-  /// From where the stream of `input` is. That must outlive this.
-  RowSource(ByteInput& input, const Spec& spec, std::uint64_t lines_before)
-      : BatchSource(Content::decoded), input_(input), reader_(spec, lines_before) {}
+  /// Reads on from where the stream of `input` is. `input` must outlive this object.
+  RowSource(ByteInput& input, const Spec& spec, std::uint64_t lines_before);
 
   std::optional<PlainRecord> next_record(const Hasher& hasher) override;
   std::uint64_t skip_records(std::uint64_t count, unsigned threads) override;
@@ -33,9 +32,9 @@ class RowSource final : public BatchSource {
   struct Block {
     std::vector<std::uint8_t> bytes;
     std::vector<std::size_t> sizes;
-    /// Not for batches, which have no use for them.
+    /// The rows as they were written. They are kept only for next_record().
     std::vector<std::string> texts;
-    // Of the first that has not been taken.
+    // The index and the offset of the first record that has not been taken.
     std::size_t next = 0;
     std::size_t offset = 0;
   };
@@ -49,7 +48,7 @@ class RowSource final : public BatchSource {
   bool has_record();
   Bytes take_record();
 
-  /// Only a twin has it.
+  /// Null unless this is a twin.
   std::unique_ptr<ByteInput> own_input_;
   ByteInput& input_;
   CsvReader reader_;
@@ -57,5 +56,8 @@ class RowSource final : public BatchSource {
   bool keeps_texts_ = false;
   std::function<void(const Row&)> notify_;
 };
+
+/// The record of a text that has exactly one row.
+std::vector<std::uint8_t> record_of_row(std::string_view text, const Spec& spec);
 
 }  // namespace vkmr
