@@ -101,12 +101,6 @@ class Conformance : public ::testing::TestWithParam<Subject> {
     return from_file ? agrees(bytes, {format, Arrival::as_pipe}, sizes) : from_file;
   }
 
- private:
-  static std::map<std::pair<std::string, Sizes>, std::unique_ptr<Engine>>& engines() {
-    static std::map<std::pair<std::string, Sizes>, std::unique_ptr<Engine>> kept;
-    return kept;
-  }
-
   static const Result& reference_result(const std::string& bytes, const Job& job) {
     static std::map<std::string, Result> kept;
     const Spec& format = job.format;
@@ -116,6 +110,12 @@ class Conformance : public ::testing::TestWithParam<Subject> {
         format.nul_separated, format.header_lines, format.chunk_size.value_or(0), job.first_index);
     if (!kept.contains(key)) kept[key] = run_reference(scheme(), bytes, job);
     return kept[key];
+  }
+
+ private:
+  static std::map<std::pair<std::string, Sizes>, std::unique_ptr<Engine>>& engines() {
+    static std::map<std::pair<std::string, Sizes>, std::unique_ptr<Engine>> kept;
+    return kept;
   }
 };
 
@@ -510,6 +510,72 @@ TEST_P(Conformance, HandsOverChosenLevels) {
       }
     }
   }
+}
+
+/// Trees of every kind and of many sizes, with bad ones among them.
+std::vector<std::pair<std::string, Job>> mixed_trees() {
+  std::vector<std::pair<std::string, Job>> trees;
+  for (const std::size_t count : {0U, 1U, 2U, 3U, 100U, 255U, 256U, 257U, 1500U, 9000U}) {
+    std::vector<std::string> records = random_records(count, 6);
+    const std::string text = lines_of(records, count % 2 == 0 ? "\n" : "\r\n\n");
+    trees.push_back({text, {}});
+    trees.push_back({text + '\0', {}});
+    trees.push_back({text + "last", {{.exact = true}, Arrival::as_pipe, /*first_index=*/count}});
+    trees.push_back({text, {{.chunk_size = 1 + count / 3}}});
+    if (count > 1) records[count - 1] = records[count - 2];
+    trees.push_back({lines_of(records), {}});
+  }
+  for (const Encoding encoding : {Encoding::hex, Encoding::hash}) {
+    trees.push_back({encoded_lines(encoding, 300), {{.encoding = encoding}}});
+    trees.push_back({encoded_lines(encoding, 300) + "zz", {{.encoding = encoding}}});
+  }
+  trees.push_back({"a\n" + random_record(kLongestDeviceLine + 1, 1) + "\nb\n", {}});
+  trees.push_back({std::string(2 * kBatch, '\n') + "a\n", {}});
+  return trees;
+}
+
+TEST_P(Conformance, ManyTreesSideBySide) {
+  const auto trees = mixed_trees();
+  for (const Sizes sizes : {Sizes::small, Sizes::usual}) {
+    std::vector<Result> found;
+    build_side_by_side(engine(sizes), trees.size(), [&](TreeTurn& turn, Engine& shared) {
+      const auto& [bytes, job] = trees[turn.position()];
+      turn.deliver([&found, result = run_engine(shared, bytes, job)] { found.push_back(result); });
+    });
+    ASSERT_EQ(found.size(), trees.size());
+    for (std::size_t i = 0; i < trees.size(); ++i)
+      EXPECT_EQ(found[i], reference_result(trees[i].first, trees[i].second)) << i;
+    EXPECT_TRUE(agrees(trees[20].first, {}, sizes));
+  }
+}
+
+/// Fails when it is first asked or shown anything.
+class FailingSink final : public LevelSink {
+ public:
+  using LevelSink::LevelSink;
+  [[nodiscard]] std::vector<std::uint64_t> watched(std::uint64_t, std::uint64_t) const override {
+    throw InputError("full");
+  }
+  void on_level(NodeId, std::span<const Digest>) override { throw InputError("full"); }
+};
+
+TEST_P(Conformance, ManyTreesWithSinksOfTheirOwn) {
+  const std::string text = lines_of(random_records(3 * kSlice + 77, 4));
+  build_side_by_side(engine(), 16, [&](TreeTurn& turn, Engine& shared) {
+    const std::size_t position = turn.position();
+    const LevelSet levels(position % 2 == 0 ? 0b1U : 0b1'0010U);
+    if (position % 5 < 2) {
+      FailingSink failing(levels);
+      EXPECT_THROW(shared.run(*source_of(text), empty(), {&failing}), InputError);
+      return;
+    }
+    const bool stops_at_leaves = position % 4 == 0;
+    KeptLevels expected(levels);
+    KeptLevels found(levels);
+    EXPECT_TRUE(shared.run(*source_of(text), empty(position), {&found, stops_at_leaves}).tree ==
+                plain()->run(*source_of(text), empty(position), {&expected, stops_at_leaves}).tree);
+    EXPECT_TRUE(found.nodes == expected.nodes) << position;
+  });
 }
 
 TEST_P(Conformance, StopsAtTheLeavesAndStartsFromThem) {

@@ -178,7 +178,7 @@ TEST(BadRecords, IncludeTransactionsThatBitcoinRefusesToRead) {
 
 TEST(Input, KnowsWhatItDropped) {
   const auto changes = [](const std::string& bytes, const Spec& format = {}) {
-    const InputChanges found = read_input(input_of(bytes), format, {}, [](BatchSource& source) {
+    const InputChanges found = read_input(input_of(bytes), format, [](BatchSource& source) {
       make_reference_engine(bitcoin_scheme())->run(source, CompactRange(bitcoin_scheme()));
     });
     return std::vector<std::uint64_t>{found.mark.size, found.dropped_crs, found.blank_lines};

@@ -151,4 +151,14 @@ Result run_reference(SchemeId scheme, const std::string& bytes, const Job& job) 
   return run_engine(*make_reference_engine(scheme_of(scheme)), bytes, job);
 }
 
+void build_side_by_side(Engine& engine, std::size_t count,
+                        const std::function<void(TreeTurn&, Engine&)>& build) {
+  const std::shared_ptr<Engine> borrowed(&engine, [](Engine*) {});
+  build_trees({.count = count,
+               .size_of = [](std::size_t) { return 1; },
+               .build = [&](TreeTurn& turn) { build(turn, *turn.engine_for(engine.scheme())); },
+               .on_failure = [](std::size_t, const Error&) { throw; }},
+              {.engine_for = [&](const Scheme&) { return borrowed; }, .trees_at_once = 30});
+}
+
 }  // namespace vkmr::test

@@ -1,11 +1,13 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "engines/engine.hpp"
+#include "engines/many_trees.hpp"
 #include "input/bytes/byte_source.hpp"
 #include "input/line_source.hpp"
 #include "support/oracle.hpp"
@@ -61,5 +63,10 @@ struct Job {
 
 Result run_engine(Engine& engine, const std::string& bytes, const Job& job = {});
 Result run_reference(SchemeId scheme, const std::string& bytes, const Job& job = {});
+
+/// Builds that many small trees on the engine, on more threads than a GPU has seats for. An Error
+/// from `build` ends them all.
+void build_side_by_side(Engine& engine, std::size_t count,
+                        const std::function<void(TreeTurn&, Engine&)>& build);
 
 }  // namespace vkmr::test

@@ -171,6 +171,40 @@ TEST(GpuEngine, IsNotUsedAgainAfterItHasFailed) {
   }
 }
 
+constexpr std::size_t kManyTrees = 60;
+
+/// Each fits one batch and one slice.
+void build_many_trees(Engine& engine) {
+  static const Sample sample(random_records(200));
+  build_side_by_side(engine, kManyTrees, [](TreeTurn&, Engine& shared) {
+    EXPECT_EQ(run_engine(shared, sample.text).root, sample.root);
+  });
+}
+
+TEST(GpuEngine, TakesManyTreesInFewerSubmits) {
+  const int start_up = calls_of_start_up("discrete_non_coherent", "submit", small_gpu());
+  build_many_trees(*select_engine(small_gpu(), scheme_of(kScheme)));
+  EXPECT_LT(layer_counts().candidates - start_up, kManyTrees);
+}
+
+TEST(GpuEngine, EndsManyTreesWithTheCauseOfItsFailure) {
+  for (const auto& [fault, cause] : {std::pair("lose", "the device was lost"),
+                                     {"submit", "submit"},
+                                     {"timeout", "did not finish"}}) {
+    strike_after_start_up(fault, small_gpu());
+    const auto engine = select_engine(small_gpu(), scheme_of(kScheme));
+    EXPECT_THAT([&] { build_many_trees(*engine); },
+                ::testing::ThrowsMessage<DeviceError>(::testing::AllOf(
+                    ::testing::StartsWith("Pretend discrete: "), HasSubstr(cause))));
+  }
+}
+
+TEST(GpuEngine, TakesManyTreesInTurnIfMemoryHasRunOut) {
+  strike_after_start_up("exhaust", small_gpu());
+  build_many_trees(*select_engine(small_gpu(), scheme_of(kScheme)));
+  EXPECT_GT(layer_counts().faults, 0);
+}
+
 TEST(GpuEngine, LeavesItsDriverAloneIfExitHasTornThatDown) {
   ::testing::GTEST_FLAG(death_test_style) = "threadsafe";
   set_layer("discrete");

@@ -6,7 +6,9 @@ vkmr_library(vulkan
           api/pipelines.cpp api/spirv.cpp api/timestamps.cpp
           feed/feeder.cpp feed/ring.cpp feed/ring_queue.cpp feed/slot.cpp feed/staging_queue.cpp
           feed/uploader.cpp
-          compute/reduction_plan.cpp compute/scheduler.cpp compute/slice.cpp compute/step.cpp
+          compute/reduction_plan.cpp compute/scan.cpp compute/scheduler.cpp compute/slice.cpp
+          compute/step.cpp
           ceilings.cpp device_resources.cpp gpu_engine.cpp platform.cpp self_test.cpp sizing.cpp
+          small_runs.cpp
   USES vkmr_engine vkmr_shaders ${CMAKE_DL_LIBS})
 target_include_directories(vkmr_vulkan SYSTEM PRIVATE "${VULKAN_HEADERS}")

@@ -8,6 +8,7 @@ namespace vkmr::vulkan {
 DeviceResources::DeviceResources(std::shared_ptr<const Instance> instance, const DeviceInfo& info,
                                  const Scheme& scheme, const Tuning& tuning)
     : device(std::move(instance), info),
+      word_order(scheme.shader_word_order),
       reduction(choose_reduction(info, tuning)),
       sizing(device, tuning, reduction.kind),
       pipelines(device, scheme,
@@ -21,7 +22,7 @@ DeviceResources::DeviceResources(std::shared_ptr<const Instance> instance, const
   }
   while (true) {
     try {
-      allocate(scheme.shader_word_order, tuning.times_stages);
+      allocate(tuning.times_stages);
       return;
     } catch (const AllocationRefused&) {
       if (!slices.empty()) return;
@@ -30,7 +31,7 @@ DeviceResources::DeviceResources(std::shared_ptr<const Instance> instance, const
   }
 }
 
-void DeviceResources::allocate(std::endian word_order, bool times_stages) {
+void DeviceResources::allocate(bool times_stages) {
   uploader.reset();
   ring.emplace(device, sizing.batch_size, sizing.slots, times_stages);
   if (!device.has_unified_memory()) uploader.emplace(device, *ring, sizing.staging_buffers);

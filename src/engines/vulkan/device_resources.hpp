@@ -9,6 +9,7 @@
 #include "engines/vulkan/compute/step.hpp"
 #include "engines/vulkan/feed/uploader.hpp"
 #include "engines/vulkan/sizing.hpp"
+#include "engines/vulkan/small_runs.hpp"
 
 namespace vkmr::vulkan {
 
@@ -21,6 +22,7 @@ struct DeviceResources {
   ComputeResources for_computing() { return {*ring, pipelines, commands, step_times, slices}; }
 
   Device device;
+  std::endian word_order;
   ReductionShape reduction;
   Sizing sizing;
   Pipelines pipelines;
@@ -31,9 +33,10 @@ struct DeviceResources {
   std::deque<Slice> slices;
   /// Unless memory is unified.
   std::optional<Uploader> uploader;
+  SmallRuns small_runs{*this};
 
  private:
-  void allocate(std::endian word_order, bool times_stages);
+  void allocate(bool times_stages);
 };
 
 }  // namespace vkmr::vulkan

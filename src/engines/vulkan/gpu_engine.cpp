@@ -1,6 +1,10 @@
 #include "engines/vulkan/gpu_engine.hpp"
 
 #include <algorithm>
+#include <mutex>
+#include <optional>
+#include <shared_mutex>
+#include <string>
 #include <utility>
 
 #include "base/task_group.hpp"
@@ -53,24 +57,37 @@ class GpuEngine : public Engine {
 
  private:
   RunResult build(BatchSource& source, CompactRange tree, const RunRequest& request) override {
-    const MutexLock lock(mutex_);
-    DeviceResources& resources = *resources_;
-    const std::string& name = resources.device.info().name;
     try {
-      return with_device_name(name, [&, has_failed = has_failed_] {
-        if (has_failed || resources.device.stuck()) throw DeviceError("it has failed before");
-        return run_on_device(resources, source, std::move(tree), request);
+      return with_device_name(resources_->device.info().name, [&] {
+        if (request.keeps_to_one_thread) {
+          const std::shared_lock sharing(ring_);
+          refuse_after_failure();
+          if (auto result = resources_->small_runs.try_run(source, tree, request))
+            return std::move(*result);
+        }
+        const std::unique_lock alone(ring_);
+        refuse_after_failure();
+        return run_on_device(*resources_, source, std::move(tree), request);
       });
-    } catch (const DeviceError&) {
+    } catch (const DeviceError& error) {
       // Bad input or a cancelled run, by contrast, leaves the device as good as it was.
-      has_failed_ = true;
+      const MutexLock lock(mutex_);
+      if (!failure_) failure_ = error.what() + error.places().size();
       throw;
     }
   }
 
+  void refuse_after_failure() {
+    const MutexLock lock(mutex_);
+    if (failure_) throw DeviceError("it has failed before: {}", *failure_);
+    if (resources_->device.stuck()) throw DeviceError("it has failed before");
+  }
+
+  std::unique_ptr<DeviceResources, DeleteIfSafe> resources_;
+  /// Small runs share the ring. Any other has it to itself.
+  std::shared_mutex ring_;
   Mutex mutex_;
-  std::unique_ptr<DeviceResources, DeleteIfSafe> resources_ VKMR_GUARDED_BY(mutex_);
-  bool has_failed_ VKMR_GUARDED_BY(mutex_) = false;
+  std::optional<std::string> failure_ VKMR_GUARDED_BY(mutex_);
 };
 
 }  // namespace

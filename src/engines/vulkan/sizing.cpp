@@ -68,6 +68,11 @@ Sizing::Sizing(const Device& device, const Tuning& tuning, Reduction reduction)
   slice_width = static_cast<std::uint32_t>(width);
 }
 
+std::uint32_t Sizing::small_slice_width() const {
+  // A step with twelve of these is then shorter than one with two whole slices.
+  return std::max(slice_width / 16, std::min(slice_width, kLeastShrunkSlice));
+}
+
 bool Sizing::shrink() {
   const bool can_shrink = batch_size > kLeastShrunkBatch || slice_width > kLeastShrunkSlice;
   if (batch_size > kLeastShrunkBatch) batch_size /= 2;

@@ -13,6 +13,8 @@ struct Sizing {
 
   /// After a refused allocation. Returns false if nothing can get smaller.
   bool shrink();
+  /// The width of the slice that each of several small runs gets.
+  [[nodiscard]] std::uint32_t small_slice_width() const;
 
   /// The most threads that read input.
   unsigned readers;

@@ -46,7 +46,8 @@ void Buffer::allocate(Device& device, Memory memory) {
   using Usage = vk::BufferUsageFlagBits;
   const std::array families{device.compute_queue().family().index,
                             device.upload_queue().family().index};
-  const bool shared = memory == Memory::uploaded && families[0] != families[1];
+  // Either queue may write the ring, and read a staging buffer.
+  const bool shared = memory != Memory::device && families[0] != families[1];
   buffer_ = device_->createBuffer(
       {.size = size_,
        .usage = Usage::eStorageBuffer | Usage::eTransferSrc | Usage::eTransferDst,

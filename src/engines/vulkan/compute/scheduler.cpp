@@ -1,21 +1,13 @@
 #include "engines/vulkan/compute/scheduler.hpp"
 
-#include <algorithm>
-#include <cstring>
 #include <utility>
 
 #include "base/stopwatch.hpp"
 #include "base/task_group.hpp"
+#include "engines/vulkan/compute/scan.hpp"
 #include "input/not_text.hpp"
 
 namespace vkmr::vulkan {
-namespace {
-
-std::uint32_t tiles_in(const Batch& batch) {
-  return std::max(divide_up(batch.bytes.end, shader::kTileSize), 1U);
-}
-
-}  // namespace
 
 Scheduler::Scheduler(const ComputeResources& resources, const RunBatches& batches, RingQueue& queue,
                      CompactRange& tree, const RunRequest& request)
@@ -61,35 +53,16 @@ void Scheduler::take_step(std::vector<LoadedBatch> fresh) {
   collect();
 }
 
-shader::ScanParameters Scheduler::scan_parameters() const {
-  return {.slot_size = ring_.layout.size,
-          .bytes_offset = ring_.layout.bytes_offset,
-          .entries_per_slot = ring_.layout.tile_entries,
-          .slice_width = resources_.slices.front().width()};
-}
-
 void Scheduler::count(Step& step, const std::vector<LoadedBatch>& fresh) const {
-  shader::ScanParameters parameters = scan_parameters();
-  std::uint32_t batches = 0;
-  std::uint32_t tiles = 0;
-  for (const auto& [slot, batch] : fresh) {
-    parameters.batches[batches++].slot = slot;
-    tiles = std::max(tiles, tiles_in(batch));
-  }
-
-  const vk::DescriptorSet bindings = resources_.slices.front().bindings();
-  resources_.pipelines.dispatch(step.commands(), Shader::count, bindings, parameters, tiles,
-                                batches);
-  step.end_phase(Stage::scan);
-  resources_.pipelines.dispatch(step.commands(), Shader::sum, bindings, parameters, 1, batches);
-  step.end_phase(Stage::scan);
+  Scan scan(resources_);
+  for (const auto& [slot, batch] : fresh) scan.add(slot, batch);
+  scan.count(step);
 }
 
 void Scheduler::accept_counts(std::vector<LoadedBatch> fresh) {
-  ring_.sums.refresh();
+  const auto all_sums = ring_.read_sums();
   for (std::size_t i = 0; i < fresh.size(); ++i) {
-    shader::TileEntry sums{};
-    std::memcpy(&sums, ring_.sums.data() + i * sizeof sums, sizeof sums);
+    const shader::TileEntry& sums = all_sums[i];
     CountedBatch counted{std::move(fresh[i])};
     Batch& batch = counted.batch;
     if (batch.content == Content::lines && batch.framing.refuses_nul &&
@@ -124,7 +97,8 @@ void Scheduler::fill_slices(Step& step) {
 Slice* Scheduler::open_slice(Step& step) {
   for (Slice& slice : resources_.slices) {
     if (slice.state() != Slice::State::idle) continue;
-    slice.open(step.commands(), next_leaf_);
+    slice.open(next_leaf_);
+    slice.clear(step.commands());
     step.end_phase(std::nullopt);
     return &slice;
   }
@@ -134,20 +108,14 @@ Slice* Scheduler::open_slice(Step& step) {
 }
 
 void Scheduler::fill_slice(Step& step, Slice& slice) {
-  shader::ScanParameters parameters = scan_parameters();
-  std::uint32_t batches = 0;
-  std::uint32_t tiles = 0;
+  Scan scan(resources_);
   std::uint64_t bytes = 0;
-  std::uint32_t end = slice.filled();
-  for (; batches < shader::kMaxScanBatches && can_place() && end < slice.width(); ++batches) {
+  const std::uint32_t start = slice.filled();
+  while (!scan.is_full() && can_place() && slice.filled() < slice.width()) {
     CountedBatch& counted = counted_.at(next_batch_);
     const Batch& batch = counted.batch;
-    parameters.batches[batches] = {counted.slot, end - static_cast<std::uint32_t>(counted.placed)};
-    const auto fitting = static_cast<std::uint32_t>(
-        std::min<std::uint64_t>(batch.tally.records - counted.placed, slice.width() - end));
-    end += fitting;
-    counted.placed += fitting;
-    tiles = std::max(tiles, tiles_in(batch));
+    scan.add(counted.slot, batch, slice.filled() - static_cast<std::uint32_t>(counted.placed));
+    counted.placed += slice.extend(batch.tally.records - counted.placed);
     bytes += batch.bytes.size();
     if (counted.placed == batch.tally.records) {
       finishing_.push_back({counted.slot, std::move(counted.batch)});
@@ -155,10 +123,9 @@ void Scheduler::fill_slice(Step& step, Slice& slice) {
     }
   }
 
-  const std::uint32_t count = end - slice.filled();
+  const std::uint32_t count = slice.filled() - start;
   if (count == 0) return;
-  resources_.pipelines.dispatch(step.commands(), Shader::place, slice.bindings(), parameters, tiles,
-                                batches);
+  scan.place(step.commands(), slice);
   step.end_phase(Stage::scan);
   slice.map(step.commands(), count, bytes);
   step.end_phase(Stage::map);

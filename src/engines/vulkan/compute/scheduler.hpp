@@ -2,11 +2,9 @@
 
 #include <deque>
 #include <map>
-#include <span>
 #include <vector>
 
 #include "engines/engine.hpp"
-#include "engines/vulkan/api/shader_layout.hpp"
 #include "engines/vulkan/compute/step.hpp"
 #include "engines/vulkan/feed/ring_queue.hpp"
 
@@ -37,7 +35,6 @@ class Scheduler {
   void close_slice();
   void collect();
   [[nodiscard]] bool can_place() const { return counted_.contains(next_batch_); }
-  [[nodiscard]] shader::ScanParameters scan_parameters() const;
 
   ComputeResources resources_;
   const Ring& ring_;

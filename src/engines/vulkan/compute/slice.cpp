@@ -41,19 +41,27 @@ std::uint32_t Slice::equal_flag() const {
   return static_cast<std::uint32_t>(slice_positions(shape_.kind, width_) - 1);
 }
 
-void Slice::open(const Commands& commands, std::uint64_t first_leaf) {
+void Slice::open(std::uint64_t first_leaf) {
   begin_ = end_ = static_cast<std::uint32_t>(first_leaf % width_);
   base_ = first_leaf - begin_;
-  commands.buffer().fillBuffer(nodes_.handle(), equal_flag() * kNodeSize, kNodeSize, 0);
   state_ = State::filling;
 }
 
-void Slice::map(const Commands& commands, std::uint32_t count, std::uint64_t bytes) {
-  const shader::MapParameters parameters{end_, end_ + count,
+void Slice::clear(const Commands& commands) const {
+  commands.buffer().fillBuffer(nodes_.handle(), equal_flag() * kNodeSize, kNodeSize, 0);
+}
+
+std::uint32_t Slice::extend(std::uint64_t wanted) {
+  const auto count = static_cast<std::uint32_t>(std::min<std::uint64_t>(wanted, width_ - end_));
+  end_ += count;
+  return count;
+}
+
+void Slice::map(const Commands& commands, std::uint32_t count, std::uint64_t bytes) const {
+  const shader::MapParameters parameters{end_ - count, end_,
                                          map_rounds(device_.info(), count, bytes)};
   pipelines_.dispatch(commands, Shader::map, bindings(), parameters,
                       divide_up(count, parameters.rounds * kGroupSize));
-  end_ += count;
 }
 
 void Slice::close(const LevelSink* sink, bool stops_at_leaves) {

@@ -29,10 +29,13 @@ class Slice {
 
   /// Forgets what a failed run has left.
   void abandon() { state_ = State::idle; }
-  /// Needs a barrier before the slice is written.
-  void open(const Commands& commands, std::uint64_t first_leaf);
-  /// Records the hashing of the next `count` records, which a scan has placed.
-  void map(const Commands& commands, std::uint32_t count, std::uint64_t bytes);
+  void open(std::uint64_t first_leaf);
+  /// Resets what the passes note. It comes once after each open(), and needs a barrier after it.
+  void clear(const Commands& commands) const;
+  /// Takes in up to `wanted` more leaves, and returns how many there was room for.
+  std::uint32_t extend(std::uint64_t wanted);
+  /// Records the hashing of the last `count` records, which a scan has placed.
+  void map(const Commands& commands, std::uint32_t count, std::uint64_t bytes) const;
   /// Plans the passes, and what is then copied to the host.
   void close(const LevelSink* sink, bool stops_at_leaves);
   /// Records one pass, or at last the copy to the host. Each needs a barrier after it.

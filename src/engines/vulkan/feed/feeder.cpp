@@ -1,9 +1,6 @@
 #include "engines/vulkan/feed/feeder.hpp"
 
-#include <cstring>
 #include <utility>
-
-#include "input/batch_buffer.hpp"
 
 namespace vkmr::vulkan {
 
@@ -59,31 +56,18 @@ void Feeder::reader_left() {
 }
 
 void Feeder::read_batches(unsigned readers, std::size_t batch_size) {
-  // The search for a batch's last line reads the buffer, which is very slow if that is not cached.
-  // The batch is then put together in ordinary memory, and copied.
-  std::optional<BatchBuffer> cached;
-  if (!(uploader_ != nullptr ? uploader_->is_cached() : ring_.bytes.is_cached())) {
-    cached.emplace(ring_.layout.size);
-  }
-  BatchRoom room{.hasher = &hasher_, .readers = readers};
+  SlotFiller filler(ring_, hasher_, readers, batch_size);
   while (true) {
     const std::uint32_t slot = queue_.acquire();
     const std::size_t staging = uploader_ != nullptr ? uploader_->staging().acquire() : 0;
-    const Buffer& mapped = uploader_ != nullptr ? uploader_->buffer(staging) : ring_.bytes;
-    const std::uint64_t offset = uploader_ != nullptr ? 0 : ring_.offset_of(slot);
-    std::uint8_t* const draft = cached ? cached->data() : mapped.data() + offset;
-
-    room.buffer = {draft + ring_.layout.bytes_offset, batch_size};
-    std::optional<Batch> batch = batches_.next(room);
+    std::optional<Batch> batch = batches_.next(
+        filler.room_for(slot, uploader_ != nullptr ? &uploader_->buffer(staging) : nullptr));
     if (!batch) {
       if (uploader_ != nullptr) uploader_->staging().release(staging);
       return queue_.release(slot);
     }
-    const std::uint32_t size = pack_slot(draft, ring_.layout, *batch, hasher_);
+    const std::uint32_t size = filler.publish(*batch);
     batch->records = {};
-
-    if (cached) std::memcpy(mapped.data() + offset, draft, size);
-    mapped.publish(offset, size);
     if (uploader_ != nullptr) {
       uploader_->staging().send({staging, size, {slot, std::move(*batch)}});
     } else {

@@ -1,6 +1,6 @@
 #include "engines/vulkan/feed/ring.hpp"
 
-#include "engines/vulkan/api/shader_layout.hpp"
+#include <cstring>
 
 namespace vkmr::vulkan {
 
@@ -21,6 +21,39 @@ Ring::Ring(Device& device, std::size_t batch_size, std::uint32_t slot_count, boo
 void Ring::reset_upload_times(const Commands& commands, std::uint32_t first_slot,
                               std::uint32_t count) const {
   if (upload_times) upload_times->reset(commands, 2 * first_slot, 2 * count);
+}
+
+void Ring::upload(const Commands& commands, const Buffer& staging, std::uint32_t slot,
+                  std::uint32_t size) const {
+  const vk::BufferCopy region{.dstOffset = offset_of(slot),
+                              .size = round_up<std::uint64_t>(size, Buffer::kMappingAlignment)};
+  commands.copy(staging, bytes, {&region, 1});
+}
+
+std::array<shader::TileEntry, shader::kMaxScanBatches> Ring::read_sums() const {
+  sums.refresh();
+  std::array<shader::TileEntry, shader::kMaxScanBatches> entries{};
+  std::memcpy(entries.data(), sums.data(), sizeof entries);
+  return entries;
+}
+
+BatchRoom& SlotFiller::room_for(std::uint32_t slot, const Buffer* staging) {
+  mapped_ = staging != nullptr ? staging : &ring_.bytes;
+  offset_ = staging != nullptr ? 0 : ring_.offset_of(slot);
+  if (!cached_ && !mapped_->is_cached()) cached_.emplace(ring_.layout.size);
+  room_.buffer = {draft() + ring_.layout.bytes_offset, batch_size_};
+  return room_;
+}
+
+std::uint32_t SlotFiller::publish(const Batch& batch) {
+  const std::uint32_t size = pack_slot(draft(), ring_.layout, batch, *room_.hasher);
+  if (cached_) std::memcpy(mapped_->data() + offset_, draft(), size);
+  mapped_->publish(offset_, size);
+  return size;
+}
+
+std::uint8_t* SlotFiller::draft() const {
+  return cached_ ? cached_->data() : mapped_->data() + offset_;
 }
 
 }  // namespace vkmr::vulkan

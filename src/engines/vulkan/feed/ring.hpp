@@ -1,9 +1,13 @@
 #pragma once
 
+#include <array>
 #include <optional>
 
+#include "engines/vulkan/api/commands.hpp"
+#include "engines/vulkan/api/shader_layout.hpp"
 #include "engines/vulkan/api/timestamps.hpp"
 #include "engines/vulkan/feed/slot.hpp"
+#include "input/batch_buffer.hpp"
 
 namespace vkmr::vulkan {
 
@@ -15,6 +19,12 @@ struct Ring {
   void reset_upload_times(const Commands& commands, std::uint32_t first_slot,
                           std::uint32_t count) const;
 
+  /// Records the copy of a slot's first `size` bytes from a staging buffer.
+  void upload(const Commands& commands, const Buffer& staging, std::uint32_t slot,
+              std::uint32_t size) const;
+  /// What the last step has counted, in the order in which its scan had the batches.
+  [[nodiscard]] std::array<shader::TileEntry, shader::kMaxScanBatches> read_sums() const;
+
   [[nodiscard]] std::uint64_t offset_of(std::uint32_t slot) const {
     return std::uint64_t{slot} * layout.size;
   }
@@ -23,10 +33,34 @@ struct Ring {
   std::uint32_t slots;
   Buffer bytes;
   Buffer tiles;
-  /// The sums of the batches that one step has counted.
   Buffer sums;
   /// Two for each slot.
   std::optional<Timestamps> upload_times;
+};
+
+/// Puts one thread's batches into slots of the ring, or into staging buffers for them.
+class SlotFiller {
+ public:
+  /// `hasher` is for records too long for the device. `batch_size` must fit a slot.
+  SlotFiller(const Ring& ring, const Hasher& hasher, unsigned readers, std::size_t batch_size)
+      : ring_(ring), room_{.hasher = &hasher, .readers = readers}, batch_size_(batch_size) {}
+
+  /// Where the next batches go. Without `staging`, they go straight into the slot.
+  BatchRoom& room_for(std::uint32_t slot, const Buffer* staging);
+  /// Completes the slot around the batch, for the device to read. Returns how much of it is in use.
+  std::uint32_t publish(const Batch& batch);
+
+ private:
+  [[nodiscard]] std::uint8_t* draft() const;
+
+  const Ring& ring_;
+  BatchRoom room_;
+  std::size_t batch_size_;
+  const Buffer* mapped_ = nullptr;
+  std::uint64_t offset_ = 0;
+  /// The search for a batch's last line reads the buffer, which is very slow if that is not cached.
+  /// The batch is then put together here, and copied.
+  std::optional<BatchBuffer> cached_;
 };
 
 }  // namespace vkmr::vulkan

@@ -45,10 +45,7 @@ void Uploader::upload(Commands& commands, const std::vector<StagedBatch>& all,
   commands.begin();
   if (clock) clock->write(commands, query);
   for (const StagedBatch& staged : all) {
-    const vk::BufferCopy region{
-        .dstOffset = ring_.offset_of(staged.destination.slot),
-        .size = round_up<std::uint64_t>(staged.size, Buffer::kMappingAlignment)};
-    commands.copy(buffer(staged.buffer), ring_.bytes, {&region, 1});
+    ring_.upload(commands, buffer(staged.buffer), staged.destination.slot, staged.size);
   }
   if (clock) clock->write(commands, query + 1);
   commands.run();

@@ -24,7 +24,6 @@ class Uploader {
   StagingQueue& staging() { return staging_; }
   /// One that staging() has given.
   [[nodiscard]] const Buffer& buffer(std::size_t number) const { return *buffers_[number]; }
-  [[nodiscard]] bool is_cached() const { return buffer(0).is_cached(); }
 
   /// The work of one of kThreads, until staging() is closed.
   StageTimes serve(std::size_t thread, RingQueue& queue);
