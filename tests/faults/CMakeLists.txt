@@ -2,9 +2,6 @@ if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux" OR CMAKE_CROSSCOMPILING)
   return()
 endif()
 
-# The shim and the others below replace functions of other libraries.
-unset(CMAKE_CXX_VISIBILITY_PRESET)
-
 if(VKMR_SANITIZE MATCHES address)
   add_library(vkmr_driver_leaks OBJECT driver_leaks.cpp)
   target_link_libraries(vkmr_vulkan INTERFACE $<TARGET_OBJECTS:vkmr_driver_leaks>)
@@ -14,7 +11,6 @@ add_library(vkmr_fault_layer SHARED layer.cpp)
 target_include_directories(vkmr_fault_layer PRIVATE .. "${PROJECT_SOURCE_DIR}/src")
 target_include_directories(vkmr_fault_layer SYSTEM PUBLIC "${VULKAN_HEADERS}")
 target_compile_options(vkmr_fault_layer PRIVATE -O0)
-set_target_properties(vkmr_fault_layer PROPERTIES CXX_VISIBILITY_PRESET hidden)
 file(GENERATE OUTPUT vulkan/explicit_layer.d/vkmr_faults.json INPUT layer.json.in)
 
 add_library(vkmr_io_shim MODULE io_shim.cpp)

@@ -2,10 +2,12 @@
 // leaks. The layer counts the Vulkan objects that we leave.
 
 /// What a closed driver still pointed to would look lost.
-extern "C" int dlclose(void* /*library*/) { return 0; }
+extern "C" [[gnu::visibility("default")]] int dlclose(void* /*library*/) { return 0; }
 
-extern "C" const char* __lsan_default_suppressions() {
+extern "C" [[gnu::visibility("default")]] const char* __lsan_default_suppressions() {
   return "leak:libvulkan_lvp.so\nleak:libVkLayer_khronos_validation.so";
 }
 
-extern "C" const char* __lsan_default_options() { return "print_suppressions=0"; }
+extern "C" [[gnu::visibility("default")]] const char* __lsan_default_options() {
+  return "print_suppressions=0";
+}

@@ -121,49 +121,50 @@ ssize_t disturb(int file, size_t size, const Read& read) {
 
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): glibc's names are reserved
 
-ssize_t read(int file, void* into, size_t size) {
+[[gnu::visibility("default")]] ssize_t read(int file, void* into, size_t size) {
   return disturb(file, size,
                  [&](size_t most) { return real<decltype(read)>("read")(file, into, most); });
 }
 
-ssize_t pread(int file, void* into, size_t size, off_t offset) {
+[[gnu::visibility("default")]] ssize_t pread(int file, void* into, size_t size, off_t offset) {
   return disturb(file, size, [&](size_t most) {
     return real<decltype(pread)>("pread")(file, into, most, offset);
   });
 }
 
-ssize_t write(int file, const void* bytes, size_t size) {
+[[gnu::visibility("default")]] ssize_t write(int file, const void* bytes, size_t size) {
   if (file == STDOUT_FILENO && is_interrupted<decltype(write)>()) return fail_with(EINTR);
   return real<decltype(write)>("write")(file, bytes, file == STDOUT_FILENO ? portion(size) : size);
 }
 
-int poll(pollfd* files, nfds_t count, int timeout) {
+[[gnu::visibility("default")]] int poll(pollfd* files, nfds_t count, int timeout) {
   if (is_interrupted<decltype(poll)>()) return fail_with(EINTR);
   return real<decltype(poll)>("poll")(files, count, timeout);
 }
 
-int fsync(int file) {
+[[gnu::visibility("default")]] int fsync(int file) {
   return strikes_step() ? fail_with(EIO) : real<decltype(fsync)>("fsync")(file);
 }
 
-int linkat(int from_folder, const char* from, int to_folder, const char* to, int flags) noexcept {
+[[gnu::visibility("default")]] int linkat(int from_folder, const char* from, int to_folder,
+                                          const char* to, int flags) noexcept {
   if (strikes_step()) return fail_with(EIO);
   return real<decltype(linkat)>("linkat")(from_folder, from, to_folder, to, flags);
 }
 
-int rename(const char* from, const char* to) noexcept {
+[[gnu::visibility("default")]] int rename(const char* from, const char* to) noexcept {
   return strikes_step() ? fail_with(EIO) : real<decltype(rename)>("rename")(from, to);
 }
 
 /// Without /proc, a draft must have a name from the start.
-int access(const char* path, int mode) noexcept {
+[[gnu::visibility("default")]] int access(const char* path, int mode) noexcept {
   // NOLINTNEXTLINE(concurrency-mt-unsafe): none is set
   const bool hides_proc = std::getenv("VKMR_TEST_NO_PROC") != nullptr;
   if (hides_proc && std::string_view(path).starts_with("/proc/")) return fail_with(ENOENT);
   return real<decltype(access)>("access")(path, mode);
 }
 
-void* dlopen(const char* name, int flags) noexcept {
+[[gnu::visibility("default")]] void* dlopen(const char* name, int flags) noexcept {
   if (asked_for("note_vulkan") && name != nullptr &&
       std::string_view(name).starts_with("libvulkan.")) {
     ::close(::creat("sought-vulkan", 0600));
