@@ -7,7 +7,6 @@
 #include "api/boundary.hpp"
 #include "base/text.hpp"
 #include "formats/json_lines.hpp"
-#include "input/decode.hpp"
 #include "job/engine_pool.hpp"
 #include "job/growing_tree.hpp"
 #include "job/states.hpp"
@@ -88,7 +87,8 @@ Trusted trusted_in(const vkmr_trusted& given) {
   Trusted trusted{
       .root = digest_at(&required(given.root, "root")).value(),
       .size = given.records > 0 ? std::optional(given.records) : std::nullopt,
-      .scheme = given.scheme != nullptr ? &scheme_named(given.scheme) : &default_scheme(),
+      .spec = {.scheme = given.scheme != nullptr ? &scheme_named(given.scheme) : &default_scheme(),
+               .encoding = encoding_in(given.input)},
       .old_root = digest_at(given.old_root),
       .leaf = digest_at(given.leaf)};
   if (given.record != nullptr || given.record_size > 0) {
@@ -99,11 +99,6 @@ Trusted trusted_in(const vkmr_trusted& given) {
   if (!trusted.record && !trusted.leaf && !trusted.old_root) {
     throw InputError("`record`, `leaf` and `old_root` are all NULL");
   }
-  trusted.leaf_of = [encoding = encoding_in(given.input)](std::string_view record,
-                                                          const Scheme& scheme) {
-    return at_place("record",
-                    [&] { return leaf_of_decoded(bytes_of(record), encoding, &scheme.hasher()); });
-  };
   return trusted;
 }
 

@@ -2,10 +2,10 @@
 
 #include "base/text.hpp"
 #include "dataset/named_input.hpp"
+#include "input/block.hpp"
 #include "input/line_error.hpp"
 #include "job/near_records.hpp"
 #include "job/states.hpp"
-#include "proof/verifier.hpp"
 
 namespace vkmr::cli {
 namespace {
@@ -40,33 +40,9 @@ std::string advice_on(const Error& error) {
   return "";
 }
 
-std::string cause_with_flags(TrustError::Problem problem) {
-  using enum TrustError::Problem;
-  if (problem == no_leaf) return "this kind of proof holds no leaf: give --record or --leaf";
-  if (problem == no_scheme)
-    return "this kind of proof names no scheme: give --scheme openzeppelin or keccak";
-  if (problem == no_types) return "this proof is about a typed row: give --types";
-  if (problem == no_size) return "this kind of proof states no size: give --checkpoint or --size";
-  if (problem == no_old_root) return "a consistency proof needs --old-root or --old-checkpoint";
-  if (problem == no_old_size)
-    return "this kind of proof states no old size: give --old-checkpoint or --old-size";
-  if (problem == unused_old_root)
-    return "--old-root or --old-checkpoint was given, but there is no consistency proof";
-  return formatted("{} was given, but there is no inclusion proof",
-                   problem == unused_leaf ? "--leaf" : "--record");
-}
-
-/// What to say in place of the error's own cause.
-std::optional<std::string> cause_with_flags(const Error& error) {
-  if (const auto* trust = as<TrustError>(error)) return cause_with_flags(trust->problem);
-
-  return std::nullopt;
-}
-
 }  // namespace
 
 std::string describe(const Error& error) {
-  if (const auto cause = cause_with_flags(error)) return formatted("{}{}", error.places(), *cause);
   return formatted("{}{}", error.what(), advice_on(error));
 }
 

@@ -35,14 +35,16 @@ std::optional<Digest> hash_option(std::string_view name, const std::optional<std
 
 Trusted trusted_by(const Options& options, const SignatureChecks& signatures) {
   Trusted trusted{.size = options.size,
-                  .scheme = options.scheme,
+                  .spec = options.spec,
                   .old_root = hash_option("--old-root", options.old_root),
                   .old_size = options.old_size,
-                  .leaf = hash_option("--leaf", options.leaf),
-                  .types = options.spec.types};
+                  .leaf = hash_option("--leaf", options.leaf)};
+  if (options.scheme != nullptr) trusted.spec.scheme = options.scheme;
+  if (options.checkpoint || options.old_checkpoint || signatures.has_keys())
+    trusted.spec.scheme = &rfc6962_scheme();
   if (std::optional<GivenRecord> record = GivenRecord::of(options)) {
     trusted.record = std::exchange(record->bytes, {});
-    trusted.leaf_of = std::bind_front(&GivenRecord::leaf_of, *record);
+    trusted.record_is_line = record->is_line;
   }
   std::optional<Checkpoint> old;
   if (options.old_checkpoint) {
@@ -60,11 +62,9 @@ Trusted trusted_by(const Options& options, const SignatureChecks& signatures) {
     if (checkpoint.is_note()) trusted.origin = checkpoint.origin;
     trusted.root = checkpoint.root;
     trusted.size = checkpoint.size;
-    trusted.scheme = &rfc6962_scheme();
   } else if (options.block_header) {
     trusted.header =
         at_place("bad --block-header", [&] { return parse_block_header(*options.block_header); });
-    trusted.scheme = &bitcoin_scheme();
   } else if (options.root) {
     trusted.root = hash_option("--root", options.root).value();
   }
@@ -162,10 +162,10 @@ void check_audit(const Options& options) {
 
 void check_verify(const Options& options) {
   check_signature_options(options);
-  refuse_if((options.log || !options.keys.empty()) &&
+  refuse_if((options.log || !options.keys.empty() || options.old_checkpoint) &&
                 (options.block_header ||
                  (options.scheme != nullptr && *options.scheme != rfc6962_scheme())),
-            "--log and --key are for transparency logs, whose scheme is rfc6962");
+            "--log, --key and --old-checkpoint are for transparency logs, whose scheme is rfc6962");
   if (options.log) return check_audit(options);
   refuse_if(options.resume || options.save_state || options.engine.device != "auto" ||
                 options.engine.tuning.threads,
@@ -200,7 +200,7 @@ CommandSpec verify_command() {
       "What you trust",
       {
           text_option("--root", "HASH", "The tree's root, in hex or base64", &Options::root),
-          option_of_spec("scheme", "Its scheme, which a proof must not choose"),
+          option_of_spec("scheme", "Its scheme, if that is not bitcoin"),
           index_option("--size", "N", "Its number of records, which a proof must not choose",
                        &Options::size),
           text_option("--checkpoint", "FILE", "A log's checkpoint, for all three",

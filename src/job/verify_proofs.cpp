@@ -42,9 +42,8 @@ VerifiedProofs verify_proofs(ByteInput input, Trusted trusted, const ProofHandle
   ProofReader reader([&](const Claim& claim) {
     // Only where a path is expected is [] the path of a lone leaf, and not a list of no proofs.
     const auto* const sorted = std::get_if<SortedPairProof>(&claim.proof);
-    const Scheme* const scheme = verifier.trusted().scheme;
     if (sorted != nullptr && sorted->subjects.empty() && sorted->path.empty() && !sorted->flags &&
-        (scheme == nullptr || !scheme->sorts_pairs))
+        !verifier.trusted().spec.scheme->sorts_pairs)
       return;
     verified.has_checkpoints = verified.has_checkpoints || claim.checkpoint;
     verified.has_sigstore = verified.has_sigstore || claim.is_sigstore;

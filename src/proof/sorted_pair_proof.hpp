@@ -31,4 +31,9 @@ struct SortedPairProof {
 Digest multiproof_root(const Scheme& scheme, std::span<const Digest> leaves,
                        std::span<const Digest> hashes, const std::vector<bool>& flags);
 
+/// How many steps below the root each leaf stands, for a multiproof whose parts fit together.
+/// Throws MismatchError if a tree of `size` leaves cannot have such a proof.
+std::vector<unsigned> leaf_depths(const Scheme& scheme, std::uint64_t size, std::size_t leaf_count,
+                                  const std::vector<bool>& flags);
+
 }  // namespace vkmr

@@ -2,28 +2,33 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 #include <variant>
 
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "input/rows/row_encoder.hpp"
+#include "spec/options.hpp"
 #include "tree/compact_range.hpp"
 
 namespace vkmr {
 namespace {
 
-/// The checks for each kind of proof, in one byte order.
+[[noreturn]] void refuse_untrusted(std::string_view cause, std::string_view flags) {
+  throw with_hint(InputError("{}", cause), formatted("give {}", flags));
+}
+
+/// The checks for each kind of proof, in one byte order. The proofs are in the trusted scheme.
 class Checks {
  public:
-  Checks(const Trusted& trusted, ByteOrder order, std::string_view hex_prefix)
-      : trusted_(trusted), order_(order), hex_prefix_(hex_prefix) {}
+  Checks(const Trusted& trusted, const std::optional<KnownLeaf>& record, ByteOrder order)
+      : trusted_(trusted), scheme_(*trusted.spec.scheme), record_(record), order_(order) {}
 
   Proved operator()(const InclusionClaim& claim) const {
-    const Scheme& scheme = *claim.scheme;
-    const std::optional<Digest> wanted = trusted_leaf(scheme);
+    const std::optional<Digest> wanted = trusted_leaf();
     if (!wanted && !claim.leaf) refuse_missing_leaf();
     const std::uint64_t size = claim.size ? *claim.size : assumed_size(claim);
-    check_tree(scheme, size);
+    check_size(size);
     check_shape(claim, size);
     if (wanted && claim.leaf && *wanted != *claim.leaf)
       refuse("leaf", "is for", *claim.leaf, *wanted);
@@ -35,38 +40,38 @@ class Checks {
     bool fits_size = true;
     auto step = claim.path.begin();
     for (unsigned level = 0; level < height; ++level) {
-      if (!scheme.odd_node.has_step(claim.index, level, size)) continue;
+      if (!scheme_.odd_node.has_step(claim.index, level, size)) continue;
       const Digest& sibling = *step++;
       if (sibling == node) {
         equal_levels |= std::uint64_t{1} << level;
       } else if (!has_sibling(claim.index, level, size)) {
         fits_size = false;
       }
-      node = is_right_child(claim.index, level) ? scheme.node(sibling, node)
-                                                : scheme.node(node, sibling);
+      node = is_right_child(claim.index, level) ? scheme_.node(sibling, node)
+                                                : scheme_.node(node, sibling);
     }
 
     check_root("root", node, claim.root, trusted_root());
     if (!fits_size) {
       throw MismatchError("wrong size: the path shows more than {}", counted(size, "record"));
     }
-    if (!trusted_.size && scheme.odd_node.may_be_padding(claim.index, height, equal_levels)) {
+    if (!trusted_.size && scheme_.odd_node.may_be_padding(claim.index, height, equal_levels)) {
       throw MismatchError(
           "wrong index: {} repeats the end of a shorter tree with the same root, so it may exist "
           "only as padding",
           claim.index);
     }
-    return {.scheme = &scheme,
+    if (record_) require_size_for(*record_);
+    return {.scheme = &scheme_,
             .size = claim.size ? claim.size : trusted_.size,
             .indexes = {claim.index},
             .leaves = {leaf}};
   }
 
   Proved operator()(const ConsistencyProof& proof) const {
-    const Scheme& scheme = *proof.scheme;
-    require_consistency_proofs(scheme);
+    require_consistency_proofs(scheme_);
     const Digest wanted_old_root = trusted_old_root();
-    check_tree(scheme, proof.size);
+    check_size(proof.size);
     if (trusted_.old_size.value_or(proof.old_size) != proof.old_size) {
       throw MismatchError("wrong old size: the proof is from a tree of {}, not {}",
                           counted(proof.old_size, "record"), *trusted_.old_size);
@@ -79,61 +84,74 @@ class Checks {
         proof.old_size == 0 || proof.old_size == proof.size ? trivial_roots(proof) : climb(proof);
     check_root("old root", old_root, proof.old_root, wanted_old_root);
     check_root("root", root, proof.root, trusted_root());
-    return {.scheme = &scheme, .size = proof.size, .old_size = proof.old_size};
+    return {.scheme = &scheme_, .size = proof.size, .old_size = proof.old_size};
   }
 
   Proved operator()(const ConsistencyPath& bare) const {
     const Digest old_root = trusted_old_root();
     if (!trusted_.old_size) {
-      throw TrustError(TrustError::Problem::no_old_size,
-                       "this kind of proof states no old size, so it needs one");
+      refuse_untrusted("this kind of proof states no old size", "--old-checkpoint or --old-size");
     }
     return (*this)(ConsistencyProof{bare.scheme, *trusted_.old_size, trusted_size(), old_root,
                                     trusted_root(), bare.path});
   }
 
   Proved operator()(const PartialTree& tree) const {
-    check_tree(*tree.scheme, tree.size);
+    check_size(tree.size);
     const auto [indexes, leaves, root] = evaluate(tree);
     if (leaves.empty()) throw MismatchError("wrong leaf: the proof is for no record at all");
-    check_among(leaves, trusted_leaf(*tree.scheme));
+    check_among(leaves, trusted_leaf());
     check_root("root", root, tree.root, trusted_root());
+    if (record_) require_size_for(*record_);
     return {.scheme = tree.scheme, .size = tree.size, .indexes = indexes, .leaves = leaves};
   }
 
   Proved operator()(const SortedPairProof& proof) const {
-    const Scheme& scheme = proof.scheme != nullptr ? *proof.scheme : *trusted_.scheme;
-    check_tree(scheme, proof.size.value_or(trusted_.size.value_or(0)));
-    if (!proof.types.empty() && trusted_.record && trusted_.types.empty()) refuse_missing_types();
+    if (proof.size) check_size(*proof.size);
+    const std::vector<KnownLeaf> known = leaves_of(proof);
     std::vector<Digest> leaves;
-    leaves.reserve(proof.subjects.size());
-    for (const SortedPairProof::Subject& subject : proof.subjects)
-      leaves.push_back(leaf_of(subject, proof.types, scheme));
-    const std::optional<Digest> wanted = trusted_leaf(scheme);
-    if (leaves.empty() && proof.flags)
-      throw MismatchError("wrong leaf: the proof is for no record at all");
-    if (leaves.empty() && !wanted) refuse_missing_leaf();
-    if (leaves.empty()) leaves.push_back(*wanted);
-    check_among(leaves, wanted);
+    leaves.reserve(known.size());
+    for (const KnownLeaf& leaf : known) leaves.push_back(leaf.hash);
+    check_among(leaves, trusted_leaf());
 
-    const std::optional<std::uint64_t> size = proof.size ? proof.size : trusted_.size;
-    if (size && !proof.flags) check_sorted_length(scheme, *size, proof.path.size());
-    const Digest root = multiproof_root(scheme, leaves, proof.path,
-                                        proof.flags.value_or(std::vector<bool>(proof.path.size())));
+    const std::vector<bool> flags = proof.flags.value_or(std::vector<bool>(proof.path.size()));
+    const Digest root = multiproof_root(scheme_, leaves, proof.path, flags);
+    if (const std::optional<std::uint64_t> size = proof.size ? proof.size : trusted_.size) {
+      check_depths(known, flags, *size);
+    } else if (flags.empty() && !known.front().has_record) {
+      throw with_hint(MismatchError("wrong leaf: the proof has no steps, so its leaf is the root"),
+                      "for a tree of one record, give --size 1");
+    }
     check_root("root", root, proof.root, trusted_root());
-    return {
-        .scheme = &scheme, .size = proof.flags ? std::nullopt : trusted_.size, .leaves = leaves};
+    for (const KnownLeaf& leaf : known) require_size_for(leaf);
+    return {.scheme = &scheme_, .size = trusted_.size, .leaves = leaves};
   }
 
  private:
   [[noreturn]] static void refuse_missing_leaf() {
-    throw TrustError(TrustError::Problem::no_leaf,
-                     "this kind of proof holds no leaf, so it needs a record or a leaf");
+    refuse_untrusted("this kind of proof holds no leaf", "--record or --leaf");
   }
 
-  [[noreturn]] static void refuse_missing_types() {
-    throw TrustError(TrustError::Problem::no_types,
-                     "this proof is about a typed row, so it needs the types");
+  /// A path that stops short would show two children to be a record. Only the size rules that out.
+  void require_size_for(const KnownLeaf& leaf) const {
+    if (!leaf.has_size_of_node || trusted_.size) return;
+    refuse_untrusted(formatted("in {} a record of 64 bytes hashes as an inner node does, and only "
+                               "the tree's size tells them apart",
+                               scheme_.name),
+                     "--size");
+  }
+
+  void check_depths(const std::vector<KnownLeaf>& leaves, const std::vector<bool>& flags,
+                    std::uint64_t size) const {
+    const std::vector<unsigned> depths = leaf_depths(scheme_, size, leaves.size(), flags);
+    for (std::size_t i = 0; trusted_.size && i < leaves.size(); ++i) {
+      // Sorted pairs prove no index, and every depth but the greatest also has an inner node.
+      if (!leaves[i].may_be_node || depths[i] == tree_height(size)) continue;
+      throw MismatchError(
+          "wrong length: a record of 64 bytes needs a path of {} in a tree of {}, since one with "
+          "{} may be an inner node",
+          counted(tree_height(size), "step"), counted(size, "record"), depths[i]);
+    }
   }
 
   void check_among(const std::vector<Digest>& leaves, const std::optional<Digest>& wanted) const {
@@ -142,32 +160,42 @@ class Checks {
     }
   }
 
-  [[nodiscard]] Digest leaf_of(const SortedPairProof::Subject& subject,
-                               const std::string& stated_types, const Scheme& scheme) const {
-    // Any node would pass for a leaf, even the root.
-    if (!subject.row && !trusted_.types.empty() && !trusted_.record && !trusted_.leaf) {
-      throw MismatchError("wrong leaf: the proof has only a hash, and no row of those types");
+  [[nodiscard]] std::vector<KnownLeaf> leaves_of(const SortedPairProof& proof) const {
+    if (proof.subjects.empty()) {
+      if (proof.flags) throw MismatchError("wrong leaf: the proof is for no record at all");
+      const std::optional<Digest> wanted = trusted_leaf();
+      if (!wanted) refuse_missing_leaf();
+      return {record_.value_or(KnownLeaf{*wanted})};
     }
-    if (!subject.row) return subject.leaf.value();
-    const std::string& types = trusted_.types.empty() ? stated_types : trusted_.types;
-    if (types.empty()) refuse_missing_types();
-    if (!stated_types.empty() && stated_types != types)
-      throw MismatchError("wrong types: the proof has {}, not {}", stated_types, types);
-    const Digest leaf = at_place("value", [&] {
-      return scheme.leaf(
-          RowEncoder(RowTypes(types), scheme.row_encoding).encode(*subject.row).record);
-    });
-    if (subject.leaf && *subject.leaf != leaf)
-      refuse("leaf", "has a value whose leaf is", leaf, *subject.leaf);
-    return leaf;
+    std::vector<KnownLeaf> leaves;
+    leaves.reserve(proof.subjects.size());
+    for (const SortedPairProof::Subject& subject : proof.subjects)
+      leaves.push_back(subject.row ? leaf_of_row(subject, proof.types) : leaf_of_hash(subject));
+    return leaves;
   }
 
-  static void check_sorted_length(const Scheme& scheme, std::uint64_t size, std::size_t steps) {
-    if (size > 0 && steps <= tree_height(size) &&
-        (scheme.shape != Shape::array || steps >= floor_log2(size)))
-      return;
-    throw MismatchError("wrong length: no path in a tree of {} has {}", counted(size, "record"),
-                        counted(steps, "step"));
+  [[nodiscard]] KnownLeaf leaf_of_hash(const SortedPairProof::Subject& subject) const {
+    if (record_ && record_->hash == subject.leaf) return *record_;
+    if (!trusted_.spec.types.empty() && !trusted_leaf())
+      throw MismatchError("wrong leaf: the proof has only a hash, and no row of those types");
+    return {subject.leaf.value()};
+  }
+
+  [[nodiscard]] KnownLeaf leaf_of_row(const SortedPairProof::Subject& subject,
+                                      const std::string& stated_types) const {
+    // Packed bytes have no boundaries, so a proof's own types could split them into other values.
+    const bool may_choose = scheme_.row_encoding == RowEncoding::abi && trusted_.spec.types.empty();
+    const std::string& types = may_choose ? stated_types : trusted_.spec.types;
+    if (types.empty()) refuse_untrusted("this proof is about a typed row", "--types");
+    if (!stated_types.empty() && stated_types != types)
+      throw MismatchError("wrong types: the proof has {}, not {}", stated_types, types);
+    const KnownLeaf leaf = at_place("value", [&] {
+      RowEncoder encoder(RowTypes(types), scheme_.row_encoding);
+      return leaf_of_record(encoder.encode(subject.row.value()).record, scheme_);
+    });
+    if (subject.leaf && *subject.leaf != leaf.hash)
+      refuse("leaf", "has a value whose leaf is", leaf.hash, *subject.leaf);
+    return leaf;
   }
 
   struct Roots {
@@ -178,13 +206,13 @@ class Checks {
   [[noreturn]] void refuse(std::string_view what, std::string_view verb, const Digest& found,
                            const Digest& wanted) const {
     const bool reversed = in_order(found, ByteOrder::display) == wanted;
-    throw MismatchError("wrong {}: the proof {} {}{}, not {}{}{}", what, verb, hex_prefix_,
-                        format_digest(found, order_), hex_prefix_, format_digest(wanted, order_),
+    throw MismatchError("wrong {}: the proof {} {}, not {}{}", what, verb,
+                        scheme_.shown(found, order_), scheme_.shown(wanted, order_),
                         reversed ? " (the same bytes in reverse order)" : "");
   }
 
-  [[nodiscard]] std::optional<Digest> trusted_leaf(const Scheme& scheme) const {
-    if (trusted_.record) return trusted_.leaf_of(*trusted_.record, scheme);
+  [[nodiscard]] std::optional<Digest> trusted_leaf() const {
+    if (record_) return record_->hash;
     if (trusted_.leaf) return in_order(*trusted_.leaf, order_);
     return std::nullopt;
   }
@@ -195,13 +223,12 @@ class Checks {
 
   [[nodiscard]] Digest trusted_old_root() const {
     if (trusted_.old_root) return in_order(*trusted_.old_root, order_);
-    throw TrustError(TrustError::Problem::no_old_root, "a consistency proof needs an old root");
+    refuse_untrusted("a consistency proof needs an old root", "--old-root or --old-checkpoint");
   }
 
   [[nodiscard]] std::uint64_t trusted_size() const {
     if (trusted_.size) return *trusted_.size;
-    throw TrustError(TrustError::Problem::no_size,
-                     "this kind of proof states no size, so it needs one");
+    refuse_untrusted("this kind of proof states no size", "--checkpoint or --size");
   }
 
   void check_root(std::string_view what, const Digest& reached, const std::optional<Digest>& stated,
@@ -210,11 +237,7 @@ class Checks {
     if (stated && *stated != wanted) refuse(what, "states", *stated, wanted);
   }
 
-  void check_tree(const Scheme& scheme, std::uint64_t size) const {
-    if (trusted_.scheme != nullptr && *trusted_.scheme != scheme) {
-      throw MismatchError("wrong scheme: the proof is in {}, not {}", scheme.name,
-                          trusted_.scheme->name);
-    }
+  void check_size(std::uint64_t size) const {
     if (trusted_.size && *trusted_.size != size) {
       throw MismatchError("wrong size: the proof is for a tree of {}, not {}",
                           counted(size, "record"), *trusted_.size);
@@ -290,11 +313,32 @@ class Checks {
   }
 
   const Trusted& trusted_;
+  const Scheme& scheme_;
+  const std::optional<KnownLeaf>& record_;
   ByteOrder order_;
-  std::string_view hex_prefix_;
 };
 
+/// One scheme's root can also be the root of other records in another, so no proof chooses.
+void check_scheme(const Scheme* named, const Trusted& trusted) {
+  const Scheme& scheme = *trusted.spec.scheme;
+  if (named == nullptr && !scheme.sorts_pairs)
+    refuse_untrusted("this kind of proof names no scheme", "--scheme openzeppelin or keccak");
+  if (named == nullptr || *named == scheme) return;
+  const bool is_default = scheme == default_scheme() && !trusted.header;
+  throw with_hint(
+      MismatchError("wrong scheme: the proof is in {}, not {}", named->name, scheme.name),
+      is_default ? formatted("if your root is in that scheme, give --scheme {}", named->name) : "");
+}
+
 }  // namespace
+
+Verifier::Verifier(Trusted trusted) : trusted_(std::move(trusted)) {
+  check_spec(trusted_.spec);
+  if (!trusted_.record) return;
+  record_ = at_place("bad record", [&] {
+    return leaf_of_given(*trusted_.record, trusted_.record_is_line, trusted_.spec);
+  });
+}
 
 Proved Verifier::check(const Claim& claim) {
   const bool is_consistency = std::holds_alternative<ConsistencyProof>(claim.proof) ||
@@ -308,26 +352,17 @@ Proved Verifier::check(const Claim& claim) {
   if (trusted_.header && claim.header && *trusted_.header != *claim.header) {
     throw MismatchError("wrong header: the proof is from another block");
   }
-  const Scheme* const named =
-      std::visit([](const auto& proof) { return proof.scheme; }, claim.proof);
-  const Scheme* const scheme = named != nullptr ? named : trusted_.scheme;
-  if (scheme == nullptr || (named == nullptr && !scheme->sorts_pairs)) {
-    throw TrustError(TrustError::Problem::no_scheme,
-                     "this kind of proof needs a scheme that sorts its pairs");
-  }
-  return std::visit(Checks(trusted_, claim.order, scheme->hex_prefix), claim.proof);
+  check_scheme(std::visit([](const auto& proof) { return proof.scheme; }, claim.proof), trusted_);
+  return std::visit(Checks(trusted_, record_, claim.order), claim.proof);
 }
 
 std::uint64_t Verifier::finish() const {
   if (inclusions_ + consistencies_ == 0) throw InputError("no proofs");
-  if (trusted_.old_root && consistencies_ == 0) {
-    throw TrustError(TrustError::Problem::unused_old_root,
-                     "an old root was given, but there is no consistency proof");
-  }
+  if (trusted_.old_root && consistencies_ == 0)
+    throw InputError("an old root was given, but there is no consistency proof");
   if ((trusted_.leaf || trusted_.record) && inclusions_ == 0) {
-    throw TrustError(
-        trusted_.leaf ? TrustError::Problem::unused_leaf : TrustError::Problem::unused_record,
-        "a record or a leaf was given, but there is no inclusion proof");
+    throw InputError("a {} was given, but there is no inclusion proof",
+                     trusted_.leaf ? "leaf" : "record");
   }
   return inclusions_ + consistencies_;
 }

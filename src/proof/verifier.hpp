@@ -1,15 +1,12 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <optional>
 #include <string>
-#include <string_view>
-#include <utility>
 #include <vector>
 
-#include "base/error.hpp"
 #include "proof/claim.hpp"
+#include "proof/given_record.hpp"
 
 namespace vkmr {
 
@@ -20,8 +17,8 @@ struct Trusted {
   /// If set, the root is this block's, whatever the order of a proof.
   std::optional<BlockHeader> header;
   std::optional<std::uint64_t> size;
-  /// Null if the proof may choose.
-  const Scheme* scheme = nullptr;
+  /// The tree's scheme, the types of its rows, and how `record` is read. No proof chooses these.
+  Spec spec;
   /// The log's name.
   std::optional<std::string> origin;
   std::optional<Digest> old_root;
@@ -29,31 +26,8 @@ struct Trusted {
   /// What every inclusion proof must be about: at most one of these two.
   std::optional<Digest> leaf;
   std::optional<std::string> record;
-  /// Of typed rows, as RowTypes::text(). Empty if a proof may choose.
-  std::string types;
-  /// From `record` to its leaf. The scheme is known only with each proof.
-  std::function<Digest(std::string_view, const Scheme&)> leaf_of =
-      [](std::string_view text, const Scheme& tree) { return tree.leaf(bytes_of(text)); };
-};
-
-/// What is trusted does not fit the kinds of proof that were given.
-class TrustError : public InputError {
- public:
-  enum class Problem {
-    no_leaf,
-    no_scheme,
-    no_types,
-    no_size,
-    no_old_root,
-    no_old_size,
-    unused_old_root,
-    unused_leaf,
-    unused_record
-  };
-
-  TrustError(Problem found, std::string_view cause) : InputError("{}", cause), problem(found) {}
-
-  Problem problem;
+  /// Whether `record` is read as a line of input is. Otherwise it is taken byte for byte.
+  bool record_is_line = false;
 };
 
 /// What a proof that holds has shown.
@@ -71,11 +45,12 @@ struct Proved {
 /// Holds proofs to what is trusted.
 class Verifier {
  public:
-  explicit Verifier(Trusted trusted) : trusted_(std::move(trusted)) {}
+  /// Throws InputError for a record that cannot be read.
+  explicit Verifier(Trusted trusted);
 
   /// Throws MismatchError if the proof does not hold. The message begins with "wrong" and one of
-  /// index, length, leaf, root, old root, size, old size, scheme, origin or header. Throws
-  /// TrustError if something that the proof needs is not trusted.
+  /// index, length, leaf, root, old root, size, old size, scheme, types, origin or header.
+  /// Throws InputError if something that the proof needs is not trusted.
   Proved check(const Claim& claim);
 
   /// For the proofs from now on.
@@ -89,6 +64,7 @@ class Verifier {
 
  private:
   Trusted trusted_;
+  std::optional<KnownLeaf> record_;
   std::uint64_t inclusions_ = 0;
   std::uint64_t consistencies_ = 0;
 };

@@ -108,9 +108,9 @@ TEST_F(Ethereum, ProvesEveryRowOfEveryShape) {
       const std::string typed =
           formatted("seq {} | vkmr $prove --types uint16 --scheme {}", size, tree);
       EXPECT_EQ(ok(formatted("root=$({0}); prove='prove --all'; {0} | tee all | vkmr verify --root "
-                             "$root --size {1} -q && "
+                             "$root --size {1} -q --types uint16 --scheme {2} && "
                              "jq -s '[.[] | .index + 1 == (.value[0] | tonumber)] | all' all",
-                             typed, size)),
+                             typed, size, split(tree, " ").front())),
                 "true\n");
     }
   }
@@ -135,14 +135,17 @@ TEST_F(Ethereum, FindsRowsAndChecksThem) {
     EXPECT_EQ(run(verify + row).err, "");
     fails(verify + row + "0", 1, "wrong ");
   }
-  fails("jq '.value[1] = \"4\"' proof | vkmr verify --root " + root_, 1, "wrong leaf");
+  fails("jq '.value[1] = \"4\"' proof | vkmr verify --scheme openzeppelin --root " + root_, 1,
+        "wrong leaf");
   fails("jq '{value: .root, proof: []}' proof | " + verify_, 1, "only a hash");
   fails("jq '.path |= reverse' proof | " + verify_, 1, "wrong root");
   fails("jq '.path |= .[:1]' proof | " + verify_, 1, "wrong length");
-  fails("vkmr verify proof --types address,uint8 --root " + root_, 1, "wrong types");
-  fails("vkmr verify proof --record " + row + " --root " + root_, 2, "give --types");
+  fails("vkmr verify proof --scheme openzeppelin --types address,uint8 --root " + root_, 1,
+        "wrong types");
+  fails("vkmr verify proof --scheme openzeppelin --record " + row + " --root " + root_, 2,
+        "give --types");
   fails("jq .path proof | vkmr verify --leaf " + root_ + " --root " + root_, 2, "give --scheme");
-  ok("echo [] | vkmr verify --scheme keccak --leaf " + root_ + " --root " + root_);
+  ok("echo [] | vkmr verify --scheme keccak --size 1 --leaf " + root_ + " --root " + root_);
 }
 
 TEST_F(Ethereum, WritesClaimsAndMultiproofs) {

@@ -18,11 +18,13 @@ TEST_F(Messages, NameTheFlagThatWouldHelp) {
 
   const std::string inclusion = "vkmr prove --index 0 abc | vkmr verify --root $ROOT ";
   const std::string growth =
-      "vkmr prove --scheme rfc6962 --consistency 3 abc | vkmr verify --root $LOG_ROOT ";
-  fails(inclusion + "--old-root $ROOT", 2, "--old-root or --old-checkpoint was given, but");
-  fails(growth, 2, "standard input: line 1: a consistency proof needs --old-root");
-  fails(growth + "--old-root $LOG_ROOT --record a", 2, "--record was given, but");
-  fails(growth + "--old-root $LOG_ROOT --leaf $ROOT", 2, "--leaf was given, but");
+      "vkmr prove --scheme rfc6962 --consistency 3 abc | vkmr verify --scheme rfc6962 --root "
+      "$LOG_ROOT ";
+  fails(inclusion + "--old-root $ROOT", 2, "an old root was given, but");
+  fails(growth, 2,
+        "standard input: line 1: a consistency proof needs an old root; give --old-root");
+  fails(growth + "--old-root $LOG_ROOT --record a", 2, "a record was given, but");
+  fails(growth + "--old-root $LOG_ROOT --leaf $ROOT", 2, "a leaf was given, but");
   fails("vkmr prove --index 0 --format electrum abc | vkmr verify --root $ROOT", 2,
         "give --record or --leaf");
 }

@@ -33,7 +33,8 @@ class ProofCommands : public Commands {
           "{0}{1} --device {2} --threads 3 --slice-size 256 --batch-size 4096 | cmp - expected",
           prove, subject, device));
     }
-    EXPECT_EQ(ok(prove + "--all long | vkmr verify --root " + counting_root(scheme, 2999)),
+    EXPECT_EQ(ok(formatted("{}--all long | vkmr verify --scheme {} --root {}", prove,
+                           scheme_name(scheme), counting_root(scheme, 2999))),
               "OK: 2999 proofs\n");
   }
 };
@@ -88,6 +89,25 @@ TEST_F(ProofCommands, TheSchemeKeepsOneTreesRootFromVouchingForAnother) {
   EXPECT_EQ(ok(verify + "--scheme bitcoin --size 4"), "OK: 1 proof\n");
   fails(verify + "--scheme rfc6962", 1, "wrong scheme: the proof is in bitcoin, not rfc6962");
   fails(verify + "--size 1", 1, "wrong size: the proof is for a tree of 4 records, not 1");
+}
+
+TEST_F(ProofCommands, ABareRootIsOfTheDefaultScheme) {
+  for (const std::string scheme : {"rfc6962", "keccak"}) {
+    const std::string verify = formatted(
+        "vkmr prove --scheme {0} --all abc | vkmr verify --root $(vkmr --scheme {0} <abc)", scheme);
+    fails(verify, 1, "not bitcoin; if your root is in that scheme, give --scheme " + scheme);
+    EXPECT_EQ(ok(formatted("{} --scheme {}", verify, scheme)), "OK: 3 proofs\n");
+  }
+}
+
+TEST_F(ProofCommands, TwoLeavesDoNotPassAsARow) {
+  const std::string options = " --scheme keccak --types uint256,uint256 ";
+  ok("strm 1,2 3,4 5,6 7,8 >rows; vkmr prove --all rows" + options + ">proofs");
+  ok("head -n 1 proofs | jq '{value: ([.leaf, .path[0]] | sort), proof: .path[1:]}' >forged");
+  const std::string verify = formatted("vkmr verify{0}--root $(vkmr{0}<rows) ", options);
+  EXPECT_EQ(ok(verify + "--size 4 proofs"), "OK: 4 proofs\n");
+  fails(verify + "--size 4 forged", 1, "wrong length");
+  fails(verify + "forged", 2, "give --size");
 }
 
 TEST_F(ProofCommands, TheSizeKeepsANodeFromPassingForALeaf) {
@@ -176,7 +196,7 @@ TEST_F(ProofCommands, TlogProofsAreHeldToACheckpoint) {
   const Outcome verified = run("vkmr verify --checkpoint checkpoint --record b proof");
   EXPECT_EQ(verified.out, "OK: 1 proof\n");
   EXPECT_THAT(verified.err, ::testing::HasSubstr("were not checked"));
-  EXPECT_EQ(ok("vkmr verify -q --root $LOG_ROOT --record b proof 2>&1"), "");
+  EXPECT_EQ(ok("vkmr verify -q --scheme rfc6962 --root $LOG_ROOT --record b proof 2>&1"), "");
   ok("iconv -t UTF-16 checkpoint > wide; "
      "iconv -t UTF-16 proof | vkmr verify --checkpoint wide --record b");
   fails("vkmr verify --checkpoint checkpoint proof", 2, "give --record or --leaf");
@@ -187,13 +207,14 @@ TEST_F(ProofCommands, TlogProofsAreHeldToACheckpoint) {
 TEST_F(ProofCommands, ALogGrowsFromItsState) {
   const std::string old_root = hex_root(SchemeId::rfc6962, {"a", "b"});
   ok("strm a b | vkmr --scheme rfc6962 --save-state log");
-  ok("strm c | vkmr prove --resume log --all | vkmr verify --root $LOG_ROOT --record c");
+  ok("strm c | vkmr prove --resume log --all | vkmr verify --scheme rfc6962 --root $LOG_ROOT "
+     "--record c");
   fails("strm c | vkmr prove --resume log --index 1", 2, "inside the resumed state");
   ok("strm c | vkmr prove --resume log --save-state log --consistency 2 > grew");
   EXPECT_EQ(ok("vkmr merge log"), hex_root(SchemeId::rfc6962, kAbc) + "\n");
   ok("vkmr verify grew --checkpoint checkpoint --old-root " + old_root);
-  fails("vkmr verify grew --root $LOG_ROOT --old-root $ROOT", 1, "wrong old root");
-  fails("vkmr verify grew --root $LOG_ROOT", 2, "needs --old-root");
+  fails("vkmr verify grew --scheme rfc6962 --root $LOG_ROOT --old-root $ROOT", 1, "wrong old root");
+  fails("vkmr verify grew --scheme rfc6962 --root $LOG_ROOT", 2, "give --old-root");
 }
 
 TEST_F(ProofCommands, AStateSurvivesAFailedOrKilledRun) {
@@ -298,7 +319,7 @@ TEST_F(ProofCommands, LogVectorsVerify) {
   VKMR_SKIP_WITHOUT_VECTORS();
   for (const char* kind : {"rekor-entry", "tlog-proof"}) {
     for (const Vector& row : vectors_of_kind(kind)) {
-      const std::string verify = "vkmr verify " + shell_word(row.input.string());
+      const std::string verify = "vkmr verify --scheme rfc6962 " + shell_word(row.input.string());
       ok(formatted("{} --root {} --leaf {}", verify, row.expected, row.leaf));
       fails(formatted("{} --root {} --leaf $ROOT", verify, row.expected), 1, "wrong");
       fails(formatted("{} --root $ROOT --leaf {}", verify, row.leaf), 1, "wrong root");

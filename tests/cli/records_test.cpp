@@ -70,7 +70,7 @@ TEST_F(GivenRecords, HashesMayBeInBase64) {
   ok(
       formatted("{{ vkmr prove --scheme rfc6962 --index 0 abc; vkmr prove --scheme rfc6962 "
                 "--consistency 2 abc; }} | "
-                "vkmr verify --root {} --old-root {} --leaf {}",
+                "vkmr verify --scheme rfc6962 --root {} --old-root {} --leaf {}",
                 base64(kAbc), base64({"a", "b"}), base64({"a"})));
   fails("vkmr abc --expect " + base64(kAbc), 1, "the root is");
   fails("vkmr abc --expect " + std::string(43, '0'), 2, "odd number of hex digits");

@@ -165,7 +165,7 @@ TEST_F(ServedProofs, OfCtAndRekorTakeTheirSizesFromCheckpoints) {
   EXPECT_EQ(ok("vkmr verify --key ec.05.vkey sth"), ok("vkmr verify --key ed.01.vkey new"));
   fails("sed s/1700/1701/ sth | vkmr verify --key ec.05.vkey", 1, "no signature");
   fails(by_hash + "--checkpoint sth --record 8", 1, "wrong root");
-  fails(by_hash + "--root $LOG_ROOT --record 9", 2, "states no size");
+  fails(by_hash + "--scheme rfc6962 --root $LOG_ROOT --record 9", 2, "states no size");
 
   for (const char* filter : {"{consistency: $hashes}", "{hashes: .path, rootHash: .root}", "."}) {
     const std::string verify = reshaped("consistency", filter) + "vkmr verify --checkpoint new ";
@@ -194,7 +194,7 @@ TEST_F(ServedProofs, OfCometBftAreAboutHashedTransactions) {
                formatted(
                    R"({{result: {{proof: {{root_hash: .root, data: "{}", proof: {{total: "3", index: "1", leaf_hash: "{}", aunts: $hashes}}}}}}}})",
                    data, to_base64(oracle::leaf(SchemeId::rfc6962, hashes[1])))) +
-           "vkmr verify --root " + root;
+           "vkmr verify --scheme rfc6962 --root " + root;
   };
   ok(reply("Yg=="));
   fails(reply("Yw=="), 1, "wrong leaf");
@@ -263,7 +263,8 @@ TEST_F(LogVectors, ServedProofsPass) {
     const std::string subject = old.size() == 2
                                     ? formatted("--old-size {} --old-root {}", old[0], old[1])
                                     : "--leaf " + row[6];
-    ok(formatted("vkmr verify --root {} --size {} {} field/{}", row[3], row[4], subject, row[0]));
+    ok(formatted("vkmr verify --scheme rfc6962 --root {} --size {} {} field/{}", row[3], row[4],
+                 subject, row[0]));
   }
   ok("cd field/ct; vkmr verify --old-checkpoint sth-a-old.json --checkpoint sth-a-new.json "
      "consistency-a.json");

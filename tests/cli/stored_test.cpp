@@ -55,7 +55,7 @@ TEST_P(Stored, ProofsVerify) {
                            scheme_name(scheme), counting_root(scheme, 11))),
               "OK: 2 proofs\n");
   }
-  ok(formatted("vkmr verify --old-root {} --root {} consistency.proofs",
+  ok(formatted("vkmr verify --scheme rfc6962 --old-root {} --root {} consistency.proofs",
                counting_root(SchemeId::rfc6962, 6), counting_root(SchemeId::rfc6962, 11)));
   ok("vkmr verify --leaf $(printf %064d 3) txid.proofs --root " + block_root(3));
 }
@@ -90,7 +90,7 @@ TEST_F(StoredTrees, FoldersStillSkipTheirLinks) {
 // Of `seq 0 300`, with --header 1.
 TEST_F(StoredTrees, Version1GivesProofsAndGoesOn) {
   ok("cp rfc6962.tree t");
-  ok("vkmr prove --tree t --record 7 | vkmr verify --record 7 --root " +
+  ok("vkmr prove --tree t --record 7 | vkmr verify --scheme rfc6962 --record 7 --root " +
      counting_root(SchemeId::rfc6962, 300));
   EXPECT_EQ(
       ok("seq 0 600 | vkmr --resume t --skip-saved --save-tree t && seq 0 600 | vkmr --diff t"),

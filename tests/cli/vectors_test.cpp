@@ -82,7 +82,8 @@ TEST_P(PublicRoots, OfFilesAsPeopleHaveThem) {
     expect_roots("--input hash", field_vectors_of_kind(kind));
   const std::string field = "cd " + shell_word((vectors_folder() / "field").string()) + "; ";
   ok(field + "cd sums; vkmr -c roots.check");
-  ok(field + "vkmr verify --record-file go/own-3.record go/own-3.tlog-proof --root " +
+  ok(field +
+     "vkmr verify --scheme rfc6962 --record-file go/own-3.record go/own-3.tlog-proof --root " +
      field_vectors_of_kind("go-data-tile").front().expected);
 }
 

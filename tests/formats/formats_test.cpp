@@ -34,7 +34,7 @@ class Formats : public ::testing::Test {
 
   Trusted tree_trust_{.root = block_[0].root, .record = "c"};
   Trusted block_trust_{.root = in_order(block_[0].root, ByteOrder::display), .record = "c"};
-  Trusted log_trust_{.root = log_[0].root, .size = 3, .record = "c"};
+  Trusted log_trust_{.root = log_[0].root, .size = 3, .spec = {&rfc6962_scheme()}, .record = "c"};
 
   std::string json_ = written(JsonLinesWriter(ByteOrder::digest), block_);
   std::string display_json_ = written(JsonLinesWriter(ByteOrder::display), block_);
@@ -80,7 +80,9 @@ TEST_F(Formats, VersionOneStaysAsItIs) {
   EXPECT_EQ(reading(golden::kInclusion), "ok");
   const ConsistencyProof proof = prove_consistency(log_leaves_, 2);
   EXPECT_EQ(format_consistency(proof, ByteOrder::digest), golden::kConsistency);
-  EXPECT_EQ(verdict_on_text(golden::kConsistency, {.root = proof.root, .old_root = proof.old_root}),
+  EXPECT_EQ(verdict_on_text(
+                golden::kConsistency,
+                {.root = proof.root, .spec = {&rfc6962_scheme()}, .old_root = proof.old_root}),
             "ok");
 }
 
@@ -189,12 +191,14 @@ TEST_F(Formats, AnyChangedDigitOfAProofIsRefused) {
 
 TEST_F(Formats, AFormatWithoutALeafNeedsOne) {
   for (const std::string& text : {electrum_, tlog_, bare_}) {
-    EXPECT_THAT(verdict_on_text(text, {}),
-                AllOf(StartsWith("2 "), HasSubstr("a record or a leaf")));
+    const Scheme& scheme = text == electrum_ ? bitcoin_scheme() : rfc6962_scheme();
+    EXPECT_EQ(verdict_on_text(text, {.spec = {&scheme}}),
+              "2 line 1: this kind of proof holds no leaf");
   }
   for (const std::string& text : {entry_, bundle_, rest_}) {
-    EXPECT_EQ(verdict_on_text(text, {.root = log_[0].root}), "ok");
-    EXPECT_THAT(verdict_on_text(replaced(text, "Yw==", "Yg=="), {.root = log_[0].root}),
+    EXPECT_EQ(verdict_on_text(text, {.root = log_[0].root, .spec = {&rfc6962_scheme()}}), "ok");
+    EXPECT_THAT(verdict_on_text(replaced(text, "Yw==", "Yg=="),
+                                {.root = log_[0].root, .spec = {&rfc6962_scheme()}}),
                 HasSubstr("wrong root"));
   }
 }
@@ -204,7 +208,7 @@ TEST_F(Formats, ABundleLeavesOutZerosAndEmptyLists) {
   const std::string entry = formatted(
       R"({{"canonicalizedBody":"Yw==","inclusionProof":{{"rootHash":"{}","treeSize":"1"}}}})",
       to_base64(leaf));
-  EXPECT_EQ(verdict_on_text(entry, {.root = leaf}), "ok");
+  EXPECT_EQ(verdict_on_text(entry, {.root = leaf, .spec = {&rfc6962_scheme()}}), "ok");
   EXPECT_THAT(verdict_on_text(replaced(bundle_, "\\n3\\n", "\\n4\\n"), log_trust_),
               AllOf(StartsWith("1 "), HasSubstr("wrong size")));
 }

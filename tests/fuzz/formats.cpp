@@ -117,7 +117,7 @@ bool judge(const Claim& claim) {
   // Such a tree does not fix a leaf's place, and the known ones are of other schemes.
   if (std::holds_alternative<SortedPairProof>(claim.proof)) {
     const Trusted sorted{
-        .root = log.root, .scheme = &keccak_scheme(), .leaf = log.leaf, .types = "uint8"};
+        .root = log.root, .spec = {.scheme = &keccak_scheme(), .types = "uint8"}, .leaf = log.leaf};
     require(!unless_refused([&] { return Verifier(sorted).check(claim), true; }),
             "a false inclusion");
     return false;
@@ -129,6 +129,7 @@ bool judge(const Claim& claim) {
   };
 
   Trusted trusted{.root = in_order(truth.root, claim.order),
+                  .spec = {truth.scheme},
                   .old_root = in_order(old_root, claim.order),
                   .leaf = in_order(truth.leaf, claim.order)};
   const bool accepted_without_size = accepts(trusted);

@@ -66,7 +66,8 @@ TEST_P(Provers, EveryProofOfEverySmallTreeIsAsDefinedAndVerifies) {
       PathCapture one(empty(), Indexes{index});
       const auto proofs = proofs_from(one, build(empty(), expected.leaves, one, 16, true));
       expected.check(proofs, {index});
-      ASSERT_EQ(verdict({claim_of(proofs[0])}, {.root = expected.root}), "ok");
+      ASSERT_EQ(verdict({claim_of(proofs[0])}, {.root = expected.root, .spec = {proofs[0].scheme}}),
+                "ok");
     }
 
     // Each piece size meets another resumed size, from none of the leaves to most of them.
@@ -227,8 +228,12 @@ TEST_P(Provers, ProveLeavesOfATreeOfTheLargestSize) {
   all.on_level({0, kResumed}, leaves);
   tree.append_all(0, leaves, &capture);
   for (const auto& proofs : {proofs_from(capture, tree), proofs_from(all, tree)}) {
-    EXPECT_EQ(verdict({claim_of(proofs.front())}, {.root = tree.root(), .record = "a"}), "ok");
-    EXPECT_EQ(verdict({claim_of(proofs.back())}, {.root = tree.root(), .record = "c"}), "ok");
+    EXPECT_EQ(verdict({claim_of(proofs.front())},
+                      {.root = tree.root(), .spec = {&tree.scheme()}, .record = "a"}),
+              "ok");
+    EXPECT_EQ(verdict({claim_of(proofs.back())},
+                      {.root = tree.root(), .spec = {&tree.scheme()}, .record = "c"}),
+              "ok");
   }
 }
 
@@ -266,7 +271,10 @@ TEST(Consistency, EveryProofOfEverySmallTreeIsAsDefinedAndVerifies) {
         const auto proof = capture.prove(build(start, leaves, capture.sink(), 12, true));
         ASSERT_TRUE(proof.path == path && proof.old_size == old_size && proof.size == leaves.size())
             << old_size << " to " << leaves.size() << " from " << resumed;
-        ASSERT_EQ(verdict({proof}, {.root = roots.back(), .old_root = roots[old_size]}), "ok");
+        ASSERT_EQ(verdict({proof}, {.root = roots.back(),
+                                    .spec = {&rfc6962_scheme()},
+                                    .old_root = roots[old_size]}),
+                  "ok");
       }
     }
   }

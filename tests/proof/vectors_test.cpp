@@ -50,7 +50,8 @@ TEST(PublicVectors, InclusionProofsAreVerifiedOrRefusedAndReproduced) {
     const std::uint64_t size = line.read("treeSize", &Json::number);
     const InclusionClaim claim{&rfc6962_scheme(), size, line.read("leafIdx", &Json::number),
                                line.read("leafHash", base64_digest), published_path(line)};
-    Verifier({.root = line.read("root", base64_digest)}).check({claim});
+    Verifier({.root = line.read("root", base64_digest), .spec = {&rfc6962_scheme()}})
+        .check({claim});
     EXPECT_EQ(prove(SchemeId::rfc6962, reference_leaves(size), {claim.index})[0].path, claim.path);
   });
 }
@@ -64,7 +65,8 @@ TEST(PublicVectors, ConsistencyProofsAreVerifiedOrRefusedAndReproduced) {
                                  line.read("root1", base64_digest),
                                  line.read("root2", base64_digest),
                                  published_path(line)};
-    Verifier({.root = proof.root, .old_root = proof.old_root}).check({proof});
+    Verifier({.root = proof.root, .spec = {&rfc6962_scheme()}, .old_root = proof.old_root})
+        .check({proof});
     EXPECT_EQ(prove_consistency(reference_leaves(proof.size), proof.old_size).path, proof.path);
   });
 }

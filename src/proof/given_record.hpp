@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string_view>
+
+#include "spec/spec.hpp"
+
+namespace vkmr {
+
+/// A leaf, and what is known about the record that it came from.
+struct KnownLeaf {
+  Digest hash{};
+  /// Without a record, the hash may as well be that of an inner node.
+  bool has_record = false;
+  /// Whether the record has 64 bytes, in a scheme that hashes two children as it hashes a record.
+  bool has_size_of_node = false;
+  /// Whether the record's two halves, taken as children, also give this hash. Where pairs are
+  /// sorted, they do so only if the lower half comes first.
+  bool may_be_node = false;
+};
+
+KnownLeaf leaf_of_record(Bytes record, const Scheme& scheme);
+
+/// The leaf of a record that a user has given. A line is decoded or read as a row, as `spec` says.
+/// Anything else is taken byte for byte. Throws InputError.
+KnownLeaf leaf_of_given(std::string_view text, bool is_line, const Spec& spec);
+
+}  // namespace vkmr
