@@ -30,9 +30,6 @@ void refuse_archive(std::string_view head, const Spec& spec) {
 /// The engines find a NUL anywhere. Near the start, a few more bytes can say what to do about it.
 void refuse_nul_near_start(std::string_view head) {
   if (!contains(head, "\0"sv)) return;
-  if (starts_as_block(bytes_of(head)))
-    throw with_hint(nul_error(),
-                    "for a Bitcoin block use --input block, or --chunk-size to hash its bytes");
   if (contains(head, "\0\n\0"sv) && !contains(head, "\0\0\0"sv)) {
     throw with_hint(nul_error(),
                     "if it has UTF-16 without a byte order mark, convert it with iconv; or use "
@@ -82,18 +79,22 @@ void refuse_other_kinds(std::string_view head, const Spec& spec) {
   const bool is_block = spec.encoding == Encoding::block;
   if (!spec.nul_separated && !(is_block && starts_as_block(bytes_of(head))))
     refuse_archive(head, spec);
-  if (!spec.nul_separated && !is_block) {
-    refuse_nul_near_start(head);
-    // The LF of a CRLF may lie just past the head.
-    if (!contains(head, "\n") && head.find('\r') < kHeadSize - 1 &&
-        spec.encoding == Encoding::text) {
-      throw with_hint(
-          InputError("its lines end in CR alone, which does not end a record"),
-          "pipe it through `tr '\\r' '\\n'`, or use --exact to keep the CRs in one record");
-    }
+  if (spec.forgiving() && !is_block && starts_as_block(bytes_of(head))) {
+    throw with_hint(nul_error(),
+                    "for a Bitcoin block use --input block, or --chunk-size to hash its bytes");
   }
-  if (spec.scheme->row_encoding != RowEncoding::none && spec.encoding == Encoding::text &&
-      spec.types.empty() && has_address(head)) {
+  if (spec.encoding == Encoding::hash && head.starts_with('{') && contains(head, "\"merkleroot\""))
+    throw with_hint(InputError("this is the JSON of a Bitcoin block"), "use --input txid");
+  if (spec.encoding != Encoding::text) return;
+
+  if (spec.forgiving()) refuse_nul_near_start(head);
+  // The LF of a CRLF may lie just past the head.
+  if (spec.forgiving() && !contains(head, "\n") && head.find('\r') < kHeadSize - 1) {
+    throw with_hint(
+        InputError("its lines end in CR alone, which does not end a record"),
+        "pipe it through `tr '\\r' '\\n'`, or use --exact to keep the CRs in one record");
+  }
+  if (spec.scheme->row_encoding != RowEncoding::none && spec.types.empty() && has_address(head)) {
     throw with_hint(
         InputError("it has addresses, which a contract hashes as bytes and not as text"),
         "use --types, such as --types address; or --exact to hash the text");

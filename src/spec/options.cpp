@@ -253,6 +253,8 @@ void check_spec(const Spec& spec) {
       if (!word.empty() && spec_option(word).value_in(spec))
         throw InputError("{} cannot go with {}", option.flag(), spec_option(word).flag());
     }
+    if (!option.needs.empty() && !spec_option(option.needs).value_in(spec))
+      throw InputError("{} needs {}", option.flag(), spec_option(option.needs).flag());
     if (option.check != nullptr) option.check(spec);
   }
 }

@@ -226,10 +226,9 @@ TEST(Library, FollowsTheRulesOfABlock) {
   plain.add({block[2].wire});
   EXPECT_THAT(plain.root(), HasSubstr("CVE-2012-2459"));
   EXPECT_THAT(plain.state(), HasSubstr("CVE-2012-2459"));
-  EXPECT_THAT(Tree({.state = witness.state().c_str()}).creation,
-              StartsWith("2 state: it was saved with --input txid"));
+  EXPECT_EQ(Tree({.state = witness.state().c_str()}).root(), witness.root());
   EXPECT_THAT(Tree({.input = "tx", .state = witness.state().c_str()}).creation,
-              HasSubstr("witness tree"));
+              HasSubstr("saved with --input wtx"));
   EXPECT_THAT(Tree({.scheme = "rfc6962", .input = "txid"}).creation, HasSubstr("scheme bitcoin"));
 }
 

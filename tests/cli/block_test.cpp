@@ -70,9 +70,7 @@ TEST_F(Blocks, AreReadInBinaryOrHex) {
             root_ + "\n3\n");
   EXPECT_EQ(ok("vkmr prove --input block --record " + txid(1) + " block"),
             ok("vkmr prove --input txid --index 1 txids"));
-  for (const char* name : {"block", "block.hex"})
-    EXPECT_THAT(run("vkmr "s + name).err, ::testing::HasSubstr("--input block"));
-  EXPECT_THAT(run("vkmr block.json").err, ::testing::HasSubstr("--input txid"));
+  fails("vkmr block", 2, "--input block");
 
   shell_.write("stripped", stripped_);
   const Outcome outcome = run("vkmr --input block <stripped");
@@ -96,7 +94,12 @@ TEST_F(Blocks, HaveNoRootIfAnyByteOfATransactionChanges) {
   fails("head -c -1 block | vkmr --input block", 2, "transaction 3 of 3: malformed transaction");
   fails("cat block block | vkmr --input block", 2, "after its transactions");
   fails("head -c 99 block.hex | vkmr --input block", 2, "not a block");
-  fails(R"({ printf '\371\276\264\331\0\0\0\0'; cat block; } | vkmr --input block)", 2, "blk file");
+  fails(R"({ printf '\371\276\264\331\0\0\0\0'; cat block; } | vkmr --input block)", 2,
+        "this is a node's blk file");
+  // The first blocks have ff in their target, just where a block's count would stand.
+  fails(
+      R"({ printf '\371\276\264\331\0\0\0\0'; head -c 72 block; printf '\377'; tail -c +74 block; } | vkmr --input block)",
+      2, "this is a node's blk file");
 }
 
 TEST_F(Blocks, AreReadAsTheJsonOfGetblock) {
@@ -119,7 +122,7 @@ TEST_F(Blocks, ListsWithAHeaderGetAdviceAndDamagedOnesDoNot) {
   fails("{ echo txid; cat txids; } | vkmr --input txid", 2, "use --header 1");
   fails("{ strm '' Hash ----; cat txids; } | vkmr --input hash --header 1", 2, "use --header 3");
   EXPECT_THAT(run("vkmr --input txid --header 1 txids").err,
-              ::testing::HasSubstr("skips is a hash"));
+              ::testing::HasSubstr("but it is a hash"));
   for (const char* damage :
        {"1s/.//", "1s/^./g/", "1s/.*/abc/", "1s/.*/8.7E+63/", "1s/.*/null/", "2s/.*/word/"}) {
     const Outcome outcome = run(formatted("sed '{}' txids | vkmr --input txid", damage));
