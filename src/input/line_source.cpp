@@ -18,7 +18,7 @@ Content content_of(const Spec& spec) {
   return holds_leaves(spec.encoding) ? Content::leaves : Content::decoded;
 }
 
-/// Of bytes that end with a whole chunk, or with the input.
+/// The size of the whole records at the start of `bytes`. Chunks are only ever read whole.
 std::size_t whole_records_in(Bytes bytes, const Spec& spec) {
   return spec.chunk_size ? bytes.size() : whole_lines_in(bytes, spec.framing());
 }
@@ -88,7 +88,7 @@ std::uint64_t LineSource::skip_records(std::uint64_t count, unsigned threads) {
     return chunks;
   }
   while (skipped() < count && !stream.peek().empty()) {
-    // An error then has the line's true number.
+    // Counting on from the earlier lines gives an error its true line number.
     const std::uint64_t lines_before = tally().lines;
     Tally found{.lines = lines_before};
     hash_next_record(stream, spec_, nullptr, found, cancelled());

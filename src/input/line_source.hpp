@@ -29,7 +29,7 @@ class LineSource final : public BatchSource {
   [[nodiscard]] bool has_random_access() const override { return input_.storage() != nullptr; }
   [[nodiscard]] std::optional<std::uint64_t> remaining() const override;
 
-  /// It may get a filter before any record is taken.
+  /// A filter may be added to the input until the first record is taken.
   [[nodiscard]] ByteInput& input() { return input_; }
   [[nodiscard]] bool ends_within_record() const override;
 
@@ -53,7 +53,7 @@ class LineSource final : public BatchSource {
   void list_records(BatchRoom& room, Batch& batch) const;
   void catch_up_with_claims();
 
-  /// The input bytes from one batch to the next.
+  /// How many bytes of input go into one batch.
   [[nodiscard]] std::uint64_t stride(const BatchRoom& room) const;
   [[nodiscard]] bool chunks_outgrow(const BatchRoom& room) const {
     return spec_.chunk_size > room.buffer.size();

@@ -19,7 +19,8 @@ namespace {
 constexpr std::uint32_t kMaskBytes = 64;
 /// The bytes whose separators are listed at a time.
 constexpr std::uint32_t kStretch = 4096;
-/// Listing this many a mask whether or not they exist costs less than a mispredicted branch.
+/// Writing this many positions for each mask, even if it has fewer, costs less than a mispredicted
+/// branch.
 constexpr std::uint32_t kUsualSeparators = 3;
 
 /// What 64 bytes hold.
@@ -137,7 +138,7 @@ bool list_whole_lines(const std::uint8_t* buffer, std::uint32_t begin,
                       std::span<const std::uint32_t> ends, Extent* records) {
   if (ends.front() == begin) return false;
   for (const std::uint32_t end : ends) {
-    // Both separators are below CR.
+    // After a blank line this byte is a separator, and both LF and NUL are below CR.
     if (buffer[end - 1] <= '\r') return false;
     *records++ = {begin, end};
     begin = end + 1;

@@ -54,7 +54,7 @@ void skip_most_records(BatchSource& source, std::uint64_t count, unsigned thread
         split_lines(buffer.data(), batch->bytes, batch->framing, room.extents, found);
         batch->count_lines(found);
       }
-      // It may have a CR to count.
+      // The line that runs past the batch may hold a NUL, or a CR to count.
       if (batch->last_leaf) batch->last_leaf();
       allowance.give_back(size - batch->tally.records);
     }

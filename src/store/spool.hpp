@@ -104,7 +104,7 @@ class TextSpool {
   }
 
  private:
-  /// After a first 0.
+  /// Where each text ends in `bytes_`, after a leading 0.
   Spool<std::uint64_t> ends_;
   Spool<char> bytes_;
   std::uint64_t size_ = 0;
@@ -125,7 +125,7 @@ class SortedSpool {
     return entry;
   }
 
-  /// The entry keeps its index.
+  /// The new entry must have the same `index` as the old one.
   void replace(std::uint64_t position, const Entry& entry) {
     entries_.write(position, {&entry, 1});
   }

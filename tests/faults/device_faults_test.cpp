@@ -187,6 +187,27 @@ TEST(GpuEngine, TakesManyTreesInFewerSubmits) {
   EXPECT_LT(layer_counts().candidates - start_up, kManyTrees);
 }
 
+TEST(GpuEngine, HasManyTreesCrossChecked) {
+  EngineChoice choice = small_gpu();
+  choice.cross_check = true;
+  set_layer("discrete");
+  build_many_trees(*select_engine(choice, scheme_of(kScheme)));
+
+  const int start_up = calls_of_start_up("discrete", "garble", small_gpu());
+  int mismatches = 0;
+  for (int copy = 1; copy <= 6; ++copy) {
+    set_layer("discrete", formatted("garble:{}", start_up + copy));
+    try {
+      build_many_trees(*select_engine(choice, scheme_of(kScheme)));  // It checks every root.
+    } catch (const MismatchError&) {
+      ++mismatches;
+    } catch (const DeviceError& error) {
+      EXPECT_THAT(error.what(), HasSubstr("miscounted"));
+    }
+  }
+  EXPECT_GT(mismatches, 0);
+}
+
 TEST(GpuEngine, EndsManyTreesWithTheCauseOfItsFailure) {
   for (const auto& [fault, cause] : {std::pair("lose", "the device was lost"),
                                      {"submit", "submit"},

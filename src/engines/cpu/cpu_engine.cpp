@@ -201,7 +201,7 @@ std::unique_ptr<Engine> make_cpu_engine(const Scheme& scheme, const Tuning& tuni
 std::uint64_t count_records(BatchSource& source, const Tuning& tuning) {
   const RunRequest everything;
   RunBatches batches(source, everything);
-  // The last record of a batch may have a CR to count.
+  // The line that runs past a batch may hold a NUL, or a CR to count.
   const auto read_to_end = [](const BatchRoom&, const Batch& batch, StageClock&) {
     if (batch.last_leaf) batch.last_leaf();
   };

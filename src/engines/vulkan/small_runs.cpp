@@ -176,6 +176,7 @@ void SmallRuns::take_step(std::span<Work* const> group) {
     if (const Buffer* staging = work->seat.staging())
       ring.upload(commands, *staging, work->seat.slot(), work->size);
     work->seat.slice().clear(commands);
+    work->seat.slice().preset_records(commands);
     all.add(work->seat.slot(), work->batch);
   }
   step.end_phase(resources_.uploader ? std::optional(Stage::upload) : std::nullopt);

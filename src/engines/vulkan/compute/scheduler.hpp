@@ -43,14 +43,14 @@ class Scheduler {
   CompactRange& tree_;
   const RunRequest& request_;
 
-  /// By their number in this run. They are placed in that order.
+  /// The batches that wait to be placed, by their number in this run.
   std::map<std::uint64_t, CountedBatch> counted_;
   std::uint64_t next_batch_ = 0;
   std::uint64_t next_leaf_;
   /// The batches whose last records this step hashes.
   std::vector<LoadedBatch> finishing_;
   Slice* filling_ = nullptr;
-  /// In the order of their leaves.
+  /// The slices that are being reduced, in the order of their leaves.
   std::deque<Slice*> closed_;
   StageTimes times_;
 };

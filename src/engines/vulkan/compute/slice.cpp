@@ -57,6 +57,13 @@ std::uint32_t Slice::extend(std::uint64_t wanted) {
   return count;
 }
 
+void Slice::preset_records(const Commands& commands) const {
+  // As both a start and a size, this lies well inside the smallest slot.
+  constexpr std::uint32_t kHarmless = 64;
+  commands.buffer().fillBuffer(nodes_.handle(), begin_ * kNodeSize, (end_ - begin_) * kNodeSize,
+                               kHarmless);
+}
+
 void Slice::map(const Commands& commands, std::uint32_t count, std::uint64_t bytes) const {
   const shader::MapParameters parameters{end_ - count, end_,
                                          map_rounds(device_.info(), count, bytes)};

@@ -34,6 +34,9 @@ class Slice {
   void clear(const Commands& commands) const;
   /// Takes in up to `wanted` more leaves, and returns how many there was room for.
   std::uint32_t extend(std::uint64_t wanted);
+  /// For a map that runs before the host has checked the scan. Where a failing device then places
+  /// no record, the map finds a harmless one, and not an old leaf that points outside the ring.
+  void preset_records(const Commands& commands) const;
   /// Records the hashing of the last `count` records, which a scan has placed.
   void map(const Commands& commands, std::uint32_t count, std::uint64_t bytes) const;
   /// Plans the passes, and what is then copied to the host.

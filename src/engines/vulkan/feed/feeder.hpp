@@ -20,10 +20,10 @@ class Feeder {
   Feeder& operator=(const Feeder&) = delete;
   ~Feeder();
 
-  /// If the system gives fewer threads, those do the work. `batch_size` must fit a slot.
+  /// It makes do with fewer threads if the system refuses some. `batch_size` must fit a slot.
   void start(TaskGroup& tasks, unsigned readers, std::size_t batch_size);
   void cancel();
-  /// Once they have finished.
+  /// The time spent on uploads. Call it once the threads have finished.
   [[nodiscard]] StageTimes times();
 
  private:

@@ -33,8 +33,9 @@ struct Ring {
   std::uint32_t slots;
   Buffer bytes;
   Buffer tiles;
+  /// The host reads this after a step that has counted.
   Buffer sums;
-  /// Two for each slot.
+  /// Two timestamps for each slot, if uploads are timed.
   std::optional<Timestamps> upload_times;
 };
 
