@@ -6,7 +6,7 @@
 
 #include "api/boundary.hpp"
 #include "base/text.hpp"
-#include "formats/json_lines.hpp"
+#include "formats/proof_formats.hpp"
 #include "job/engine_pool.hpp"
 #include "job/growing_tree.hpp"
 #include "job/states.hpp"
@@ -193,14 +193,16 @@ vkmr_status vkmr_tree_state(vkmr_tree* tree, const char** text) {
 vkmr_status vkmr_tree_prove(vkmr_tree* tree, uint64_t index, const char** json) {
   return giving_text(tree, json, [&](GrowingTree& growing) {
     std::string line;
-    JsonLinesWriter(growing.order()).write(growing.prove(index), line);
+    const InclusionProof proof = growing.prove(index);
+    make_proof_writer(json_format(), {.spec = {proof.scheme}, .order = growing.order()})
+        ->write(proof, line);
     return line;
   });
 }
 
 vkmr_status vkmr_tree_prove_consistency(vkmr_tree* tree, uint64_t old_size, const char** json) {
   return giving_text(tree, json, [&](GrowingTree& growing) {
-    return format_consistency(growing.prove_consistency(old_size), growing.order());
+    return json_format().write_consistency(growing.prove_consistency(old_size), growing.order());
   });
 }
 

@@ -2,16 +2,16 @@
 
 #include <optional>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "hash/digest.hpp"
+#include "input/bytes/byte_source.hpp"
 
 namespace vkmr {
 
 // A Bitcoin block as a node's `getblock` gives it. These throw InputError.
 
-/// A block is held in memory. Bitcoin's largest has 8 MB in hex, and about 100 MB as JSON.
+/// A raw block is held in memory. Bitcoin's largest has 8 MB in hex.
 inline constexpr std::size_t kMaxBlockTextSize = 256 * kMiB;
 
 /// The bytes of a block that is binary already, or in hex, which may be wrapped, quoted or in a
@@ -25,6 +25,6 @@ struct BlockSummary {
 };
 
 /// The JSON of any verbosity above 0, by itself or in a JSON-RPC reply.
-BlockSummary parse_block_json(std::string_view text);
+BlockSummary read_block_summary(ByteSource& source);
 
 }  // namespace vkmr

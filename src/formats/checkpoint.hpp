@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "formats/json.hpp"
+#include "base/json.hpp"
 #include "hash/digest.hpp"
 
 namespace vkmr {

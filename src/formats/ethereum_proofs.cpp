@@ -1,9 +1,22 @@
+// The proofs of trees with sorted pairs: a bare array of hashes, a claim with `value` and `proof`,
+// and a multiproof.
+
 #include "formats/ethereum_proofs.hpp"
 
+#include <algorithm>
+#include <utility>
+#include <vector>
+
 #include "base/text.hpp"
+#include "formats/hex_list.hpp"
+#include "formats/proof_formats.hpp"
 
 namespace vkmr {
 namespace {
+
+std::vector<Digest> hashes_of(const Json& array) {
+  return each(hex_digest(ByteOrder::digest))(array);
+}
 
 bool is_array_of_hashes(const Json& value) {
   // Longer strings are txoutproofs.
@@ -20,42 +33,12 @@ SortedPairProof::Subject subject_of(const Json& value) {
   return {.row = cells_of(value)};
 }
 
-}  // namespace
-
-void add_element(std::string_view element, std::string& cell) {
-  if (element.find_first_of(",\"[]") != std::string_view::npos)
-    throw InputError("'{}' cannot be an element of an array", excerpt(element));
-  if (!cell.empty()) cell.pop_back();
-  cell += formatted("{}\"{}\"]", cell.empty() ? '[' : ',', element);
-}
-
-Cells cells_of(const Json& row) {
-  return each([](const Json& value) {
-    if (value.type() != Json::Type::array) return value.text();
-    std::string cell;
-    for (const Json& element : value.elements()) add_element(element.text(), cell);
-    return cell.empty() ? std::string("[]") : cell;
-  })(row);
-}
-
-std::optional<Claim> read_ethereum_proof(const Json& value) {
-  const auto hashes = each(hex_digest(ByteOrder::digest));
-  if (is_array_of_hashes(value)) return Claim{SortedPairProof{.path = hashes(value)}};
-  if (value.has("value") && value.has("proof")) {
-    return Claim{SortedPairProof{.subjects = {value.read("value", subject_of)},
-                                 .path = value.read("proof", hashes)}};
-  }
-  if (value.type() == Json::Type::object && !value.fields().empty() &&
-      value.fields().front().has("value") && value.fields().front().has("proof")) {
-    throw InputError("this is a file of claims; pass it through jq -c '.[]'");
-  }
-  if (!value.has("proofFlags")) return std::nullopt;
-  SortedPairProof proof{
-      .subjects = value.read("leaves", each(subject_of)),
-      .path = value.read("proof", hashes),
-      .flags = value.read("proofFlags", each([](const Json& flag) { return flag.boolean(); }))};
+Claim read_multiproof(const Json& value) {
+  SortedPairProof proof{.subjects = value.read("leaves", each(subject_of)),
+                        .path = value.read("proof", hashes_of),
+                        .flags = value.read("proofFlags", each(&Json::boolean))};
   if (value.has("leafHashes")) {
-    const std::vector<Digest> leaves = value.read("leafHashes", hashes);
+    const std::vector<Digest> leaves = value.read("leafHashes", hashes_of);
     bool agree = leaves.size() == proof.subjects.size();
     for (std::size_t i = 0; agree && i < leaves.size(); ++i)
       agree = std::exchange(proof.subjects[i].leaf, leaves[i]).value_or(leaves[i]) == leaves[i];
@@ -66,15 +49,85 @@ std::optional<Claim> read_ethereum_proof(const Json& value) {
   return Claim{std::move(proof)};
 }
 
-void ClaimsWriter::write(const InclusionProof& proof, std::string& out) {
-  constexpr std::size_t kQuotedAddressSize = 44;
-  value_.clear();
-  values_.append_to(value_, proof.index);
-  out += std::exchange(is_first_, false) ? "{\n" : ",\n";
-  out += lower_case(std::string_view(value_).substr(1, kQuotedAddressSize));
-  out.append(R"(:{"value":)").append(value_).append(R"(,"proof":)");
-  path_.append(proof.path, out);
-  out += '}';
+/// One object, with each row's `value` and `proof` under its address in lower case.
+class Claims final : public ProofWriter {
+ public:
+  explicit Claims(const ProofContext& context)
+      : values_(*context.values), path_(ByteOrder::digest, context.spec.scheme->hex_prefix) {}
+
+  void write(const InclusionProof& proof, std::string& out) override {
+    constexpr std::size_t kQuotedAddressSize = 44;
+    value_.clear();
+    values_.append_to(value_, proof.index);
+    out += std::exchange(is_first_, false) ? "{\n" : ",\n";
+    out += lower_case(std::string_view(value_).substr(1, kQuotedAddressSize));
+    out.append(R"(:{"value":)").append(value_).append(R"(,"proof":)");
+    path_.append(proof.path, out);
+    out += '}';
+  }
+
+  void finish(BlockPrinter& out) override { out.add("\n}\n"); }
+
+ private:
+  const RowValues& values_;
+  HexList path_;
+  std::string value_;
+  bool is_first_ = true;
+};
+
+/// As OpenZeppelin's library has it, and with the leaves' hashes, which its contract takes.
+class MultiproofWriter final : public ProofWriter {
+ public:
+  explicit MultiproofWriter(ProofContext context) : context_(std::move(context)) {}
+
+  void write(const InclusionProof& proof, std::string& /*out*/) override {
+    rows_.push_back(proof.index);
+  }
+
+  void finish(BlockPrinter& out) override {
+    const HeldTree& tree = context_.held_tree();
+    const Multiproof proof = tree.prove_together(std::move(rows_));
+    std::vector<Digest> leaves;
+    leaves.reserve(proof.rows.size());
+    for (const std::uint64_t row : proof.rows) leaves.push_back(tree.nodes()[tree.slot_of(row)]);
+    if (multiproof_root(tree.scheme(), leaves, proof.hashes, proof.flags) != tree.root()) {
+      throw DeviceError("the hashes kept for the multiproof do not lead to the root");
+    }
+
+    const auto list_of = [&](std::span<const Digest> hashes) {
+      std::string text;
+      HexList(ByteOrder::digest, tree.scheme().hex_prefix).append(hashes, text);
+      return text;
+    };
+    for (std::size_t i = 0; i < proof.rows.size(); ++i) {
+      out.add(i == 0 ? R"({"leaves":[)" : ",");
+      out.add(value_of_row(tree, context_.values, proof.rows[i]));
+    }
+    out.add(formatted(R"(],"proof":{},"proofFlags":[)", list_of(proof.hashes)));
+    for (std::size_t i = 0; i < proof.flags.size(); ++i)
+      out.add(formatted("{}{}", i == 0 ? "" : ",", proof.flags[i] ? "true" : "false"));
+    out.add(formatted("],\"leafHashes\":{}}}\n", list_of(leaves)));
+  }
+
+ private:
+  ProofContext context_;
+  std::vector<std::uint64_t> rows_;
+};
+
+}  // namespace
+
+Cells cells_of(const Json& row) {
+  return each([](const Json& value) {
+    if (value.type() != Json::Type::array) return value.text();
+    std::string cell = "[";
+    for (const Json& element : value.elements())
+      append_json_string(element.text(), cell += cell.size() > 1 ? "," : "");
+    return cell + ']';
+  })(row);
+}
+
+std::string types_of_row(const Json& names) {
+  return RowTypes(joined(each(&Json::string)(names), ",")).text();
 }
 
 std::string value_of_row(const HeldTree& tree, const RowValues* values, std::uint64_t row) {
@@ -87,29 +140,45 @@ std::string value_of_row(const HeldTree& tree, const RowValues* values, std::uin
   return value;
 }
 
-void write_multiproof(const HeldTree& tree, const RowValues* values,
-                      const std::vector<std::uint64_t>& rows, BlockPrinter& out) {
-  const Multiproof proof = tree.prove_together(rows);
-  std::vector<Digest> leaves;
-  leaves.reserve(rows.size());
-  for (const std::uint64_t row : proof.rows) leaves.push_back(tree.nodes()[tree.slot_of(row)]);
-  if (multiproof_root(tree.scheme(), leaves, proof.hashes, proof.flags) != tree.root()) {
-    throw DeviceError("the hashes kept for the multiproof do not lead to the root");
-  }
-
-  const auto list_of = [&](std::span<const Digest> hashes) {
-    std::string text;
-    HexList(ByteOrder::digest, tree.scheme().hex_prefix).append(hashes, text);
-    return text;
+const ProofFormat& bare_path_format() {
+  static const ProofFormat format{
+      .name = "path",
+      .detect = is_array_of_hashes,
+      .read = [](const Json& value,
+                 const ClaimSink& sink) { sink({SortedPairProof{.path = hashes_of(value)}}); },
   };
-  for (std::size_t i = 0; i < proof.rows.size(); ++i) {
-    out.add(i == 0 ? R"({"leaves":[)" : ",");
-    out.add(value_of_row(tree, values, proof.rows[i]));
-  }
-  out.add(formatted(R"(],"proof":{},"proofFlags":[)", list_of(proof.hashes)));
-  for (std::size_t i = 0; i < proof.flags.size(); ++i)
-    out.add(formatted("{}{}", i == 0 ? "" : ",", proof.flags[i] ? "true" : "false"));
-  out.add(formatted("],\"leafHashes\":{}}}\n", list_of(leaves)));
+  return format;
+}
+
+const ProofFormat& claims_format() {
+  static const ProofFormat format{
+      .name = "claims",
+      .needs_addresses = true,
+      .lists_records_once = true,
+      .choice = ProofFormat::Choice::all_by_default,
+      .detect = [](const Json& value) { return value.has("value") && value.has("proof"); },
+      .read =
+          [](const Json& value, const ClaimSink& sink) {
+            sink({SortedPairProof{.subjects = {value.read("value", subject_of)},
+                                  .path = value.read("proof", hashes_of)}});
+          },
+      .writer = new_writer<Claims>,
+  };
+  return format;
+}
+
+const ProofFormat& multiproof_format() {
+  static const ProofFormat format{
+      .name = "multiproof",
+      // A multiproof cannot describe a node that moves up, so it is written only for an array.
+      .scheme = &openzeppelin_scheme(),
+      .needs_held_tree = true,
+      .lists_records_once = true,
+      .detect = [](const Json& value) { return value.has("proofFlags"); },
+      .read = [](const Json& value, const ClaimSink& sink) { sink(read_multiproof(value)); },
+      .writer = new_writer<MultiproofWriter>,
+  };
+  return format;
 }
 
 }  // namespace vkmr

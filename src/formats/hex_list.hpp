@@ -4,7 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "formats/json.hpp"
+#include "base/hex.hpp"
+#include "base/json.hpp"
 #include "hash/digest.hpp"
 
 /// Hashes as JSON strings of hex digits.
@@ -12,7 +13,14 @@ namespace vkmr {
 
 /// A converter for Json::read.
 inline auto hex_digest(ByteOrder order) {
-  return [order](const Json& value) { return parse_digest(value.string(), order); };
+  return [order](const Json& value) {
+    const std::string_view text = value.string();
+    const Bytes digits = bytes_of(text.substr(text.starts_with("0x") ? 2 : 0));
+    Digest digest{};
+    const bool is_plain =
+        digits.size() == kHexBlockDigits && decode_hex_block(digits.data(), digest.data());
+    return is_plain ? in_order(digest, order) : parse_digest(text, order);
+  };
 }
 
 void append_hex(const Digest& digest, ByteOrder order, std::string& out,

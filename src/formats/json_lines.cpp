@@ -1,10 +1,12 @@
-#include "formats/json_lines.hpp"
+// vkmr's own format: one JSON object a line.
 
 #include <utility>
 
 #include "base/error.hpp"
+#include "formats/ethereum_proofs.hpp"
+#include "formats/hex_list.hpp"
 #include "formats/names.hpp"
-#include "schemes/table.hpp"
+#include "formats/proof_formats.hpp"
 
 namespace vkmr {
 namespace {
@@ -20,27 +22,44 @@ std::string closing(ByteOrder order) {
   return formatted(",\"order\":\"{}\"}}\n", order_name(order));
 }
 
-}  // namespace
+class JsonLines final : public ProofWriter {
+ public:
+  explicit JsonLines(const ProofContext& context)
+      : order_(context.order),
+        values_(context.values),
+        path_(order_, context.spec.scheme->hex_prefix) {}
 
-void JsonLinesWriter::write(const InclusionProof& proof, std::string& out) {
-  if (head_.empty()) {
-    head_ = formatted(R"({},"size":{},"index":)", opening(*proof.scheme), proof.size);
-    tail_ = formatted(R"(,"root":"{}"{}{}{})", proof.scheme->shown(proof.root, order_),
-                      values_ != nullptr ? R"(,"types":)" : "",
-                      values_ != nullptr ? values_->types().json() : "", closing(order_));
-    path_ = HexList(order_, proof.scheme->hex_prefix);
+  [[nodiscard]] std::unique_ptr<ProofWriter> copy() const override {
+    return std::make_unique<JsonLines>(*this);
   }
-  out += head_;
-  out += std::to_string(proof.index);
-  if (values_ != nullptr) values_->append_to(out += R"(,"value":)", proof.index);
-  out += R"(,"leaf":)";
-  append_hex(proof.leaf, order_, out, proof.scheme->hex_prefix);
-  out += R"(,"path":)";
-  path_.append(proof.path, out);
-  out += tail_;
-}
 
-std::string format_consistency(const ConsistencyProof& proof, ByteOrder order) {
+  void write(const InclusionProof& proof, std::string& out) override {
+    if (head_.empty()) {
+      head_ = formatted(R"({},"size":{},"index":)", opening(*proof.scheme), proof.size);
+      tail_ = formatted(R"(,"root":"{}"{}{}{})", proof.scheme->shown(proof.root, order_),
+                        values_ != nullptr ? R"(,"types":)" : "",
+                        values_ != nullptr ? values_->types().json() : "", closing(order_));
+    }
+    out += head_;
+    out += std::to_string(proof.index);
+    if (values_ != nullptr) values_->append_to(out += R"(,"value":)", proof.index);
+    out += R"(,"leaf":)";
+    append_hex(proof.leaf, order_, out, proof.scheme->hex_prefix);
+    out += R"(,"path":)";
+    path_.append(proof.path, out);
+    out += tail_;
+  }
+
+ private:
+  ByteOrder order_;
+  const RowValues* values_;
+  HexList path_;
+  /// What the lines of one tree have in common, before the index and after the path.
+  std::string head_;
+  std::string tail_;
+};
+
+std::string consistency_line(const ConsistencyProof& proof, ByteOrder order) {
   std::string line =
       formatted(R"({},"old_size":{},"size":{},"old_root":"{}","root":"{}","path":)",
                 opening(*proof.scheme), proof.old_size, proof.size,
@@ -48,8 +67,6 @@ std::string format_consistency(const ConsistencyProof& proof, ByteOrder order) {
   HexList(order).append(proof.path, line);
   return line + closing(order);
 }
-
-bool is_vkmr_proof(const Json& value) { return value.has("version") || value.has("path"); }
 
 Claim read_vkmr_proof(const Json& value) {
   check_version("proof", value.read("version", &Json::number), kVersion);
@@ -68,11 +85,7 @@ Claim read_vkmr_proof(const Json& value) {
                           .subjects = {{value.read("leaf", digest)}},
                           .path = std::move(path)};
     if (value.has("value")) proof.subjects.front().row = value.read("value", cells_of);
-    if (value.has("types"))
-      proof.types =
-          RowTypes(joined(value.read("types", each([](const Json& name) { return name.string(); })),
-                          ","))
-              .text();
+    if (value.has("types")) proof.types = value.read("types", types_of_row);
     return {std::move(proof), order};
   }
   if (!value.has("old_size")) {
@@ -86,6 +99,19 @@ Claim read_vkmr_proof(const Json& value) {
   const std::uint64_t old_size = value.read("old_size", &Json::number);
   const Digest old_root = value.read("old_root", digest);
   return {ConsistencyProof{&scheme, old_size, size, old_root, root, std::move(path)}, order};
+}
+
+}  // namespace
+
+const ProofFormat& json_format() {
+  static const ProofFormat format{
+      .name = "json",
+      .detect = [](const Json& value) { return value.has("scheme"); },
+      .read = [](const Json& value, const ClaimSink& sink) { sink(read_vkmr_proof(value)); },
+      .writer = new_writer<JsonLines>,
+      .write_consistency = consistency_line,
+  };
+  return format;
 }
 
 }  // namespace vkmr

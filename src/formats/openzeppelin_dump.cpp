@@ -1,31 +1,34 @@
 #include "formats/openzeppelin_dump.hpp"
 
-#include <nlohmann/json.hpp>
-
-#include <istream>
-#include <set>
+#include <map>
+#include <utility>
 
 #include "base/text.hpp"
 #include "formats/ethereum_proofs.hpp"
-#include "schemes/table.hpp"
+#include "formats/hex_list.hpp"
+#include "formats/proof_formats.hpp"
 
 namespace vkmr {
 namespace {
 
-class StreamBuffer final : public std::streambuf {
- public:
-  explicit StreamBuffer(ByteStream& stream) : stream_(stream) {}
+/// Room for a row of 1 MiB, whether it is all escapes or all elements of an array.
+constexpr JsonReader::Limits kDumpLimits{.bytes = 8 * kMiB, .values = 525'000};
 
- private:
-  int_type underflow() override {
-    const std::size_t size =
-        stream_.read({reinterpret_cast<std::uint8_t*>(text_.data()), text_.size()});
-    setg(text_.data(), text_.data(), text_.data() + size);
-    return size > 0 ? traits_type::to_int_type(text_.front()) : traits_type::eof();
+class DumpWriter final : public ProofWriter {
+ public:
+  explicit DumpWriter(ProofContext context) : context_(std::move(context)) {
+    if (context_.values == nullptr && !holds_leaves(context_.spec.encoding))
+      throw InputError("--format openzeppelin needs --types or --input hash");
   }
 
-  ByteStream& stream_;
-  std::string text_ = std::string(64 * kKiB, '\0');
+  bool begin(const CompactRange& /*tree*/) override { return false; }
+  void write(const InclusionProof& /*proof*/, std::string& /*out*/) override {}
+  void finish(BlockPrinter& out) override {
+    write_dump(context_.held_tree(), context_.values, out);
+  }
+
+ private:
+  ProofContext context_;
 };
 
 }  // namespace
@@ -47,133 +50,61 @@ void write_dump(const HeldTree& tree, const RowValues* values, BlockPrinter& out
   out.add("]}\n");
 }
 
-/// Follows the parser's events by their depth: 1 in the dump, 2 in its lists, 3 in an entry of
-/// `values`, 4 in its row and 5 in a cell that is an array.
-class Dump::Parser final : public nlohmann::json::json_sax_t {
- public:
-  explicit Parser(Dump& dump) : dump_(dump) {}
-
-  bool null() override { return !is_wanted() || unexpected(); }
-  bool binary(binary_t&) override { return unexpected(); }
-  bool boolean(bool value) override { return scalar(value ? "true" : "false"); }
-  bool number_integer(number_integer_t value) override { return scalar(std::to_string(value)); }
-  bool number_unsigned(number_unsigned_t value) override { return scalar(std::to_string(value)); }
-  // Integers past 64 bits come here too, with all their digits.
-  bool number_float(number_float_t, const string_t& text) override { return scalar(text); }
-  bool string(string_t& value) override { return scalar(value); }
-
-  bool key(string_t& name) override {
-    if (depth_ == 1) section_ = name;
-    if (depth_ == 3) field_ = name;
-    if (is_wanted() && !(depth_ == 1 ? sections_ : fields_).insert(name).second)
-      throw InputError("the field \"{}\" stands twice", name);
-    return true;
-  }
-
-  bool start_object(std::size_t) override {
-    const bool is_entry = section_ == "values" && depth_ == 2;
-    if (!is_entry && is_wanted()) unexpected();
-    if (is_entry) dump_.values_.emplace_back();
-    return enter();
-  }
-
-  bool end_object() override {
-    if (--depth_ != 2 || section_ != "values") return true;
-    if (std::exchange(fields_, {}).size() != 2)
-      throw InputError("value {} lacks \"value\" or \"treeIndex\"", dump_.values_.size());
-    return true;
-  }
-
-  bool start_array(std::size_t) override {
-    if (is_in_row() && depth_ == 3) {
-      dump_.values_.back().cells = 0;
-    } else if (is_wanted() && depth_ != (is_in_row() ? 4 : 1)) {
-      unexpected();
-    }
-    return enter();
-  }
-
-  bool end_array() override {
-    if (--depth_ == 4 && is_in_row()) scalar(array_.empty() ? "[]" : std::exchange(array_, {}));
-    return true;
-  }
-
-  bool parse_error(std::size_t position, const std::string& token,
-                   const nlohmann::json::exception&) override {
-    throw InputError("invalid JSON at byte {}, near '{}'", position, excerpt(token));
-  }
-
-  void finish() {
-    if (format_ != "standard-v1" && format_ != "simple-v1") {
-      throw InputError(
-          "not a saved tree, nor a dump of OpenZeppelin's in the format standard-v1 or simple-v1");
-    }
-    if (sections_.contains("hash"))
-      throw InputError("the dump has a hash function of its own, which vkmr cannot know");
-    if (format_ == "standard-v1")
-      dump_.types_ =
-          at_place("leafEncoding", [&] { return RowTypes(joined(type_names_, ",")).text(); });
-  }
-
- private:
-  [[nodiscard]] bool is_in_row() const {
-    return section_ == "values" && depth_ >= 3 && field_ == "value";
-  }
-
-  [[nodiscard]] bool is_wanted() const {
-    if (section_ == "values") return depth_ < 3 || field_ == "value" || field_ == "treeIndex";
-    return section_ == "tree" || section_ == "format" || section_ == "leafEncoding" ||
-           section_ == "hash";
-  }
-
-  [[noreturn]] bool unexpected() const {
-    throw InputError("damaged dump: \"{}\" is not as OpenZeppelin writes it", section_);
-  }
-
-  bool enter() {
-    if (++depth_ > kMaxJsonDepth)
-      throw InputError("JSON nested too deeply: the limit is {} levels", kMaxJsonDepth);
-    return true;
-  }
-
-  bool scalar(std::string_view text) {
-    if (is_in_row() && depth_ == 5) {
-      add_element(text, array_);
-    } else if (is_in_row()) {
-      dump_.cells_.push_back(text);
-      if (auto& cells = dump_.values_.back().cells) ++*cells;
-    } else if (section_ == "tree" && depth_ == 2) {
-      dump_.nodes_.push_back(at_place("tree", [&] { return parse_digest(text); }));
-    } else if (section_ == "values" && depth_ == 3 && field_ == "treeIndex") {
-      dump_.values_.back().slot = parse_unsigned(text);
-    } else if (section_ == "leafEncoding" && depth_ == 2) {
-      type_names_.emplace_back(text);
-    } else if (section_ == "format" && depth_ == 1) {
-      format_ = text;
-    } else if (is_wanted() && section_ != "hash") {
-      unexpected();
-    }
-    return true;
-  }
-
-  Dump& dump_;
-  std::size_t depth_ = 0;
-  // The last key at depth 1 and at depth 3, and the wanted ones so far.
-  std::string section_;
-  std::string field_;
-  std::set<std::string> sections_;
-  std::set<std::string> fields_;
-  std::string array_;
-  std::string format_;
-  std::vector<std::string> type_names_;
-};
+const ProofFormat& dump_format() {
+  static const ProofFormat format{
+      .name = "openzeppelin",
+      .scheme = &openzeppelin_scheme(),
+      .needs_held_tree = true,
+      .choice = ProofFormat::Choice::always_all,
+      .writer = new_writer<DumpWriter>,
+  };
+  return format;
+}
 
 Dump::Dump(ByteStream& stream) {
-  StreamBuffer buffer(stream);
-  std::istream text(&buffer);
-  Parser parser(*this);
-  nlohmann::json::sax_parse(text, &parser);
-  parser.finish();
+  JsonReader json([&](MutableBytes into) { return stream.read(into); }, kDumpLimits);
+  std::map<std::string, Json> seen;
+  for (const bool is_object = json.enter('{'); is_object && json.next();) {
+    const std::string name = json.name();
+    const bool is_list = name == "tree" || name == "values";
+    if (!is_list && name != "format" && name != "leafEncoding" && name != "hash") {
+      json.skip();
+      continue;
+    }
+    at_place("damaged dump: " + name, [&] {
+      if (!seen.emplace(name, is_list ? Json(Json::Type::null, {}) : json.read()).second)
+        throw InputError("the field stands twice");
+      if (is_list && !json.enter('[')) throw InputError("expected an array");
+      while (is_list && json.next()) {
+        name == "tree" ? nodes_.push_back(hex_digest(ByteOrder::digest)(json.read()))
+                       : add_value(json.read());
+      }
+    });
+  }
+  const auto format = seen.find("format");
+  const auto has_format = [&](std::string_view name) {
+    return format != seen.end() && format->second.type() == Json::Type::string &&
+           format->second.string() == name;
+  };
+  if (!has_format("standard-v1") && !has_format("simple-v1")) {
+    throw InputError(
+        "not a saved tree, nor a dump of OpenZeppelin's in the format standard-v1 or simple-v1");
+  }
+  json.finish();
+  if (seen.contains("hash"))
+    throw InputError("the dump has a hash function of its own, which vkmr cannot know");
+  if (!has_format("standard-v1")) return;
+  if (!seen.contains("leafEncoding")) throw InputError("damaged dump: it has no leafEncoding");
+  types_ = at_place("leafEncoding", [&] { return types_of_row(seen.at("leafEncoding")); });
+}
+
+void Dump::add_value(const Json& entry) {
+  Value& value = values_.emplace_back(Value{parse_unsigned(entry.read("treeIndex", &Json::text))});
+  entry.read("value", [&](const Json& row) {
+    if (row.type() != Json::Type::array) return cells_.push_back(row.string());
+    value.cells = row.elements().size();
+    for (const std::string& cell : cells_of(row)) cells_.push_back(cell);
+  });
 }
 
 std::vector<std::uint64_t> Dump::checked_positions() const {

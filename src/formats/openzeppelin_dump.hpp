@@ -3,6 +3,7 @@
 #include <deque>
 
 #include "base/block_printer.hpp"
+#include "base/json.hpp"
 #include "formats/row_values.hpp"
 #include "hash/digest_list.hpp"
 #include "input/bytes/byte_stream.hpp"
@@ -31,14 +32,13 @@ class Dump {
   HeldTree checked_tree(const std::function<void(const Row&)>& on_row);
 
  private:
-  class Parser;
-
   struct Value {
     std::optional<std::uint64_t> slot;
     /// Nothing if it is no array, and so has one cell.
     std::optional<std::uint64_t> cells;
   };
 
+  void add_value(const Json& entry);
   [[nodiscard]] std::vector<std::uint64_t> checked_positions() const;
 
   std::string types_;

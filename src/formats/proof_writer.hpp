@@ -3,7 +3,9 @@
 #include <memory>
 #include <string>
 
+#include "base/block_printer.hpp"
 #include "proof/proof.hpp"
+#include "tree/compact_range.hpp"
 
 namespace vkmr {
 
@@ -15,11 +17,14 @@ inline constexpr std::size_t kMaxProofSize = 8 * kMiB;
 class ProofWriter {
  public:
   virtual ~ProofWriter() = default;
+  /// Before the first proof. Throws if the format cannot describe this tree. Returns false if the
+  /// writer needs no proofs, since it writes the whole tree.
+  virtual bool begin(const CompactRange& /*tree*/) { return true; }
   virtual void write(const InclusionProof& proof, std::string& out) = 0;
   /// Another writer for other proofs of the same tree, unless all must go through this one.
   [[nodiscard]] virtual std::unique_ptr<ProofWriter> copy() const { return nullptr; }
   /// After the last proof.
-  virtual void finish(std::string& /*out*/) {}
+  virtual void finish(BlockPrinter& /*out*/) {}
 };
 
 }  // namespace vkmr

@@ -1,4 +1,6 @@
-#include "formats/sigstore.hpp"
+// The inclusion proofs of a Sigstore bundle or of a reply that holds bundles, of one log entry as
+// bundles or Rekor's REST API have it, or of that API's entries by UUID. Also a bare
+// inclusionProof, and Rekor's consistency proof.
 
 #include <algorithm>
 #include <utility>
@@ -6,8 +8,7 @@
 #include "base/base64.hpp"
 #include "base/error.hpp"
 #include "base/text.hpp"
-#include "formats/checkpoint.hpp"
-#include "schemes/table.hpp"
+#include "formats/proof_formats.hpp"
 
 // Bundles are protocol buffers in JSON: numbers are strings, hashes are base64, and a zero or an
 // empty list is left out. The REST API has plain numbers and hex.
@@ -123,10 +124,14 @@ void gather_entries(const Json& value, std::vector<Claim>& claims) {
                              : "the bundle has no log entry");
 }
 
-}  // namespace
+bool is_sigstore(const Json& value) {
+  const std::span<const Json> fields = value.fields();
+  return !fields_around_entries(value).empty() || is_entry(value) || has_field(value, "rootHash") ||
+         (!fields.empty() && !value.has("result") &&
+          std::all_of(fields.begin(), fields.end(), is_entry));
+}
 
-bool read_sigstore(const Json& value, const ClaimSink& sink) {
-  const std::vector<Json>& fields = value.fields();
+void read_sigstore(const Json& value, const ClaimSink& sink) {
   if (!fields_around_entries(value).empty() || is_entry(value)) {
     std::vector<Claim> claims;
     gather_entries(value, claims);
@@ -138,12 +143,21 @@ bool read_sigstore(const Json& value, const ClaimSink& sink) {
     sink(is_inclusion
              ? inclusion_proof(value)
              : Claim{ConsistencyPath{&rfc6962_scheme(), value.read("hashes", each(log_digest))}});
-  } else if (!fields.empty() && std::all_of(fields.begin(), fields.end(), is_entry)) {
-    for (const Json& entry : fields) sink(log_entry(entry));
   } else {
-    return false;
+    for (const Json& entry : value.fields()) sink(log_entry(entry));
   }
-  return true;
+}
+
+}  // namespace
+
+const ProofFormat& sigstore_format() {
+  static const ProofFormat format{
+      .name = "sigstore",
+      .scheme = &rfc6962_scheme(),
+      .detect = is_sigstore,
+      .read = read_sigstore,
+  };
+  return format;
 }
 
 }  // namespace vkmr

@@ -1,32 +1,41 @@
-#include "formats/tlog_proof.hpp"
+// c2sp.org/tlog-proof: an index, a path and the log's checkpoint.
 
 #include <utility>
 
 #include "base/base64.hpp"
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "formats/proof_formats.hpp"
 #include "formats/text_file.hpp"
-#include "schemes/table.hpp"
 
 namespace vkmr {
 namespace {
 
 constexpr std::string_view kFirstLine = "c2sp.org/tlog-proof@v1";
+/// How the first line begins in every version.
+constexpr std::string_view kTlogMark = "c2sp.org/tlog-proof@";
 
-}  // namespace
+class TlogProofs final : public ProofWriter {
+ public:
+  explicit TlogProofs(const ProofContext& context) : checkpoint_(context.checkpoint.value()) {
+    if (!checkpoint_.is_note())
+      throw InputError("a tlog proof needs a checkpoint, not a get-sth reply");
+  }
 
-TlogProofWriter::TlogProofWriter(Checkpoint checkpoint) : checkpoint_(std::move(checkpoint)) {
-  if (!checkpoint_.is_note())
-    throw InputError("a tlog proof needs a checkpoint, not a get-sth reply");
-}
+  void write(const InclusionProof& proof, std::string& out) override {
+    checkpoint_.check_tree(proof.size, proof.root);
+    out += formatted("{}\nindex {}\n", kFirstLine, proof.index);
+    for (const Digest& step : proof.path) out.append(to_base64(step)) += '\n';
+    out.append("\n").append(checkpoint_.text);
+  }
 
-void TlogProofWriter::write(const InclusionProof& proof, std::string& out) {
-  checkpoint_.check_tree(proof.size, proof.root);
-  out += formatted("{}\nindex {}\n", kFirstLine, proof.index);
-  for (const Digest& step : proof.path) out.append(to_base64(step)) += '\n';
-  out += '\n';
-  out += checkpoint_.text;
-}
+  [[nodiscard]] std::unique_ptr<ProofWriter> copy() const override {
+    return std::make_unique<TlogProofs>(*this);
+  }
+
+ private:
+  Checkpoint checkpoint_;
+};
 
 Claim parse_tlog_proof(std::string_view text) {
   Lines lines(text);
@@ -47,6 +56,25 @@ Claim parse_tlog_proof(std::string_view text) {
   claim.root = checkpoint.root;
   if (!checkpoint.is_note()) throw InputError("a tlog proof cannot end in a get-sth reply");
   return {.proof = std::move(claim), .origin = checkpoint.origin, .checkpoint = checkpoint.text};
+}
+
+}  // namespace
+
+const ProofFormat& tlog_format() {
+  static const ProofFormat format{
+      .name = "tlog",
+      .scheme = &rfc6962_scheme(),
+      .needs_checkpoint = true,
+      .detect =
+          [](const Json& value) {
+            return value.type() == Json::Type::string && value.string().starts_with(kTlogMark);
+          },
+      .read = [](const Json& value,
+                 const ClaimSink& sink) { sink(parse_tlog_proof(value.string())); },
+      .mark = kTlogMark,
+      .writer = new_writer<TlogProofs>,
+  };
+  return format;
 }
 
 }  // namespace vkmr

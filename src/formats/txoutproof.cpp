@@ -1,4 +1,4 @@
-#include "formats/txoutproof.hpp"
+// What Bitcoin Core's gettxoutproof prints: a merkleblock message of BIP 37, in hex.
 
 #include <algorithm>
 #include <limits>
@@ -7,9 +7,8 @@
 #include "base/error.hpp"
 #include "base/hex.hpp"
 #include "base/text.hpp"
-#include "formats/unread_formats.hpp"
+#include "formats/proof_formats.hpp"
 #include "input/wire_reader.hpp"
-#include "schemes/table.hpp"
 
 namespace vkmr {
 namespace {
@@ -54,48 +53,82 @@ void check_fits(std::size_t digits) {
   }
 }
 
-}  // namespace
+/// One line for all the proofs.
+class TxOutProof final : public ProofWriter {
+ public:
+  explicit TxOutProof(const ProofContext& context) : header_(context.block_header.value()) {}
 
-BlockHeader parse_block_header(std::string_view hex) { return block_header_from(from_hex(hex)); }
+  bool begin(const CompactRange& tree) override {
+    if (tree.mutated())
+      throw InputError("a txoutproof cannot describe a tree in which two siblings are equal");
+    return true;
+  }
 
-void TxOutProofWriter::write(const InclusionProof& proof, std::string& /*out*/) {
-  if (const Digest stated = root_in(header_); stated != proof.root) {
-    throw MismatchError("the block header has root {}, but the records give {}",
-                        format_digest(stated, ByteOrder::display),
-                        format_digest(proof.root, ByteOrder::display));
+  void write(const InclusionProof& proof, std::string& /*out*/) override {
+    if (const Digest stated = root_in(header_); stated != proof.root) {
+      throw MismatchError("the block header has root {}, but the records give {}",
+                          format_digest(stated, ByteOrder::display),
+                          format_digest(proof.root, ByteOrder::display));
+    }
+    if (proof.size > std::numeric_limits<std::uint32_t>::max()) {
+      throw InputError("a txoutproof is for fewer than 2^32 records, not {}", proof.size);
+    }
+    builder_.add(proof);
+    check_fits(2 * sizeof(Digest) * builder_.hash_count());
   }
-  if (proof.size > std::numeric_limits<std::uint32_t>::max()) {
-    throw InputError("a txoutproof is for fewer than 2^32 records, not {}", proof.size);
-  }
-  builder_.add(proof);
-  check_fits(2 * sizeof(Digest) * builder_.hash_count());
-}
 
-void TxOutProofWriter::finish(std::string& out) {
-  const PartialTree tree = std::move(builder_).finish();
-  std::vector<std::uint8_t> bytes(header_.begin(), header_.end());
-  append_number(tree.size, 4, bytes);
-  append_count(tree.hashes.size(), bytes);
-  for (const Digest& hash : tree.hashes) bytes.insert(bytes.end(), hash.begin(), hash.end());
-  append_count(divide_up<std::size_t>(tree.flags.size(), 8), bytes);
-  for (std::size_t i = 0; i < tree.flags.size(); ++i) {
-    if (i % 8 == 0) bytes.push_back(0);
-    if (tree.flags[i]) bytes.back() |= static_cast<std::uint8_t>(1U << i % 8);
+  void finish(BlockPrinter& out) override {
+    const PartialTree tree = std::move(builder_).finish();
+    std::vector<std::uint8_t> bytes(header_.begin(), header_.end());
+    append_number(tree.size, 4, bytes);
+    append_count(tree.hashes.size(), bytes);
+    for (const Digest& hash : tree.hashes) bytes.insert(bytes.end(), hash.begin(), hash.end());
+    append_count(divide_up<std::size_t>(tree.flags.size(), 8), bytes);
+    for (std::size_t i = 0; i < tree.flags.size(); ++i) {
+      if (i % 8 == 0) bytes.push_back(0);
+      if (tree.flags[i]) bytes.back() |= static_cast<std::uint8_t>(1U << i % 8);
+    }
+    check_fits(2 * bytes.size());
+    out.add(to_hex(bytes) + '\n');
   }
-  check_fits(2 * bytes.size());
-  out += to_hex(bytes);
-  out += '\n';
+
+ private:
+  BlockHeader header_;
+  PartialTreeBuilder builder_;
+};
+
+bool is_txoutproof(const Json& value) {
+  // Words, such as "error", start with a few hex digits at most.
+  return value.type() == Json::Type::string &&
+         (hex_prefix_size(value.string()) >= 8 || value.string().starts_with("0x"));
 }
 
 Claim parse_txoutproof(std::string_view hex) {
   const std::vector<std::uint8_t> bytes =
       at_place("not a txoutproof", [&] { return from_hex(hex); });
   try {
-    return at_place("not a txoutproof", [&] { return read_merkle_block(bytes); });
-  } catch (const InputError&) {
-    refuse_unread_format(bytes);
-    throw;
+    return read_merkle_block(bytes);
+  } catch (const InputError& error) {
+    if (!has_auxpow(bytes) && starts_as_block(bytes)) throw InputError("{}", kBlockIsNoProof);
+    throw InputError("not a txoutproof: {}; {}", error.what(), kUnreadBitcoinProofs);
   }
+}
+
+}  // namespace
+
+const ProofFormat& txoutproof_format() {
+  static const ProofFormat format{
+      .name = "txoutproof",
+      .scheme = &bitcoin_scheme(),
+      .needs_block_header = true,
+      .needs_distinct_siblings = true,
+      .lists_records_once = true,
+      .detect = is_txoutproof,
+      .read = [](const Json& value,
+                 const ClaimSink& sink) { sink(parse_txoutproof(value.string())); },
+      .writer = new_writer<TxOutProof>,
+  };
+  return format;
 }
 
 }  // namespace vkmr

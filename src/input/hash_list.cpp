@@ -1,9 +1,12 @@
 #include "input/hash_list.hpp"
 
 #include <algorithm>
+#include <string>
+#include <utility>
 
 #include "base/error.hpp"
 #include "base/hex.hpp"
+#include "base/json.hpp"
 #include "base/text.hpp"
 #include "hash/digest.hpp"
 
@@ -30,6 +33,41 @@ bool holds_checksum(std::string_view name) {
   }
   return false;
 }
+
+class HashArrayLines final : public ByteSource {
+ public:
+  explicit HashArrayLines(std::unique_ptr<ByteSource> source) : source_(std::move(source)) {}
+
+  std::size_t read(MutableBytes into) override {
+    while (lines_.size() < std::min(into.size(), 64 * kKiB) && !has_ended_) add_line();
+    const std::size_t count = std::min(into.size(), lines_.size());
+    std::copy_n(bytes_of(lines_).begin(), count, into.begin());
+    lines_.erase(0, count);
+    return count;
+  }
+
+  void cancel() override { source_->cancel(); }
+
+ private:
+  void add_line() {
+    if (elements_++ == 0 && !json_.enter('[')) throw InputError("expected a JSON array");
+    try {
+      has_ended_ = !json_.next();
+      if (!has_ended_) lines_.append(format_digest(parse_digest(json_.read().string()))) += '\n';
+    } catch (Error& error) {
+      error.add_place(formatted("element {} of the JSON array", elements_));
+      throw;
+    }
+    if (has_ended_) json_.finish();
+  }
+
+  std::unique_ptr<ByteSource> source_;
+  JsonReader json_{[this](MutableBytes into) { return source_->read(into); },
+                   {.bytes = kLongestHashLine}};
+  std::string lines_;
+  std::uint64_t elements_ = 0;
+  bool has_ended_ = false;
+};
 
 }  // namespace
 
@@ -76,49 +114,8 @@ std::string_view hash_in_line(std::string_view line) {
   return value.size() == kHashDigits ? value : hash_in_checksum_line(line).value_or(value);
 }
 
-void HashArrayDecoder::feed(Bytes text, std::vector<std::uint8_t>& out) {
-  for (std::string_view rest = text_of(text); !rest.empty();) {
-    if (place_ == Place::inside) {
-      rest = read_element(rest, out);
-    } else if (is_space(bytes_of(rest).front())) {
-      rest.remove_prefix(1);
-    } else if (place_ == Place::before && rest.front() == '[') {
-      place_ = Place::inside;
-      rest.remove_prefix(1);
-    } else {
-      throw InputError("{} stands outside the JSON array", describe_byte(bytes_of(rest).front()));
-    }
-  }
-}
-
-std::string_view HashArrayDecoder::read_element(std::string_view text,
-                                                std::vector<std::uint8_t>& out) {
-  const std::string_view to_comma = text.substr(0, text.find(','));
-  const std::string_view piece = to_comma.substr(0, to_comma.find(']'));
-  const bool ends = piece.size() < text.size();
-  const bool is_last = ends && text[piece.size()] == ']';
-  element_ += piece;
-  try {
-    if (element_.size() > kLongestHashLine) throw InputError("it is far too long for a hash");
-    if (!ends) return {};
-    // The last comma may have nothing after it.
-    if (const std::string_view value = trimmed(element_); !value.empty() || !is_last) {
-      std::array<char, kHashDigits + 1> line{};
-      *write_hex(parse_digest(unquoted(value)), line.data()) = '\n';
-      out.insert(out.end(), line.begin(), line.end());
-    }
-  } catch (Error& error) {
-    error.add_place(formatted("element {} of the JSON array", elements_ + 1));
-    throw;
-  }
-  ++elements_;
-  element_.clear();
-  if (is_last) place_ = Place::after;
-  return text.substr(piece.size() + 1);
-}
-
-void HashArrayDecoder::finish() const {
-  if (place_ != Place::after) throw InputError("the JSON array is cut short: it has no ']'");
+std::unique_ptr<ByteSource> lines_of_hash_array(std::unique_ptr<ByteSource> json) {
+  return std::make_unique<HashArrayLines>(std::move(json));
 }
 
 }  // namespace vkmr

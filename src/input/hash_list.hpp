@@ -1,11 +1,10 @@
 #pragma once
 
+#include <memory>
 #include <optional>
-#include <string>
 #include <string_view>
-#include <vector>
 
-#include "base/bytes.hpp"
+#include "input/bytes/byte_source.hpp"
 
 namespace vkmr {
 
@@ -24,24 +23,7 @@ std::string_view bare_value(std::string_view line);
 /// that is too long.
 std::string_view hash_in_line(std::string_view line);
 
-/// Turns a JSON array of hashes, which arrives in pieces, into a line for each.
-class HashArrayDecoder {
- public:
-  /// Appends to `out`. Throws InputError for anything but such an array.
-  void feed(Bytes text, std::vector<std::uint8_t>& out);
-
-  /// Throws InputError unless the array was closed.
-  void finish() const;
-
- private:
-  enum class Place { before, inside, after };
-
-  /// Returns the rest of the text.
-  std::string_view read_element(std::string_view text, std::vector<std::uint8_t>& out);
-
-  Place place_ = Place::before;
-  std::string element_;
-  std::uint64_t elements_ = 0;
-};
+/// A line for each hash of a JSON array. Reading throws InputError for anything but such an array.
+std::unique_ptr<ByteSource> lines_of_hash_array(std::unique_ptr<ByteSource> json);
 
 }  // namespace vkmr

@@ -80,7 +80,7 @@ BlockRecords read_raw_block(ByteStream& stream) {
 }
 
 BlockRecords read_block_json(ByteStream& stream) {
-  const BlockSummary block = parse_block_json(read_block_text(stream));
+  const BlockSummary block = read_block_summary(stream);
   if (block.root) check_stated_root("merkleroot", *block.root, block.txids);
   BlockRecords records{.sizes = std::vector(block.txids.size(), sizeof(Digest))};
   for (const Digest& txid : block.txids)

@@ -2,7 +2,6 @@
 
 #include <utility>
 
-#include "input/bytes/converted_source.hpp"
 #include "input/hash_list.hpp"
 #include "input/header.hpp"
 #include "input/line_error.hpp"
@@ -71,10 +70,7 @@ bool read_records(LineSource& lines, const Spec& spec, const RecordConsumer& con
   } else if (!is_one_document(spec, first)) {
     consume_unless_header(lines, lines_like_header(head, spec), consume);
   } else if (spec.encoding != Encoding::block && first == '[') {
-    lines.input().filter([](std::unique_ptr<ByteSource> text) {
-      return std::make_unique<ConvertedSource<HashArrayDecoder>>(std::move(text),
-                                                                 HashArrayDecoder());
-    });
+    lines.input().filter(lines_of_hash_array);
     consume(lines);
   } else {
     const BlockRecords block =

@@ -39,7 +39,7 @@ VerifiedProofs verify_proofs(ByteInput input, Trusted trusted, const ProofHandle
   std::optional<Checkpoint> last_signed;
   std::uint64_t held = 0;
   std::uint64_t refused = 0;
-  ProofReader reader([&](const Claim& claim) {
+  const auto check = [&](const Claim& claim, std::uint64_t line) {
     // Only where a path is expected is [] the path of a lone leaf, and not a list of no proofs.
     const auto* const sorted = std::get_if<SortedPairProof>(&claim.proof);
     if (sorted != nullptr && sorted->subjects.empty() && sorted->path.empty() && !sorted->flags &&
@@ -60,13 +60,13 @@ VerifiedProofs verify_proofs(ByteInput input, Trusted trusted, const ProofHandle
       }
       const Proved proved = check_or_explain(verifier, claim);
       ++held;
-      if (handlers.on_proof) handlers.on_proof(reader.line(), proved, claim.order);
+      if (handlers.on_proof) handlers.on_proof(line, proved, claim.order);
     } catch (const Error& error) {
       ++refused;
       if (error.kind() != ErrorKind::mismatch || !handlers.on_mismatch) throw;
-      handlers.on_mismatch(reader.line(), error);
+      handlers.on_mismatch(line, error);
     }
-  });
+  };
   read_as_text(input);
   if (const auto compression = compression_of(input.stream().look_ahead(kHeadSize)))
     throw InputError("this is {} data, not a proof; unpack it first", name_of(*compression));
@@ -77,8 +77,7 @@ VerifiedProofs verify_proofs(ByteInput input, Trusted trusted, const ProofHandle
                                 [&](Bytes piece) { text += text_of(piece); });
       return handlers.check_signatures(verified.lone_checkpoint.emplace(parse_checkpoint(text)));
     }
-    input.stream().read_count(UINT64_MAX, [&](Bytes piece) { reader.feed(text_of(piece)); });
-    reader.finish();
+    read_proofs(input.stream(), check);
     // The verifier has not seen a proof whose signature failed.
     verified.count = refused > 0 ? held + refused : verifier.finish();
   });

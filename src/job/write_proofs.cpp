@@ -39,7 +39,7 @@ struct alignas(64) ProofBlock {
 
 void write_proofs(ProofList& list, const CompactRange& tree, ProofWriter& writer,
                   std::optional<unsigned> threads, const ProofOutput& output) {
-  const std::uint64_t count = list.count(tree);
+  const std::uint64_t count = writer.begin(tree) ? list.count(tree) : 0;
   const bool splits = count > kMostProofsPerBlock && threads != 1 && writer.copy() != nullptr;
   const unsigned used = splits ? os::affordable_threads(std::min(
                                      threads.value_or(os::usable_processors()), kMostThreads))
@@ -70,9 +70,9 @@ void write_proofs(ProofList& list, const CompactRange& tree, ProofWriter& writer
     };
   });
 
-  std::string rest;
+  BlockPrinter rest(output.write);
   writer.finish(rest);
-  output.write(rest);
+  rest.flush();
 }
 
 }  // namespace vkmr

@@ -40,7 +40,8 @@ Bytes read_go_entry(WireReader& reader) {
 
 }  // namespace
 
-void EntryBundle::parse(EntryFormat format, std::size_t count, std::uint64_t first) {
+void EntryBundle::parse(EntryFormat format, std::size_t count, std::uint64_t first,
+                        std::size_t limit) {
   if (!is_gzipped(file_.bytes())) return list(file_.bytes(), format, count, first);
   // An entry of 8075 bytes can begin as gzip does.
   try {
@@ -48,7 +49,7 @@ void EntryBundle::parse(EntryFormat format, std::size_t count, std::uint64_t fir
   } catch (const InputError&) {
     // Then it is gzip.
   }
-  inflate_whole(file_.bytes(), kMaxBundleSize, inflated_);
+  inflate_whole(file_.bytes(), limit, inflated_);
   list(inflated_.bytes(), format, count, first);
 }
 

@@ -8,8 +8,11 @@ namespace vkmr {
 /// How a log writes the entries of one tile.
 enum class EntryFormat { tlog_tiles, static_ct, go_checksums };
 
-/// Before and after inflating. tlog-tiles cannot exceed 16 MiB.
-inline constexpr std::size_t kMaxBundleSize = 64 * kMiB;
+/// The most bytes of a bundle, before and after inflating. That of tlog-tiles has at most 256
+/// entries of under 64 KiB.
+constexpr std::size_t largest_bundle(EntryFormat format) {
+  return format == EntryFormat::tlog_tiles ? 17 * kMiB : 64 * kMiB;
+}
 
 /// The file with the entries of one tile. Its memory is used again for the next.
 class EntryBundle {
@@ -18,8 +21,8 @@ class EntryBundle {
   FileBuffer& file() { return file_; }
 
   /// Finds what is hashed of each entry. Throws InputError unless there are exactly `count`.
-  /// `first` is the index of the first, for messages.
-  void parse(EntryFormat format, std::size_t count, std::uint64_t first);
+  /// `first` is the index of the first, for messages. `limit` applies to inflating.
+  void parse(EntryFormat format, std::size_t count, std::uint64_t first, std::size_t limit);
 
   /// What the records lie in, with kRecordMargin.
   [[nodiscard]] const std::uint8_t* data() const { return data_; }

@@ -32,7 +32,7 @@ void inflate_whole(Bytes gzipped, std::size_t limit, FileBuffer& into) {
     } else if (outcome != LIBDEFLATE_INSUFFICIENT_SPACE) {
       throw InputError("the gzip data is cut short or damaged");
     } else if (std::exchange(room, std::min(limit, 4 * room)) == limit) {
-      throw InputError("it inflates to more than the limit of {}", format_size(limit));
+      throw LargeFileError("it inflates to more than the limit of {}", format_size(limit));
     }
   }
   into.resize(size);

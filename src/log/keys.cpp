@@ -2,8 +2,8 @@
 
 #include "base/base64.hpp"
 #include "base/hex.hpp"
+#include "base/json.hpp"
 #include "base/text.hpp"
-#include "formats/json.hpp"
 #include "formats/text_file.hpp"
 #include "hash/sha256/messages.hpp"
 #include "os/file.hpp"
@@ -13,29 +13,7 @@ namespace {
 
 using Keys = std::vector<VerifierKey>;
 
-/// What stands before the raw key in the DER of Ed25519 or ML-DSA-44.
-std::vector<std::uint8_t> der_prefix(KeyAlgorithm algorithm) {
-  return from_hex(algorithm == KeyAlgorithm::ed25519
-                      ? "302a300506032b6570032100"
-                      : "30820532300b06096086480165030403110382052100");
-}
-
-/// By the object identifier near its start. libcrypto judges the rest.
-std::optional<KeyAlgorithm> algorithm_of(Bytes der) {
-  using enum KeyAlgorithm;
-  const std::string_view bytes = text_of(der);
-  for (const auto& [algorithm, raw_size] : {std::pair{ed25519, 32U}, {ml_dsa_44, 1312U}}) {
-    const std::vector<std::uint8_t> prefix = der_prefix(algorithm);
-    if (bytes.size() == prefix.size() + raw_size && bytes.starts_with(text_of(prefix)))
-      return algorithm;
-  }
-  for (const auto& [algorithm, identifier] :
-       {std::pair{ecdsa, "06072a8648ce3d0201"}, {rsa, "06092a864886f70d010101"}}) {
-    if (bytes.starts_with('\x30') && bytes.find(text_of(from_hex(identifier))) <= 6)
-      return algorithm;
-  }
-  return std::nullopt;
-}
+constexpr std::string_view kMlDsaNeed = "an ML-DSA key (type 06), which needs OpenSSL 3.5 or later";
 
 std::vector<SignatureType> types_of(KeyAlgorithm algorithm) {
   using enum SignatureType;
@@ -44,12 +22,10 @@ std::vector<SignatureType> types_of(KeyAlgorithm algorithm) {
   return {algorithm == KeyAlgorithm::rsa ? rfc6962 : ml_dsa};
 }
 
-Keys bare_keys(Bytes der) {
-  const std::optional<KeyAlgorithm> algorithm = algorithm_of(der);
-  if (!algorithm) throw InputError("not a public key of Ed25519, ECDSA, RSA or ML-DSA-44");
+Keys bare_keys(const std::optional<PublicKey>& key) {
+  if (!key) throw InputError("not a public key of Ed25519, ECDSA or RSA; it may be {}", kMlDsaNeed);
   Keys keys;
-  for (const SignatureType type : types_of(*algorithm))
-    keys.push_back({"", type, *algorithm, {der.begin(), der.end()}});
+  for (const SignatureType type : types_of(key->algorithm())) keys.push_back({"", type, *key});
   return keys;
 }
 
@@ -78,16 +54,19 @@ VerifierKey parse_verifier_key(std::string_view line) {
   const std::vector<std::uint8_t> typed = key_bytes(line.substr(name.size() + kIdDigits + 2));
   if (typed.empty()) throw InputError("the verifier key is cut short");
   const auto type = static_cast<SignatureType>(typed.front());
-  std::vector<std::uint8_t> der;
+  const Bytes body = Bytes(typed).subspan(1);
+  std::optional<PublicKey> found;
   if (type == SignatureType::ed25519 || type == SignatureType::cosignature) {
-    der = der_prefix(KeyAlgorithm::ed25519);
+    found = PublicKey::from_raw(KeyAlgorithm::ed25519, body);
   } else if (type == SignatureType::ml_dsa) {
-    der = der_prefix(KeyAlgorithm::ml_dsa_44);
-  } else if (type != SignatureType::ecdsa && type != SignatureType::rfc6962) {
+    found = PublicKey::from_raw(KeyAlgorithm::ml_dsa_44, body);
+    if (!found) throw InputError("{} is damaged, or is {}", printable(name), kMlDsaNeed);
+  } else if (type == SignatureType::ecdsa || type == SignatureType::rfc6962) {
+    found = PublicKey::from_der(body);
+  } else {
     throw InputError("the key has type {:02x}; vkmr knows 01, 02, 04, 05 and 06", typed.front());
   }
-  der.insert(der.end(), typed.begin() + 1, typed.end());
-  for (VerifierKey& key : algorithm_of(der) ? bare_keys(der) : Keys()) {
+  for (VerifierKey& key : found ? bare_keys(found) : Keys()) {
     key.name = name;
     if (key.type == type && key.id_under(name) == load_big_endian(id.data())) return key;
   }
@@ -98,16 +77,14 @@ Keys keys_of_lines(Lines lines) {
   Keys keys;
   const auto add = [&](const Keys& more) { keys.insert(keys.end(), more.begin(), more.end()); };
   while (!lines.done()) {
+    std::string_view rest = lines.rest();
     const std::string_view line = trimmed(lines.next());
     if (line.empty() || line.starts_with('#')) continue;
     if (is_verifier_key(line)) {
       keys.push_back(parse_verifier_key(line));
-    } else if (line == "-----BEGIN PUBLIC KEY-----") {
-      std::string base64;
-      while (!lines.done() && !trimmed(lines.rest()).starts_with('-'))
-        base64 += trimmed(lines.next());
-      lines.next();
-      add(bare_keys(key_bytes(base64)));
+    } else if (line.starts_with("-----BEGIN")) {
+      add(bare_keys(PublicKey::from_pem(rest)));
+      lines = Lines(rest);
     } else {
       // `base64` wraps its lines.
       std::string base64(line);
@@ -116,7 +93,7 @@ Keys keys_of_lines(Lines lines) {
              !lines.done()) {
         base64 += trimmed(lines.next());
       }
-      add(bare_keys(key_bytes(base64)));
+      add(bare_keys(PublicKey::from_der(key_bytes(base64))));
     }
   }
   return keys;
@@ -129,14 +106,14 @@ Keys keys_of_trusted_root(const Json& root) {
     if (const std::size_t scheme = name.find("://"); scheme != std::string_view::npos)
       name.remove_prefix(scheme + 3);
     while (name.ends_with('/')) name.remove_suffix(1);
-    const auto der = log.read("publicKey", [](const Json& key) {
-      return key_bytes(key.read("rawBytes", &Json::string));
+    const std::optional<PublicKey> key = log.read("publicKey", [](const Json& json) {
+      return PublicKey::from_der(key_bytes(json.read("rawBytes", &Json::string)));
     });
     // A log with another kind of key must not keep the others from being checked.
-    const std::optional<KeyAlgorithm> algorithm = algorithm_of(der);
-    if (name.empty() || (algorithm != KeyAlgorithm::ed25519 && algorithm != KeyAlgorithm::ecdsa))
-      continue;
-    keys.push_back({std::string(name), types_of(*algorithm).front(), *algorithm, der});
+    if (!key || name.empty()) continue;
+    const SignatureType type = types_of(key->algorithm()).front();
+    if (type == SignatureType::ed25519 || type == SignatureType::ecdsa)
+      keys.push_back({std::string(name), type, *key});
   }
   return keys;
 }
@@ -158,11 +135,10 @@ bool is_key_itself(const std::string& text) {
 }  // namespace
 
 std::uint32_t VerifierKey::id_under(std::string_view signer) const {
-  const Digest of_der = sha256::hash(der);
+  const Digest of_der = sha256::hash(public_key.der());
   if (type == SignatureType::ecdsa) return load_big_endian(of_der.data());
-  const Bytes key = type == SignatureType::rfc6962
-                        ? Bytes(of_der)
-                        : Bytes(der).subspan(der_prefix(algorithm).size());
+  const std::vector<std::uint8_t> key =
+      type == SignatureType::rfc6962 ? std::vector(of_der.begin(), of_der.end()) : public_key.raw();
   return load_big_endian(
       sha256::hash(bytes_of(formatted("{}\n{}{}", signer, static_cast<char>(type), text_of(key))))
           .data());
@@ -171,7 +147,7 @@ std::uint32_t VerifierKey::id_under(std::string_view signer) const {
 std::vector<VerifierKey> parse_keys(std::string_view text) {
   check_size(text, kMaxKeysSize, "file of keys");
   if (is_private(text)) throw InputError("this is a private key; give the public one");
-  if (algorithm_of(bytes_of(text))) return bare_keys(bytes_of(text));
+  if (const auto key = PublicKey::from_der(bytes_of(text))) return bare_keys(key);
   Lines lines(text);
   Keys keys = lines.rest().starts_with('{') ? keys_of_trusted_root(Json::parse(lines.rest()))
                                             : keys_of_lines(lines);

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "base/bytes.hpp"
+#include "log/public_key.hpp"
 
 namespace vkmr {
 
@@ -16,16 +16,12 @@ enum class SignatureType : std::uint8_t {
   ml_dsa = 6
 };
 
-enum class KeyAlgorithm { ed25519, ecdsa, rsa, ml_dsa_44 };
-
 /// A public key, for one type of signature.
 struct VerifierKey {
   /// Empty for a bare public key, which fits a signature under any name.
   std::string name;
   SignatureType type;
-  KeyAlgorithm algorithm;
-  /// A SubjectPublicKeyInfo in DER.
-  std::vector<std::uint8_t> der;
+  PublicKey public_key;
 
   /// The ID in its signatures under that name.
   [[nodiscard]] std::uint32_t id_under(std::string_view signer) const;

@@ -45,7 +45,7 @@ std::unique_ptr<LogFiles> open_log_files(const std::string& place) {
 }
 
 void refuse_large_file(std::size_t limit) {
-  throw InputError("it is larger than the limit of {}", format_size(limit));
+  throw LargeFileError("it is larger than the limit of {}", format_size(limit));
 }
 
 }  // namespace vkmr

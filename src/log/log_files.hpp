@@ -27,12 +27,18 @@ class MissingFileError : public InputError {
   using InputError::InputError;
 };
 
+/// A file has more bytes than the limit, before or after inflating.
+class LargeFileError : public InputError {
+ public:
+  using InputError::InputError;
+};
+
 /// The files of a log, in a folder or on a server. Safe from several threads.
 class LogFiles {
  public:
   virtual ~LogFiles() = default;
 
-  /// Throws MissingFileError, or InputError if it cannot be read or has more than `limit` bytes.
+  /// Throws MissingFileError, LargeFileError, or InputError if it cannot be read.
   /// The caller adds the name.
   virtual void read(const std::string& path, std::size_t limit, FileBuffer& into) const = 0;
 

@@ -2,9 +2,11 @@
 
 #ifdef VKMR_HAS_CRYPTO
 #include <openssl/evp.h>
+#include <openssl/pem.h>
 #include <openssl/x509.h>
 #endif
 
+#include <array>
 #include <memory>
 
 #include "base/error.hpp"
@@ -17,7 +19,16 @@ namespace {
 struct Libcrypto {
   os::SharedLibrary library{"signatures need the libcrypto of OpenSSL 3 or later",
                             {"libcrypto.so.4", "libcrypto.so.3", "libcrypto.3.dylib"}};
+  VKMR_FUNCTION_OF(library, BIO_new_mem_buf);
+  VKMR_FUNCTION_OF(library, BIO_ctrl_pending);
+  VKMR_FUNCTION_OF(library, BIO_free);
+  VKMR_FUNCTION_OF(library, CRYPTO_free);
+  VKMR_FUNCTION_OF(library, PEM_read_bio);
   VKMR_FUNCTION_OF(library, d2i_PUBKEY);
+  VKMR_FUNCTION_OF(library, i2d_PUBKEY);
+  VKMR_FUNCTION_OF(library, EVP_PKEY_new_raw_public_key_ex);
+  VKMR_FUNCTION_OF(library, EVP_PKEY_get_raw_public_key);
+  VKMR_FUNCTION_OF(library, EVP_PKEY_is_a);
   VKMR_FUNCTION_OF(library, EVP_PKEY_free);
   VKMR_FUNCTION_OF(library, EVP_MD_CTX_new);
   VKMR_FUNCTION_OF(library, EVP_MD_CTX_free);
@@ -26,36 +37,89 @@ struct Libcrypto {
   VKMR_FUNCTION_OF(library, EVP_DigestVerify);
 };
 
+const Libcrypto& crypto() {
+  static const Libcrypto loaded;
+  return loaded;
+}
+
+/// libcrypto's names, in the order of KeyAlgorithm.
+constexpr std::array kAlgorithmNames{"ED25519", "EC", "RSA", "ML-DSA-44"};
+
 }  // namespace
 
-PublicKey::PublicKey(const VerifierKey& key) {
-  static const Libcrypto crypto;
-  const unsigned char* der = key.der.data();
-  const std::shared_ptr<EVP_PKEY> loaded(
-      crypto.d2i_PUBKEY(nullptr, &der, static_cast<long>(key.der.size())), crypto.EVP_PKEY_free);
-  if (!loaded && key.algorithm == KeyAlgorithm::ml_dsa_44) {
-    throw InputError("this is an ML-DSA key (type 06), which needs OpenSSL 3.5 or later");
+std::optional<PublicKey> PublicKey::adopt(EVP_PKEY* key) {
+  PublicKey adopted;
+  adopted.key_.reset(key, crypto().EVP_PKEY_free);
+  for (std::size_t i = 0; key != nullptr && i < kAlgorithmNames.size(); ++i) {
+    const int size = crypto().i2d_PUBKEY(key, nullptr);
+    if (size <= 0 || crypto().EVP_PKEY_is_a(key, kAlgorithmNames[i]) != 1) continue;
+    adopted.algorithm_ = static_cast<KeyAlgorithm>(i);
+    adopted.der_.resize(static_cast<std::size_t>(size));
+    unsigned char* out = adopted.der_.data();
+    crypto().i2d_PUBKEY(key, &out);
+    return adopted;
   }
-  if (!loaded) throw InputError("OpenSSL does not accept the key");
+  return std::nullopt;
+}
 
-  const bool signs_hash =
-      key.algorithm == KeyAlgorithm::ecdsa || key.algorithm == KeyAlgorithm::rsa;
-  verify_ = [loaded, hash = signs_hash ? crypto.EVP_sha256() : nullptr](Bytes message,
-                                                                        Bytes signature) {
-    const std::unique_ptr<EVP_MD_CTX, decltype(crypto.EVP_MD_CTX_free)> context(
-        crypto.EVP_MD_CTX_new(), crypto.EVP_MD_CTX_free);
-    if (!context ||
-        crypto.EVP_DigestVerifyInit(context.get(), nullptr, hash, nullptr, loaded.get()) != 1) {
-      throw InputError("OpenSSL cannot verify with this key");
-    }
-    return crypto.EVP_DigestVerify(context.get(), signature.data(), signature.size(),
+std::optional<PublicKey> PublicKey::from_der(Bytes der) {
+  const unsigned char* next = der.data();
+  auto key = adopt(crypto().d2i_PUBKEY(nullptr, &next, static_cast<long>(der.size())));
+  return next == der.data() + der.size() ? key : std::nullopt;
+}
+
+std::optional<PublicKey> PublicKey::from_pem(std::string_view& text) {
+  const std::unique_ptr<BIO, int (*)(BIO*)> source(
+      crypto().BIO_new_mem_buf(text.data(), static_cast<int>(text.size())), crypto().BIO_free);
+  char* name = nullptr;
+  char* header = nullptr;
+  unsigned char* der = nullptr;
+  long size = 0;
+  if (!source || crypto().PEM_read_bio(source.get(), &name, &header, &der, &size) != 1)
+    return std::nullopt;
+  const auto release = [](void* memory) { crypto().CRYPTO_free(memory, "", 0); };
+  using Owned = std::unique_ptr<void, decltype(release)>;
+  const std::array owned{Owned(name, release), Owned(header, release), Owned(der, release)};
+  text.remove_prefix(text.size() - crypto().BIO_ctrl_pending(source.get()));
+  return from_der({der, static_cast<std::size_t>(size)});
+}
+
+std::optional<PublicKey> PublicKey::from_raw(KeyAlgorithm algorithm, Bytes raw) {
+  return adopt(crypto().EVP_PKEY_new_raw_public_key_ex(
+      nullptr, kAlgorithmNames[static_cast<std::size_t>(algorithm)], nullptr, raw.data(),
+      raw.size()));
+}
+
+std::vector<std::uint8_t> PublicKey::raw() const {
+  std::size_t size = der_.size();
+  std::vector<std::uint8_t> bytes(size);
+  if (crypto().EVP_PKEY_get_raw_public_key(key_.get(), bytes.data(), &size) != 1)
+    throw InputError("OpenSSL cannot give the bytes of this key");
+  bytes.resize(size);
+  return bytes;
+}
+
+bool PublicKey::has_signed(Bytes message, Bytes signature) const {
+  const bool signs_hash = algorithm_ == KeyAlgorithm::ecdsa || algorithm_ == KeyAlgorithm::rsa;
+  const std::unique_ptr<EVP_MD_CTX, void (*)(EVP_MD_CTX*)> context(crypto().EVP_MD_CTX_new(),
+                                                                   crypto().EVP_MD_CTX_free);
+  if (!context || crypto().EVP_DigestVerifyInit(context.get(), nullptr,
+                                                signs_hash ? crypto().EVP_sha256() : nullptr,
+                                                nullptr, key_.get()) != 1) {
+    throw InputError("OpenSSL cannot verify with this key");
+  }
+  return crypto().EVP_DigestVerify(context.get(), signature.data(), signature.size(),
                                    message.data(), message.size()) == 1;
-  };
 }
 #else
-PublicKey::PublicKey(const VerifierKey& /*key*/) {
+std::optional<PublicKey> PublicKey::adopt(evp_pkey_st* /*key*/) {
   throw InputError("this vkmr was built without OpenSSL, so it cannot check signatures");
 }
+std::optional<PublicKey> PublicKey::from_der(Bytes) { return adopt(nullptr); }
+std::optional<PublicKey> PublicKey::from_pem(std::string_view&) { return adopt(nullptr); }
+std::optional<PublicKey> PublicKey::from_raw(KeyAlgorithm, Bytes) { return adopt(nullptr); }
+std::vector<std::uint8_t> PublicKey::raw() const { return {}; }
+bool PublicKey::has_signed(Bytes, Bytes) const { return false; }
 #endif
 
 }  // namespace vkmr

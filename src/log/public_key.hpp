@@ -1,24 +1,48 @@
 #pragma once
 
-#include <functional>
+#include <memory>
+#include <optional>
+#include <string_view>
+#include <vector>
 
-#include "log/keys.hpp"
+#include "base/bytes.hpp"
+
+/// OpenSSL's EVP_PKEY.
+struct evp_pkey_st;
 
 namespace vkmr {
 
-/// A key in OpenSSL's libcrypto, which is loaded for the first one.
+enum class KeyAlgorithm { ed25519, ecdsa, rsa, ml_dsa_44 };
+
+/// A key in OpenSSL's libcrypto, which is loaded for the first one. All calls throw InputError if
+/// there is no libcrypto.
 class PublicKey {
  public:
-  /// Throws InputError if there is no libcrypto, or it does not take the key.
-  explicit PublicKey(const VerifierKey& key);
+  // These give nothing unless libcrypto reads a public key of one of the algorithms above.
+  /// From a SubjectPublicKeyInfo.
+  static std::optional<PublicKey> from_der(Bytes der);
+  /// Takes the first block of `text`, and leaves the rest.
+  static std::optional<PublicKey> from_pem(std::string_view& text);
+  static std::optional<PublicKey> from_raw(KeyAlgorithm algorithm, Bytes raw);
+
+  [[nodiscard]] KeyAlgorithm algorithm() const { return algorithm_; }
+  [[nodiscard]] Bytes der() const { return der_; }
+  /// Only Ed25519 and ML-DSA have raw keys.
+  [[nodiscard]] std::vector<std::uint8_t> raw() const;
 
   /// ECDSA and RSA sign the message's SHA-256.
-  [[nodiscard]] bool has_signed(Bytes message, Bytes signature) const {
-    return verify_(message, signature);
-  }
+  [[nodiscard]] bool has_signed(Bytes message, Bytes signature) const;
+
+  bool operator==(const PublicKey& other) const { return der_ == other.der_; }
 
  private:
-  std::function<bool(Bytes message, Bytes signature)> verify_;
+  PublicKey() = default;
+  /// Owns `key`, which may be null.
+  static std::optional<PublicKey> adopt(evp_pkey_st* key);
+
+  std::shared_ptr<evp_pkey_st> key_;
+  KeyAlgorithm algorithm_{};
+  std::vector<std::uint8_t> der_;
 };
 
 }  // namespace vkmr

@@ -43,7 +43,8 @@ bool has_rfc6962_form(const NoteSignature& line) {
 
 std::optional<SignedMessage> signed_message(const Checkpoint& checkpoint, const NoteSignature& line,
                                             const VerifierKey& key) {
-  if (key.type == SignatureType::rfc6962) return tree_head_message(checkpoint, line, key.algorithm);
+  if (key.type == SignatureType::rfc6962)
+    return tree_head_message(checkpoint, line, key.public_key.algorithm());
   if (key.type == SignatureType::ed25519 || key.type == SignatureType::ecdsa) {
     return SignedMessage{std::string(checkpoint.signed_text()), line.body};
   }

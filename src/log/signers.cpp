@@ -16,10 +16,6 @@ std::string name_for_people(const VerifierKey& key) {
   return key.name.empty() ? "a key without a name" : printable(key.name);
 }
 
-PublicKey loaded_key(const VerifierKey& key) {
-  return key.name.empty() ? PublicKey(key) : at_place(key.name, [&] { return PublicKey(key); });
-}
-
 bool may_have_made(const VerifierKey& key, const NoteSignature& line,
                    const Checkpoint& checkpoint) {
   if (!checkpoint.is_note()) return key.type == SignatureType::rfc6962;
@@ -40,20 +36,21 @@ Signers::Signers(const std::vector<VerifierKey>& logs, const std::vector<Verifie
                  std::optional<std::uint64_t> quorum) {
   // One file may have the keys of a log and its witnesses, and be given for both.
   const auto is_among = [](const std::vector<VerifierKey>& keys, const VerifierKey& key) {
-    return std::any_of(keys.begin(), keys.end(),
-                       [&](const VerifierKey& other) { return other.der == key.der; });
+    return std::any_of(keys.begin(), keys.end(), [&](const VerifierKey& other) {
+      return other.public_key == key.public_key;
+    });
   };
   std::vector<VerifierKey> only_of_logs;
   for (const VerifierKey& key : logs) {
     if (!is_cosigning(key)) only_of_logs.push_back(key);
-    if (!is_cosigning(key) || !is_among(witnesses, key))
-      signers_.push_back({key, loaded_key(key), std::nullopt});
+    if (!is_cosigning(key) || !is_among(witnesses, key)) signers_.push_back({key, std::nullopt});
   }
   for (const VerifierKey& key : witnesses) {
     if (!is_among(only_of_logs, key)) {
       add_witness(key);
-    } else if (std::any_of(only_of_logs.begin(), only_of_logs.end(),
-                           [&](const VerifierKey& other) { return other.der != key.der; })) {
+    } else if (std::any_of(only_of_logs.begin(), only_of_logs.end(), [&](const VerifierKey& other) {
+                 return other.public_key != key.public_key;
+               })) {
       throw InputError("{} is given both as one of several logs and as a witness",
                        name_for_people(key));
     }
@@ -69,11 +66,11 @@ Signers::Signers(const std::vector<VerifierKey>& logs, const std::vector<Verifie
 void Signers::add_witness(const VerifierKey& key) {
   // Neither a second key under one name nor a second name for one key makes another witness.
   const std::size_t number = signers_.size();
-  signers_.push_back({key, loaded_key(key), number});
+  signers_.push_back({key, number});
   witness_names_[number] = name_for_people(key);
   for (const Signer& other : signers_) {
     const bool is_same =
-        other.key.der == key.der || (!key.name.empty() && other.key.name == key.name);
+        other.key.public_key == key.public_key || (!key.name.empty() && other.key.name == key.name);
     if (!is_same || other.witness.value_or(number) == number) continue;
     const std::size_t merged = *other.witness;
     witness_names_[number] = witness_names_.extract(merged).mapped();
@@ -119,7 +116,7 @@ std::string Signers::check(const Checkpoint& checkpoint) const {
     for (const Signer& signer : signers_) {
       if (!may_have_made(signer.key, line, checkpoint)) continue;
       const auto part = signed_message(checkpoint, line, signer.key);
-      if (!part || !signer.loaded.has_signed(bytes_of(part->message), part->signature)) {
+      if (!part || !signer.key.public_key.has_signed(bytes_of(part->message), part->signature)) {
         // get-sth does not say whose signature it has.
         if (!checkpoint.is_note()) continue;
         throw MismatchError("bad signature: that of {} does not fit the checkpoint",

@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "formats/checkpoint.hpp"
-#include "log/public_key.hpp"
+#include "log/keys.hpp"
 
 namespace vkmr {
 
@@ -22,7 +22,6 @@ class Signers {
  private:
   struct Signer {
     VerifierKey key;
-    PublicKey loaded;
     /// Nothing for a log's key. The keys of one witness have the same number.
     std::optional<std::size_t> witness;
   };

@@ -133,10 +133,27 @@ void TiledLog::read(TileId tile, std::span<Digest> nodes) const {
 }
 
 void TiledLog::read_entries(std::uint64_t tile, EntryBundle& bundle) const {
+  // Real bundles have well under this. Larger ones take turns, so that a log cannot make every
+  // thread fill a buffer of the largest size before it is refused.
+  constexpr std::size_t kUsualLimit = 2 * kMiB;
+  try {
+    return read_entries_within(kUsualLimit, tile, bundle);
+  } catch (const LargeFileError&) {
+    bundle = {};
+  }
+  const MutexLock lock(large_bundle_mutex_);
+  EntryBundle large;
+  read_entries_within(SIZE_MAX, tile, large);
+  bundle = std::move(large);
+}
+
+void TiledLog::read_entries_within(std::size_t limit, std::uint64_t tile,
+                                   EntryBundle& bundle) const {
   const bool is_known = knows_format_;
   EntryFormat format = format_;
   const auto fetch = [&] {
-    return read_tile_file(folder_of_entries(format), {0, tile}, kMaxBundleSize, bundle.file());
+    return read_tile_file(folder_of_entries(format), {0, tile},
+                          std::min(limit, largest_bundle(format)), bundle.file());
   };
   TileFile found;
   try {
@@ -152,7 +169,9 @@ void TiledLog::read_entries(std::uint64_t tile, EntryBundle& bundle) const {
   }
   format_ = format;
   knows_format_ = true;
-  at_place(name_of_file(found.path), [&] { bundle.parse(format, found.width, tile * kTileWidth); });
+  at_place(name_of_file(found.path), [&] {
+    bundle.parse(format, found.width, tile * kTileWidth, std::min(limit, largest_bundle(format)));
+  });
 }
 
 std::optional<NodeId> TiledLog::first_odd_node(TileId tile) const {

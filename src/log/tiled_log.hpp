@@ -2,6 +2,7 @@
 
 #include <atomic>
 
+#include "base/mutex.hpp"
 #include "formats/checkpoint.hpp"
 #include "log/entry_bundle.hpp"
 #include "store/checked_tiles.hpp"
@@ -43,6 +44,7 @@ class TiledLog final : public TileSource {
   };
 
   void read_checkpoint();
+  void read_entries_within(std::size_t limit, std::uint64_t tile, EntryBundle& bundle) const;
   void read_file(const std::string& path, std::size_t limit, FileBuffer& into) const;
   /// Takes a wider tile if the partial one has gone.
   TileFile read_tile_file(const std::string& folder, TileId tile, std::size_t limit,
@@ -62,6 +64,8 @@ class TiledLog final : public TileSource {
   /// A guess, until entries have been found.
   mutable std::atomic<EntryFormat> format_ = EntryFormat::tlog_tiles;
   mutable std::atomic<bool> knows_format_ = false;
+  /// Held while a bundle of unusual size is read.
+  mutable Mutex large_bundle_mutex_;
 };
 
 }  // namespace vkmr

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/error.hpp"
+#include "base/json.hpp"
 #include "base/text.hpp"
 
 namespace vkmr {
@@ -103,21 +104,12 @@ void RowTypes::append_json(const Cells& cells, std::string& out) const {
   out += ']';
 }
 
-std::vector<std::string_view> elements_of(std::string_view array) {
-  array = trimmed(array);
-  if (!array.starts_with('[') || !array.ends_with(']'))
-    throw InputError("'{}' is not a JSON array", excerpt(array));
-  std::vector<std::string_view> elements;
-  const std::string_view inner = trimmed(array.substr(1, array.size() - 2));
-  for (std::size_t at = 0; !inner.empty() && at <= inner.size();) {
-    const std::size_t comma = std::min(inner.find(',', at), inner.size());
-    const std::string_view element = trimmed(inner.substr(at, comma - at));
-    // As in [1,000].
-    if (element.size() > 1 && element[0] == '0' && element[1] != 'x')
-      throw InputError("'{}' in the array is not a JSON number", excerpt(element));
-    elements.push_back(unquoted(element));
-    at = comma + 1;
-  }
+std::vector<std::string> elements_of(std::string_view array) {
+  JsonReader json(array, {});
+  if (!json.enter('[')) throw InputError("'{}' is not a JSON array", excerpt(array));
+  std::vector<std::string> elements;
+  while (json.next()) elements.push_back(json.read().text());
+  json.finish();
   return elements;
 }
 

@@ -58,7 +58,7 @@ class RowTypes {
   std::string text_;
 };
 
-/// Those of a JSON array of numbers, booleans or strings without escapes. Throws InputError.
-std::vector<std::string_view> elements_of(std::string_view array);
+/// The text of each number, boolean or string in a JSON array. Throws InputError.
+std::vector<std::string> elements_of(std::string_view array);
 
 }  // namespace vkmr

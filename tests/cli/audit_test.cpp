@@ -67,12 +67,31 @@ TEST_F(Audits, NameWhatCannotBeRead) {
             "entries/001: it is cut short or damaged, at entry 258"},
            {"echo | gzip >>entries/001", "it has 1 byte after entry 511"},
            {"head -c 65M /dev/zero | gzip -1 >entries/001",
-            "it inflates to more than the limit of 64 MiB"},
+            "it inflates to more than the limit of 17 MiB"},
            {"truncate -s 1G entries/001", "it is larger than the limit"},
            {"rm 0/003; mkfifo 0/003", "0/003: it is not a regular file"},
            {"rm ../checkpoint", "log/checkpoint: it is missing, so there is no log"}}) {
     fails(formatted("rm -r log; cp -r good log; (cd log/tile; {}); timeout 60 {}", damage, audit_),
           2, cause);
+  }
+}
+
+TEST_F(Audits, RefuseOversizedBundlesInLittleMemoryOnManyThreads) {
+  make_log(20000);
+  for (const char* filter : {"cat", "gzip -1"}) {
+    ok(
+        formatted("head -c 16M /dev/zero | {} >large; for f in log/tile/entries/0??; do ln -f "
+                  "large $f; done; rm large",
+                  filter));
+    const std::string audit = audit_ + " --threads 16";
+    fails(audit, 2, "tile/entries/000: it is damaged");
+    // Only a sanitizer cannot start within this limit, and its memory would say nothing.
+    if (run("ulimit -d 200000; vkmr --version").status != 0) continue;
+    const std::string peak =
+        ok("python3 -c 'import resource, subprocess, sys; subprocess.run(sys.argv[1:]); "
+           "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss >> 10)' " +
+           audit);
+    EXPECT_LT(std::stoi(peak), 110) << "MiB, after " << filter;
   }
 }
 

@@ -78,7 +78,7 @@ TEST_F(ProofCommands, VerifySaysWhatWasWrong) {
   fails("vkmr verify --root $ROOT", 2, "standard input: no proofs");
   fails("vkmr verify --root $ROOT abc", 2, "abc: line 1: not a proof in a known format");
   fails("vkmr verify --root $ROOT absent", 2, "absent: cannot open");
-  fails("{ tr '\\0' '[' < /dev/zero || :; } | vkmr verify --root $ROOT", 2, "the limit is 8 MiB");
+  fails("{ tr '\\0' 0 < /dev/zero || :; } | vkmr verify --root $ROOT", 2, "the limit is 8 MiB");
 }
 
 TEST_F(ProofCommands, TheSchemeKeepsOneTreesRootFromVouchingForAnother) {
@@ -220,7 +220,7 @@ TEST_F(ProofCommands, ALogGrowsFromItsState) {
 TEST_F(ProofCommands, AStateSurvivesAFailedOrKilledRun) {
   ok("vkmr --save-state state abc && cp state before");
   const std::string extend = " --resume state --save-state state";
-  fails("strm 00 0g | vkmr --input hex" + extend, 2, "line 2");
+  fails(R"(printf 'd\n\0' | vkmr)" + extend, 2, "NUL");
   fails("strm d | vkmr --expect $ROOT" + extend, 1, "the root is");
   fails("strm d | vkmr prove --index 9" + extend, 2, "past the end");
   fails("strm d | vkmr prove --all > /dev/full" + extend, 2, "standard output");

@@ -2,15 +2,13 @@
 
 #include "base/base64.hpp"
 #include "base/hex.hpp"
-#include "formats/electrum.hpp"
-#include "formats/json_lines.hpp"
+#include "formats/proof_formats.hpp"
 #include "formats/proof_reader.hpp"
-#include "formats/tlog_proof.hpp"
-#include "formats/txoutproof.hpp"
 #include "proof/golden.hpp"
 #include "proof/trees.hpp"
 #include "proof/verifier.hpp"
 #include "proof/whole_tree.hpp"
+#include "support/pieces.hpp"
 #include "support/proofs.hpp"
 
 namespace vkmr::test {
@@ -36,11 +34,13 @@ class Formats : public ::testing::Test {
   Trusted block_trust_{.root = in_order(block_[0].root, ByteOrder::display), .record = "c"};
   Trusted log_trust_{.root = log_[0].root, .size = 3, .spec = {&rfc6962_scheme()}, .record = "c"};
 
-  std::string json_ = written(JsonLinesWriter(ByteOrder::digest), block_);
-  std::string display_json_ = written(JsonLinesWriter(ByteOrder::display), block_);
-  std::string electrum_ = written(ElectrumWriter(7), block_);
-  std::string txoutproof_ = written(TxOutProofWriter(header_with(block_[0].root)), block_);
-  std::string tlog_ = written(TlogProofWriter(parse_checkpoint(golden::kCheckpoint)), log_);
+  std::string json_ = written(json_format(), block_);
+  std::string display_json_ = written(json_format(), block_, {.order = ByteOrder::display});
+  std::string electrum_ = written(electrum_format(), block_, {.block_height = 7});
+  std::string txoutproof_ =
+      written(txoutproof_format(), block_, {.block_header = header_with(block_[0].root)});
+  std::string tlog_ =
+      written(tlog_format(), log_, {.checkpoint = parse_checkpoint(golden::kCheckpoint)});
   std::string envelope_ =
       formatted(R"("log\n3\n{}\n\n\u2014 log c2ln\n")", to_base64(log_[0].root));
   std::string bare_ = formatted(
@@ -79,7 +79,7 @@ TEST_F(Formats, VersionOneStaysAsItIs) {
   EXPECT_EQ(json_, golden::kInclusion);
   EXPECT_EQ(reading(golden::kInclusion), "ok");
   const ConsistencyProof proof = prove_consistency(log_leaves_, 2);
-  EXPECT_EQ(format_consistency(proof, ByteOrder::digest), golden::kConsistency);
+  EXPECT_EQ(json_format().write_consistency(proof, ByteOrder::digest), golden::kConsistency);
   EXPECT_EQ(verdict_on_text(
                 golden::kConsistency,
                 {.root = proof.root, .spec = {&rfc6962_scheme()}, .old_root = proof.old_root}),
@@ -93,7 +93,7 @@ TEST_F(Formats, AreWrittenAsOthersReadThem) {
   EXPECT_THAT(display_json_, HasSubstr(formatted(R"({},"root":"{}","order":"display"}})", path,
                                                  displayed(proof.root))));
   EXPECT_EQ(electrum_, R"({"block_height":7,"merkle":)" + path + ",\"pos\":2}\n");
-  EXPECT_EQ(written(ElectrumWriter(std::nullopt), block_), "{\"merkle\":" + path + ",\"pos\":2}\n");
+  EXPECT_EQ(written(electrum_format(), block_), "{\"merkle\":" + path + ",\"pos\":2}\n");
   EXPECT_EQ(txoutproof_, to_hex(header_with(proof.root)) + "0300000002" + to_hex(proof.path[1]) +
                              to_hex(proof.leaf) + "010d\n");
   EXPECT_EQ(tlog_, formatted("c2sp.org/tlog-proof@v1\nindex 2\n{}\n\n{}",
@@ -104,19 +104,41 @@ TEST_F(Formats, AWriterCarriesNothingOverFromTheLastPath) {
   const auto proofs =
       prove(SchemeId::rfc6962, numbered_leaves(SchemeId::rfc6962, 11), {10, 0, 1, 8, 7, 10});
   std::string apart;
-  for (const auto& proof : proofs) apart += written(JsonLinesWriter(ByteOrder::digest), {proof});
-  EXPECT_EQ(written(JsonLinesWriter(ByteOrder::digest), proofs), apart);
+  for (const auto& proof : proofs) apart += written(json_format(), {proof});
+  EXPECT_EQ(written(json_format(), proofs), apart);
 }
 
 TEST_F(Formats, WritersRefuseAnotherTreesHeaderOrCheckpoint) {
-  EXPECT_THAT(outcome([&] { written(TxOutProofWriter(BlockHeader{}), block_); }),
-              StartsWith("1 the block header has root"));
+  EXPECT_THAT(
+      outcome([&] { written(txoutproof_format(), block_, {.block_header = BlockHeader{}}); }),
+      StartsWith("1 the block header has root"));
   for (const auto& [letters, reason] : {std::pair("abd", "root"), std::pair("abcd", "size")}) {
     const auto proofs = prove(SchemeId::rfc6962, lettered_leaves(SchemeId::rfc6962, letters), {0});
-    EXPECT_THAT(
-        outcome([&] { written(TlogProofWriter(parse_checkpoint(golden::kCheckpoint)), proofs); }),
-        StartsWith(std::string("1 wrong ") + reason));
+    EXPECT_THAT(outcome([&] {
+                  written(tlog_format(), proofs,
+                          {.checkpoint = parse_checkpoint(golden::kCheckpoint)});
+                }),
+                StartsWith(std::string("1 wrong ") + reason));
   }
+}
+
+TEST_F(Formats, NameWhatTheirWriterLacks) {
+  const auto refusal = [](const ProofFormat& format, const ProofContext& context) {
+    return outcome([&] { make_proof_writer(format, context); });
+  };
+  const Spec dump{&openzeppelin_scheme()};
+  const RowValues numbers(RowTypes("uint8,address"), 0);
+  EXPECT_EQ(refusal(tlog_format(), {}), "2 --format tlog needs --scheme rfc6962");
+  EXPECT_EQ(refusal(tlog_format(), {.spec = {&rfc6962_scheme()}}),
+            "2 --format tlog needs --checkpoint");
+  EXPECT_EQ(refusal(txoutproof_format(), {}), "2 --format txoutproof needs --block-header");
+  EXPECT_EQ(refusal(json_format(), {.block_height = 1}),
+            "2 --block-height needs --format electrum");
+  EXPECT_EQ(refusal(json_format(), {.block_header = BlockHeader{}}),
+            "2 --block-header needs --format txoutproof");
+  EXPECT_THAT(refusal(multiproof_format(), {.spec = dump}), HasSubstr("holds its leaves"));
+  EXPECT_THAT(refusal(claims_format(), {.spec = dump, .values = &numbers}),
+              HasSubstr("first column is an address"));
 }
 
 TEST_F(Formats, ATxoutproofTakesCountsOfEveryWidthUpToItsLimit) {
@@ -125,11 +147,10 @@ TEST_F(Formats, ATxoutproofTakesCountsOfEveryWidthUpToItsLimit) {
     const CompactRange start = range_of(SchemeId::bitcoin, leaves);
     WholeTree all(start);
     const CompactRange tree = build(start, leaves, all, 4096);
-    TxOutProofWriter writer(header_with(tree.root()));
     std::string text;
     const std::string result = outcome([&] {
-      for_each_proof(all, tree, [&](const InclusionProof& proof) { writer.write(proof, text); });
-      writer.finish(text);
+      text = written(txoutproof_format(), proofs_from(all, tree),
+                     {.block_header = header_with(tree.root())});
     });
     if (64 * size >= kMaxProofSize) {
       EXPECT_THAT(result, StartsWith("2 too many records for one txoutproof"));
@@ -151,9 +172,8 @@ TEST_F(Formats, AreRecognisedHoweverSavedAndHoweverTheyArrive) {
     const std::string three = as_saved_on_windows(text) + as_saved_on_windows(text) + text;
     for (const std::size_t piece : {1U, 2U, 50U, 9999U}) {
       Verifier verifier(trusted);
-      ProofReader reader([&](const Claim& claim) { verifier.check(claim); });
-      for (std::size_t at = 0; at < three.size(); at += piece) reader.feed(three.substr(at, piece));
-      reader.finish();
+      Pieces source(three, piece);
+      read_proofs(source, [&](const Claim& claim, auto) { verifier.check(claim); });
       EXPECT_EQ(verifier.finish(), 3U);
     }
 
@@ -233,6 +253,7 @@ TEST_F(Formats, ErrorsNameTheLineAndTheCause) {
       {replaced(json_, ":2,", ":2.5,"), "index: expected a whole number"},
       {replaced(json_, ":2,", ":18446744073709551618,"), "index: expected a whole number"},
       {replaced(json_, "[\"", "[\"00"), "path: a hash has 32 bytes"},
+      {R"({"0x01":{"value":["0x01"],"proof":[]}})", "this is a file of claims"},
       {replaced(std::string(golden::kConsistency), "rfc6962", "bitcoin"), "no consistency proofs"},
       {R"({"id":1,"error":{"code":-5,"message":"not in block"}})", "not a proof: not in block"},
       {R"({"branch":[],"header":"00"})", "states no position"},

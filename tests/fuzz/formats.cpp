@@ -4,20 +4,18 @@
 
 #include "base/base64.hpp"
 #include "formats/check_list.hpp"
-#include "formats/electrum.hpp"
-#include "formats/json_lines.hpp"
+#include "formats/proof_formats.hpp"
 #include "formats/proof_reader.hpp"
 #include "formats/saved_tree.hpp"
 #include "formats/state.hpp"
-#include "formats/tlog_proof.hpp"
 #include "formats/tree_writer.hpp"
-#include "formats/txoutproof.hpp"
 #include "fuzz/target.hpp"
 #include "hash/sha256/hasher.hpp"
 #include "hash/sha256/messages.hpp"
 #include "proof/capture.hpp"
 #include "proof/verifier.hpp"
 #include "support/oracle.hpp"
+#include "support/pieces.hpp"
 #include "support/proofs.hpp"
 
 namespace vkmr::fuzz {
@@ -51,13 +49,6 @@ InclusionProof known_proof(SchemeId id) {
 std::string known_checkpoint() {
   return formatted("example.com/log\n{}\n{}\nextension\n\n\xe2\x80\x94 example.com/log c2ln\n",
                    kTreeSize, to_base64(known_proof(SchemeId::rfc6962).root));
-}
-
-std::string text_from(ProofWriter&& writer, const InclusionProof& proof) {
-  std::string text;
-  writer.write(proof, text);
-  writer.finish(text);
-  return text;
 }
 
 /// For a text whose only special character is LF.
@@ -94,18 +85,21 @@ Texts proof_seeds() {
   std::copy(bitcoin.root.begin(), bitcoin.root.end(), &header[kRootInHeader]);
   ConsistencyCapture growth(known_tree(SchemeId::rfc6962, 0, 0), kOldSize);
   const CompactRange grown = known_tree(SchemeId::rfc6962, 0, kTreeSize, &growth.sink());
-  const std::string tlog = text_from(TlogProofWriter(parse_checkpoint(known_checkpoint())), log);
+  const std::string tlog =
+      test::written(tlog_format(), {log}, {.checkpoint = parse_checkpoint(known_checkpoint())});
 
   Texts seeds = served_seeds(log);
   Texts steps;
   for (const Digest& step : growth.prove(grown).path) steps.push_back(quote_json(to_base64(step)));
   seeds.push_back(formatted(R"({{"consistency":[{}]}})", joined(steps, ",")));
-  seeds.insert(seeds.end(),
-               {text_from(JsonLinesWriter(ByteOrder::display), bitcoin),
-                text_from(JsonLinesWriter(ByteOrder::digest), log),
-                R"({"error":null,"result":)" + text_from(ElectrumWriter(1), bitcoin) + "}",
-                text_from(TxOutProofWriter(header), bitcoin), tlog + tlog,
-                format_consistency(growth.prove(grown), ByteOrder::digest)});
+  seeds.insert(
+      seeds.end(),
+      {test::written(json_format(), {bitcoin}, {.order = ByteOrder::display}),
+       test::written(json_format(), {log}),
+       R"({"error":null,"result":)" +
+           test::written(electrum_format(), {bitcoin}, {.block_height = 1}) + "}",
+       test::written(txoutproof_format(), {bitcoin}, {.block_header = header}), tlog + tlog,
+       json_format().write_consistency(growth.prove(grown), ByteOrder::digest)});
   return seeds;
 }
 
@@ -156,10 +150,8 @@ void fuzz_proof(std::string_view text) {
   const auto verdicts = [&](bool whole) {
     return unless_refused([&] {
       std::vector<bool> found;
-      ProofReader reader([&](const Claim& claim) { found.push_back(judge(claim)); });
-      if (whole) reader.feed(text);
-      if (!whole) in_pieces(text, [&](std::string_view piece) { reader.feed(piece); });
-      reader.finish();
+      test::Pieces source(std::string(text), whole ? SIZE_MAX : 1 + text.size() % 71);
+      read_proofs(source, [&](const Claim& claim, auto) { found.push_back(judge(claim)); });
       return found;
     });
   };
@@ -170,9 +162,9 @@ void fuzz_proof(std::string_view text) {
 Texts checked_proof_seeds() {
   Texts seeds = proof_seeds();
   for (const std::string& seed : seeds) {
-    ProofReader reader([&](const Claim& claim) { require(judge(claim), "bad seed: " + seed); });
-    reader.feed(seed);
-    reader.finish();
+    test::Pieces source(seed, SIZE_MAX);
+    read_proofs(source,
+                [&](const Claim& claim, auto) { require(judge(claim), "bad seed: " + seed); });
   }
   seeds.push_back(
       formatted(R"({{"leaves":[[1],["2"]],"proof":["0x{:064}"],"proofFlags":[true,false]}})", 1));

@@ -15,7 +15,8 @@ void fuzz_keys(std::string_view text) {
   for (const VerifierKey& key :
        unless_refused([&] { return parse_keys(text); }).value_or(std::vector<VerifierKey>())) {
     static_cast<void>(key.id_under(key.name));
-    require(parse_keys(to_base64(key.der)).front().der == key.der, "no round trip");
+    require(parse_keys(to_base64(key.public_key.der())).front().public_key == key.public_key,
+            "no round trip");
   }
 }
 
@@ -23,7 +24,7 @@ constexpr std::string_view kVerifierKey =
     "example.com/test+0baff4b5+AepKbGPinFIKvvVQexMuxfmVR3auvr57kkIe6mkURtIs";
 
 Texts key_seeds() {
-  const std::string der = to_base64(parse_keys(kVerifierKey).front().der);
+  const std::string der = to_base64(parse_keys(kVerifierKey).front().public_key.der());
   return {formatted("# a log\n{}\n{}\n", kVerifierKey, der),
           formatted("-----BEGIN PUBLIC KEY-----\n{}\n-----END PUBLIC KEY-----\n", der),
           formatted(R"({{"tlogs":[{{"baseUrl":"https://log/","publicKey":{{"rawBytes":"{}"}}}}]}})",
@@ -67,7 +68,7 @@ void fuzz_entries(std::string_view bytes) {
        {EntryFormat::tlog_tiles, EntryFormat::static_ct, EntryFormat::go_checksums}) {
     EntryBundle bundle;
     std::copy(bytes.begin(), bytes.end(), bundle.file().resize(bytes.size()).begin());
-    if (!unless_refused([&] { return bundle.parse(format, 2, 0), true; })) continue;
+    if (!unless_refused([&] { return bundle.parse(format, 2, 0, kMiB), true; })) continue;
     const auto records = bundle.records();
     require(records.size() == 2 && records[0].end <= records[1].begin, "records that overlap");
     // This reads all of them, and their margins.

@@ -19,8 +19,9 @@
 #include "input/header.hpp"
 #include "input/leaf_evidence.hpp"
 #include "input/lines.hpp"
-#include "input/suspicion.hpp"
+#include "input/sniff.hpp"
 #include "input/transaction.hpp"
+#include "support/pieces.hpp"
 
 namespace vkmr::fuzz {
 namespace {
@@ -120,11 +121,10 @@ void fuzz_hashes(std::string_view text) {
 
   const auto lines_of_array = [&](bool is_whole) {
     return unless_refused([&] {
-      HashArrayDecoder decoder;
-      Buffer lines;
-      const auto feed = [&](std::string_view piece) { decoder.feed(bytes_of(piece), lines); };
-      is_whole ? feed(text) : in_pieces(text, feed);
-      decoder.finish();
+      ByteStream stream(lines_of_hash_array(std::make_unique<test::Pieces>(
+          std::string(text), is_whole ? SIZE_MAX : 1 + text.size() % 71)));
+      std::string lines;
+      stream.read_count(UINT64_MAX, [&](Bytes piece) { lines += text_of(piece); });
       return lines;
     });
   };
@@ -132,7 +132,8 @@ void fuzz_hashes(std::string_view text) {
 }
 
 void fuzz_block(std::string_view text) {
-  unless_refused([&] { return parse_block_json(text); });
+  test::Pieces json(std::string(text), SIZE_MAX);
+  unless_refused([&] { return read_block_summary(json); });
   const std::string_view head = text.substr(0, kHeadSize);
   for (const Spec& format : {Spec{}, {.nul_separated = true}}) {
     unless_refused([&] { return refuse_other_kinds(head, format), true; });

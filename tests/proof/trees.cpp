@@ -92,13 +92,6 @@ ConsistencyProof prove_consistency(const Digests& leaves, std::uint64_t old_size
   return capture.prove(build(start, leaves, capture.sink()));
 }
 
-std::string written(ProofWriter&& writer, const std::vector<InclusionProof>& proofs) {
-  std::string text;
-  for (const InclusionProof& proof : proofs) writer.write(proof, text);
-  writer.finish(text);
-  return text;
-}
-
 InclusionClaim claim_of(const InclusionProof& proof) {
   return {proof.scheme, proof.size, proof.index, proof.leaf, proof.path, proof.root};
 }

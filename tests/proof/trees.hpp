@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "base/error.hpp"
-#include "formats/proof_writer.hpp"
 #include "proof/claim.hpp"
 #include "proof/prover.hpp"
 #include "proof/verifier.hpp"
@@ -35,7 +34,6 @@ CompactRange build(CompactRange start, const Digests& leaves, LevelSink& sink,
 std::vector<InclusionProof> proofs_from(Prover& prover, const CompactRange& tree);
 std::vector<InclusionProof> prove(SchemeId scheme, const Digests& leaves, const Indexes& indexes);
 ConsistencyProof prove_consistency(const Digests& leaves, std::uint64_t old_size);
-std::string written(ProofWriter&& writer, const std::vector<InclusionProof>& proofs);
 InclusionClaim claim_of(const InclusionProof& proof);
 
 /// "ok", or the exit code and message of the Error that `action` throws: "1 wrong root: ...".

@@ -1,8 +1,8 @@
 #include <sstream>
 
 #include "base/hex.hpp"
+#include "base/json.hpp"
 #include "formats/checkpoint.hpp"
-#include "formats/json.hpp"
 #include "hash/sha256/hasher.hpp"
 #include "proof/prover.hpp"
 #include "proof/verifier.hpp"

@@ -80,7 +80,7 @@ std::size_t RowEncoder::append_content(std::size_t column, std::string_view cell
   if (cell.empty()) throw InputError("the {} is blank", type.name);
   if (type.kind == ColumnType::Kind::bytes) return append_bytes(parse_prefixed_bytes(cell), out);
   if (type.is_array) {
-    const std::vector<std::string_view> elements = elements_of(cell);
+    const std::vector<std::string> elements = elements_of(cell);
     if (elements.size() != type.length.value_or(elements.size()))
       throw InputError("the {} has {}", type.name, counted(elements.size(), "element"));
     // Even the packed encoding pads these.
