@@ -1,9 +1,8 @@
 #include "engines/vulkan/gpu_engine.hpp"
 
 #include <algorithm>
-#include <mutex>
+#include <functional>
 #include <optional>
-#include <shared_mutex>
 #include <string>
 #include <utility>
 
@@ -56,19 +55,48 @@ class GpuEngine : public Engine {
       : Engine(scheme), resources_(new DeviceResources(instance, device, scheme, tuning)) {}
 
  private:
+  /// Small runs share the ring, and any other run has it to itself. Waits for that, and throws if
+  /// the device has failed.
+  class RingUse {
+   public:
+    RingUse(GpuEngine& engine, bool is_shared) : engine_(engine) {
+      const MutexLock lock(engine.mutex_);
+      while (engine.users_ > 0 && !(is_shared && engine.is_shared_)) engine.ring_freed_.wait(lock);
+      if (engine.failure_) throw DeviceError("it has failed before: {}", *engine.failure_);
+      if (engine.users_ == 0 && engine.resources_->device.stuck())
+        throw DeviceError("it has failed before");
+      engine.is_shared_ = is_shared;
+      ++engine.users_;
+    }
+    RingUse(const RingUse&) = delete;
+    RingUse& operator=(const RingUse&) = delete;
+    ~RingUse() {
+      const MutexLock lock(engine_.mutex_);
+      if (--engine_.users_ == 0) engine_.ring_freed_.notify_all();
+    }
+
+   private:
+    GpuEngine& engine_;
+  };
+
   RunResult build(BatchSource& source, CompactRange tree, const RunRequest& request) override {
+    std::optional<RunResult> result;
+    if (request.keeps_to_one_thread) {
+      use_ring(/*is_shared=*/true,
+               [&] { result = resources_->small_runs.try_run(source, tree, request); });
+    }
+    if (!result) {
+      use_ring(/*is_shared=*/false,
+               [&] { result = run_on_device(*resources_, source, std::move(tree), request); });
+    }
+    return std::move(result.value());
+  }
+
+  void use_ring(bool is_shared, const std::function<void()>& run) {
+    const std::string& name = resources_->device.info().name;
+    const RingUse use = at_place(name, [&] { return RingUse(*this, is_shared); });
     try {
-      return with_device_name(resources_->device.info().name, [&] {
-        if (request.keeps_to_one_thread) {
-          const std::shared_lock sharing(ring_);
-          refuse_after_failure();
-          if (auto result = resources_->small_runs.try_run(source, tree, request))
-            return std::move(*result);
-        }
-        const std::unique_lock alone(ring_);
-        refuse_after_failure();
-        return run_on_device(*resources_, source, std::move(tree), request);
-      });
+      with_device_name(name, run);
     } catch (const DeviceError& error) {
       // Bad input or a cancelled run, by contrast, leaves the device as good as it was.
       const MutexLock lock(mutex_);
@@ -77,16 +105,11 @@ class GpuEngine : public Engine {
     }
   }
 
-  void refuse_after_failure() {
-    const MutexLock lock(mutex_);
-    if (failure_) throw DeviceError("it has failed before: {}", *failure_);
-    if (resources_->device.stuck()) throw DeviceError("it has failed before");
-  }
-
   std::unique_ptr<DeviceResources, DeleteIfSafe> resources_;
-  /// Small runs share the ring. Any other has it to itself.
-  std::shared_mutex ring_;
   Mutex mutex_;
+  Condition ring_freed_;
+  unsigned users_ VKMR_GUARDED_BY(mutex_) = 0;
+  bool is_shared_ VKMR_GUARDED_BY(mutex_) = false;
   std::optional<std::string> failure_ VKMR_GUARDED_BY(mutex_);
 };
 
