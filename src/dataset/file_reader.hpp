@@ -55,7 +55,8 @@ class FileReader {
 
  private:
   void read_piece() {
-    pending_ = {buffer_.data(), file_->read_at(offset_, {buffer_.data(), kFilePieceSize})};
+    const MutableBytes room(buffer_.data(), kFilePieceSize);
+    pending_ = room.first(os::read_listed_file(*file_, version_.size, offset_, room));
     offset_ += pending_.size();
     // The listing finds any change in the end, but a file that keeps growing would have no end.
     if (offset_ > version_.size) check_file_unchanged(*file_, version_);

@@ -49,8 +49,14 @@ void list_folder(const std::string& path,
 /// What a symbolic link says, with forward slashes on every system.
 std::string link_text(const std::string& path);
 
-/// Opens what was listed as a regular file. If it has since become a named pipe, this does not wait.
+/// Opens what was listed as a regular file. If it has since become a named pipe, this does not
+/// wait.
 File open_listed_file(const std::string& path, bool follows_links);
+
+/// Like File::read_at(), but a read that stops short exactly at `size` is taken for the end of the
+/// file without asking again. That saves one of the few system calls that a small file needs.
+std::size_t read_listed_file(const File& file, std::uint64_t size, std::uint64_t offset,
+                             MutableBytes into);
 
 /// Gives this thread its own table of open files, where the system can, so that threads that open
 /// many do not wait for one lock. It can then no longer share the files that it opens.

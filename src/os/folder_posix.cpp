@@ -36,7 +36,8 @@ EntryStatus status_in(const struct stat& status) {
                          : S_ISDIR(status.st_mode) ? EntryKind::folder
                          : S_ISLNK(status.st_mode) ? EntryKind::link
                                                    : EntryKind::special;
-  return {kind, file_id(static_cast<std::uint64_t>(status.st_dev), status.st_ino), version_in(status)};
+  return {kind, file_id(static_cast<std::uint64_t>(status.st_dev), status.st_ino),
+          version_in(status)};
 }
 
 }  // namespace
@@ -61,7 +62,8 @@ bool makes_up_statuses([[maybe_unused]] const std::string& path) {
   struct statfs volume {};
   if (::statfs(path.c_str(), &volume) != 0) return false;
   // FUSE, FAT, exFAT, CIFS, SMB2 and sysfs.
-  for (const std::uint32_t type : {0x65735546U, 0x4d44U, 0x2011bab0U, 0xff534d42U, 0xfe534d42U, 0x62656572U}) {
+  for (const std::uint32_t type :
+       {0x65735546U, 0x4d44U, 0x2011bab0U, 0xff534d42U, 0xfe534d42U, 0x62656572U}) {
     if (static_cast<std::uint32_t>(volume.f_type) == type) return true;
   }
 #endif
@@ -98,6 +100,16 @@ File open_listed_file(const std::string& path, bool follows_links) {
       try_open(path, O_RDONLY | O_NONBLOCK | O_NOCTTY | (follows_links ? 0 : O_NOFOLLOW));
   if (!file) fail("open");
   return std::move(*file);
+}
+
+std::size_t read_listed_file(const File& file, std::uint64_t size, std::uint64_t offset,
+                             MutableBytes into) {
+  const ssize_t result =
+      ::pread(descriptor_of(file), into.data(), into.size(), static_cast<off_t>(offset));
+  if (result < 0 && errno != EINTR) fail("read");
+  const std::size_t count = result < 0 ? 0 : static_cast<std::size_t>(result);
+  if (result >= 0 && offset + count == size) return count;
+  return count + file.read_at(offset + count, into.subspan(count));
 }
 
 void keep_files_to_this_thread() {

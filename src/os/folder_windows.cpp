@@ -36,7 +36,8 @@ EntryStatus status_at(const std::string& path, bool follows_links) {
 
 EntryStatus status_of(const File& file) {
   BY_HANDLE_FILE_INFORMATION facts{};
-  if (::GetFileType(handle(file)) != FILE_TYPE_DISK || !::GetFileInformationByHandle(handle(file), &facts))
+  if (::GetFileType(handle(file)) != FILE_TYPE_DISK ||
+      !::GetFileInformationByHandle(handle(file), &facts))
     return {EntryKind::special};
   // A file system that lacks either of these leaves zeros.
   FILE_ATTRIBUTE_TAG_INFO tag{};
@@ -44,9 +45,10 @@ EntryStatus status_of(const File& file) {
   ::GetFileInformationByHandleEx(handle(file), FileAttributeTagInfo, &tag, sizeof tag);
   ::GetFileInformationByHandleEx(handle(file), FileBasicInfo, &times, sizeof times);
   return {kind_of_attributes(facts.dwFileAttributes, is_link(tag.FileAttributes, tag.ReparseTag)),
-          file_id(facts.dwVolumeSerialNumber, std::uint64_t{facts.nFileIndexHigh} << 32 | facts.nFileIndexLow),
-          {std::uint64_t{facts.nFileSizeHigh} << 32 | facts.nFileSizeLow, ticks_of(facts.ftLastWriteTime),
-           times.ChangeTime.QuadPart, facts.nNumberOfLinks > 0}};
+          file_id(facts.dwVolumeSerialNumber,
+                  std::uint64_t{facts.nFileIndexHigh} << 32 | facts.nFileIndexLow),
+          {std::uint64_t{facts.nFileSizeHigh} << 32 | facts.nFileSizeLow,
+           ticks_of(facts.ftLastWriteTime), times.ChangeTime.QuadPart, facts.nNumberOfLinks > 0}};
 }
 
 bool makes_up_statuses(const std::string& /*path*/) { return false; }
@@ -95,6 +97,11 @@ std::string link_text(const std::string& path) {
 }
 
 File open_listed_file(const std::string& path, bool /*follows_links*/) { return File::open(path); }
+
+std::size_t read_listed_file(const File& file, std::uint64_t /*size*/, std::uint64_t offset,
+                             MutableBytes into) {
+  return file.read_at(offset, into);
+}
 
 void keep_files_to_this_thread() {}
 

@@ -189,7 +189,6 @@ TEST_F(FolderRecords, MustNotIncludeAnOutputOfTheRun) {
 }
 
 TEST_F(FolderRecords, AreRefusedAfterAnyChangeDuringTheRun) {
-  // Each change is one shell command.
   for (const char* change :
        {"mv f/a/1 f/z/", "rm f/a/1", ": >f/z/new", "mv f/a f/b", "rm -r f/z", "echo >>f/a/1",
         "cp -p f/a/1 old; printf X 1<>f/a/1; touch -r old f/a/1", "mv f/a/1 f/z/; mv f/z/1 f/a/",
@@ -205,6 +204,13 @@ TEST_F(FolderRecords, AreRefusedAfterAnyChangeDuringTheRun) {
     meanwhile_ = [&] { EXPECT_EQ(shell_.run(change).status, 0); };
     EXPECT_THROW(records(), InputError);
   }
+}
+
+TEST_F(FolderRecords, NoticeANewFileThatNoTimeShows) {
+  link("f/x", "../outside");
+  link("outside", "/dev/null");
+  meanwhile_ = [&] { fs::rename(at("blobs/x"), at("outside")); };
+  expect_refusal("f: it changed while the folder was read");
 }
 
 TEST_F(FolderRecords, NoticeAChangeRightAfterTheLastOne) {
