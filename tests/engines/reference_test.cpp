@@ -132,8 +132,7 @@ TEST(BadRecords, GiveLineAndCause) {
             "line 1: a hash has 32 bytes (64 hex digits), not 2");
   EXPECT_EQ(error_of("YQ==\nY*\n", {.encoding = Encoding::base64}),
             "line 2: '*' is not a base64 digit");
-  EXPECT_EQ(error_of("\xff\xfe\n\0\0\xd8\x61\0"s, {}),
-            "line 2: UTF-16 surrogate d800 has no partner");
+  EXPECT_EQ(error_of("\xff\xfe\n\0\0\xd8\x61\0"s, {}), "line 2: a UTF-16 surrogate has no partner");
   EXPECT_THAT(error_of("\xff\xfe\x61", {}), HasSubstr("ends in the middle of a character"));
   EXPECT_THAT(error_of("\xff\xfe\0\0\x61\0\0\0"s, {}), HasSubstr("UTF-32"));
 }

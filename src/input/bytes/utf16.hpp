@@ -3,6 +3,7 @@
 #include <bit>
 #include <memory>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "input/bytes/byte_source.hpp"
@@ -15,17 +16,15 @@ class Utf16Decoder {
   explicit Utf16Decoder(std::endian order) : order_(order) {}
 
   /// Appends to `out`. Throws InputError at a surrogate without a partner.
-  void feed(Bytes units, std::vector<std::uint8_t>& out);
+  void feed(Bytes piece, std::vector<std::uint8_t>& out);
   /// Throws InputError if the text ends within a character.
   void finish() const;
 
  private:
-  void add_unit(std::uint32_t unit, std::vector<std::uint8_t>& out);
-  void add_character(std::uint32_t code, std::vector<std::uint8_t>& out);
-
   std::endian order_;
-  std::optional<std::uint32_t> first_byte_;
-  std::optional<std::uint32_t> high_surrogate_;
+  // A piece may end within a unit, or between the two units of a surrogate pair.
+  std::optional<std::uint8_t> first_byte_;
+  std::u16string units_;
   std::uint64_t line_ = 1;
 };
 
