@@ -22,11 +22,11 @@ class Decoder {
   /// Throws InputError if the archive is damaged.
   virtual Step decode(Bytes archive, MutableBytes into) = 0;
 
-  /// Whether a member has ended, all of it is written, and no other has begun.
+  /// Whether the archive would be complete if it ended here, with all its content written.
   [[nodiscard]] virtual bool may_end() const = 0;
 };
 
-// Each is defined by the file of its name, which is built only if its library is found.
+// These are in gzip.cpp and zstd.cpp, which a cross build without their libraries leaves out.
 std::unique_ptr<Decoder> make_gzip_decoder();
 std::unique_ptr<Decoder> make_zstd_decoder();
 

@@ -4,8 +4,8 @@
 
 namespace vkmr {
 
-/// If the input is gzip or zstd, it goes on with what that holds. Reading then throws InputError if
-/// the archive is cut short or damaged.
+/// Makes an input in gzip or zstd give its unpacked content, and leaves any other alone. Reading
+/// throws InputError if the archive is cut short or damaged.
 void decompress_if_compressed(ByteInput& input);
 
 }  // namespace vkmr

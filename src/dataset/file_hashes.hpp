@@ -11,7 +11,7 @@
 namespace vkmr {
 
 struct FileHashing {
-  /// Nothing for all processors.
+  /// If it is not set, all processors are used.
   std::optional<unsigned> threads;
   /// Whether the reference's plain SHA-256 must agree on every file.
   bool cross_checks = false;

@@ -14,7 +14,7 @@
 
 namespace vkmr {
 
-/// The files that one thread hashes side by side. One that ends makes room for another.
+/// The files that one thread hashes side by side. A file that ends gives its lane to the next.
 class FileLanes {
  public:
   FileLanes(const FolderListing& listing, std::size_t lanes, bool cross_checks)
@@ -25,10 +25,10 @@ class FileLanes {
   [[nodiscard]] bool is_idle() const { return streams_.empty(); }
   [[nodiscard]] bool has_room() const { return streams_.size() < lanes_.size(); }
 
-  /// Of the files in the lanes.
+  /// The sum of the sizes of the files in the lanes.
   [[nodiscard]] std::uint64_t total_size() const { return total_size_; }
 
-  /// If there is room. Its file gets a lane with start().
+  /// Needs has_room(). Open a file with the reader, and then call start() to give it a lane.
   FileReader& free_reader() { return *lanes_[streams_.size()].reader; }
 
   void start() {
@@ -37,8 +37,8 @@ class FileLanes {
     streams_.push_back(sha256::start_stream());
   }
 
-  /// Finishes the files that have ended, or else hashes equally much of each. Returns the bytes
-  /// hashed.
+  /// Finishes the files that have ended, or else hashes the same number of bytes of each file.
+  /// Returns how many bytes it hashed in all.
   std::size_t advance() {
     const std::size_t busy = streams_.size();
     std::size_t finished_bytes = 0;
@@ -88,7 +88,7 @@ class FileLanes {
   }
 
   bool cross_checks_;
-  /// The busy ones come first, each with its stream.
+  /// The busy lanes come first. Each has the stream with its index.
   std::vector<Lane> lanes_;
   std::vector<sha256::Stream> streams_;
   std::vector<Bytes> pieces_;

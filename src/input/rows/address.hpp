@@ -11,7 +11,8 @@
 
 namespace vkmr {
 
-/// In the last 20 bytes of the word. Throws InputError unless the text is 0x and 40 hex digits.
+/// The address fills the last 20 bytes of the word. Throws InputError unless the text is 0x and 40
+/// hex digits.
 AbiWord parse_address(std::string_view text);
 
 /// The EIP-55 checksums of addresses, which are quicker to check many at a time.
@@ -23,10 +24,10 @@ class AddressChecksums {
     std::string cause;
   };
 
-  /// For a text that parse_address() has taken. One without both cases has no checksum.
+  /// `text` must have passed parse_address(). An address in only one case has no checksum to check.
   void add(std::string_view text, std::uint64_t line, std::size_t column);
 
-  /// The first wrong one since the last call, if any.
+  /// Checks the addresses that were added since the last call, and returns the first wrong one.
   std::optional<Wrong> check();
 
  private:

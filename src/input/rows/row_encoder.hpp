@@ -9,10 +9,10 @@ namespace vkmr {
 
 /// A row that is valid, except perhaps for the checksums of its addresses.
 struct Row {
-  /// Where it begins, from 1.
+  /// The line on which it begins, from 1.
   std::uint64_t line;
   const Cells& cells;
-  /// One for each column; only those of a fixed-size type that is no array have a value.
+  /// The ABI word of each column. It means nothing for strings, `bytes` and arrays.
   std::span<const AbiWord> words;
   Bytes record;
 };
@@ -39,17 +39,17 @@ class RowEncoder {
   Row encode(const Cells& cells, std::uint64_t line = 0, AddressChecksums* checksums = nullptr);
 
  private:
-  /// Returns the number of its bytes or elements.
+  /// Appends a cell's value without its length, and returns that length in bytes or elements.
   std::size_t append_content(std::size_t column, std::string_view cell,
                              std::vector<std::uint8_t>& out);
   AbiWord word_of(std::size_t column, std::string_view text);
 
   RowTypes types_;
   RowEncoding encoding_;
-  /// The ABI's size without the contents of dynamic columns.
+  /// The size of an ABI record up to the contents of its dynamic columns, which are its tails.
   std::size_t head_size_ = 0;
 
-  // Of the present row.
+  // These belong to the row that is being encoded.
   std::uint64_t line_ = 0;
   AddressChecksums* checksums_ = nullptr;
   std::vector<AbiWord> words_;

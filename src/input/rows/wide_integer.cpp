@@ -44,7 +44,7 @@ WideInteger WideInteger::parse(std::string_view text) {
   while (!digits.empty()) {
     std::uint32_t factor = 1;
     std::uint32_t term = 0;
-    // As many digits as a limb holds.
+    // Gather as many digits as fit one limb, so that the whole number is multiplied less often.
     for (; !digits.empty() && factor <= UINT32_MAX / 16; digits.remove_prefix(1), factor *= base) {
       const auto character = static_cast<std::uint32_t>(static_cast<std::uint8_t>(digits.front()));
       const std::uint32_t letter = (character | 0x20) - 'a';

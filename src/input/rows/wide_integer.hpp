@@ -7,17 +7,18 @@
 
 namespace vkmr {
 
-/// 32 bytes, as the ABI has every fixed-size value. Numbers are big-endian.
+/// Ethereum's ABI stores every fixed-size value in 32 bytes. Numbers are big-endian.
 using AbiWord = std::array<std::uint8_t, 32>;
 
-/// In two's complement, with room for the sum of any number of 256-bit integers.
+/// An integer in two's complement, with room for the sum of any number of 256-bit integers. Rows
+/// are read a fifth slower with Boost.Multiprecision in its place.
 class WideInteger {
  public:
   WideInteger() = default;
   WideInteger(const AbiWord& word, bool is_signed);
 
-  /// From decimal or 0x digits, and perhaps a minus sign. Throws InputError, which says what the
-  /// text is instead.
+  /// Takes decimal digits with an optional minus sign, or 0x and hex digits. Throws InputError,
+  /// which says what is wrong with the text.
   static WideInteger parse(std::string_view text);
 
   [[nodiscard]] bool is_negative() const { return limbs_.back() >> 31 != 0; }
@@ -32,7 +33,7 @@ class WideInteger {
   void multiply_and_add(std::uint32_t factor, std::uint32_t term);
   void negate();
 
-  /// The lowest first.
+  /// The least significant limb comes first.
   std::array<std::uint32_t, 10> limbs_{};
 };
 
