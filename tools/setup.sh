@@ -19,6 +19,7 @@ build    glslang-tools               glslang                   glslang
 build    mesa-vulkan-drivers         vulkan-swrast             molten-vk
 build    libcli11-dev                cli11                     cli11
 build    libfmt-dev                  fmt                       fmt
+build    libutfcpp-dev               utf8cpp                   utf8cpp
 build    rapidjson-dev               rapidjson                 rapidjson
 build    nlohmann-json3-dev          nlohmann-json             nlohmann-json
 build    zlib1g-dev                  zlib                      -
