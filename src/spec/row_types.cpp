@@ -73,7 +73,7 @@ void append_scalar(Kind kind, std::string_view text, std::string& out) {
 }  // namespace
 
 RowTypes::RowTypes(std::string_view names) {
-  // A saved tree's head has room for this much.
+  // The names of this many columns still fit into the head of a saved tree.
   constexpr std::size_t kMostColumns = 128;
   for (const std::string& name : split(names, ",")) {
     if (columns_.size() == kMostColumns)

@@ -19,12 +19,12 @@ struct ColumnType {
     string
   };
 
-  /// These two describe the elements of an array.
+  /// For an array, `kind` and `size` describe its elements.
   Kind kind = Kind::address;
   /// In bytes; 0 for `bytes` and `string`.
   std::size_t size = 0;
   bool is_array = false;
-  /// Of an array whose type fixes it.
+  /// The number of elements, if the type fixes it.
   std::optional<std::size_t> length;
   std::string name;
 
@@ -35,7 +35,7 @@ struct ColumnType {
   }
 };
 
-/// The text of each column of a row, without its quotes. That of an array is JSON.
+/// The text of each column of a row, without its quotes. An array's text is JSON.
 using Cells = std::vector<std::string>;
 
 /// The columns of typed rows.
@@ -45,7 +45,7 @@ class RowTypes {
   explicit RowTypes(std::string_view names);
 
   [[nodiscard]] const std::vector<ColumnType>& columns() const { return columns_; }
-  /// One spelling for all that mean the same.
+  /// The names with commas between them and no white space, as stored files have them.
   [[nodiscard]] const std::string& text() const { return text_; }
   /// The names as a JSON array.
   [[nodiscard]] std::string json() const;

@@ -83,7 +83,7 @@ std::size_t RowEncoder::append_content(std::size_t column, std::string_view cell
     const std::vector<std::string> elements = elements_of(cell);
     if (elements.size() != type.length.value_or(elements.size()))
       throw InputError("the {} has {}", type.name, counted(elements.size(), "element"));
-    // Even the packed encoding pads these.
+    // Even the packed encoding pads the elements of an array to whole words.
     for (const std::string_view element : elements) append_bytes(word_of(column, element), out);
     return elements.size();
   }
