@@ -29,6 +29,15 @@ void check_json_depth(std::size_t depth) {
     throw InputError("JSON nested too deeply: the limit is {} levels", kMaxJsonDepth);
 }
 
+/// With SSE2, RapidJSON 1.1.0 lets the control characters from 0x1a on pass in a string, depending
+/// on where they lie in memory. No JSON has them anywhere.
+bool has_stray_control(std::string_view text) {
+  std::uint8_t lowest = UINT8_MAX;
+  for (const std::uint8_t byte : bytes_of(text))
+    lowest = std::min(lowest, static_cast<std::uint8_t>(byte - 0x1a));
+  return lowest < ' ' - 0x1a;
+}
+
 }  // namespace
 
 /// Takes RapidJSON's events, so that the limits apply before memory is spent.
@@ -73,8 +82,9 @@ class JsonBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, JsonB
     check_json_depth(depth_ + 1);
     add(type);
     open_[depth_] = depth_ == 0 ? &root_ : &open_[depth_ - 1]->children_.back();
-    // This is room for a proof's fields.
-    open_[depth_++]->children_.reserve(8);
+    // A proof's fields and its path then need one allocation each.
+    if (values_ <= 16) open_[depth_]->children_.reserve(type == Json::Type::array ? 32 : 8);
+    ++depth_;
     return true;
   }
 
@@ -219,6 +229,8 @@ Json JsonReader::read() {
     const bool may_go_on = result.IsError() || builder.result().type() == Json::Type::number;
     if (may_go_on && size + kJsonMargin >= rest().size() && fetch()) continue;
     if (result.IsError()) refuse_at(size);
+    if (has_stray_control(rest().substr(0, size)))
+      throw InputError("invalid JSON: a string has a control character");
     skip_bytes(size);
     return std::move(builder.result());
   }

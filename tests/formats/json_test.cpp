@@ -39,6 +39,7 @@ TEST(JsonReaders, RefuseTheSameWhetherTheyHoldOrSkip) {
   for (const std::string& text : std::vector<std::string>{
            "", "[1,]", "[,1]", "[1 2]", "[1}", "[01]", "{1:2}", R"({"a" 2})", R"({"a":2,})", "[[]",
            "[]]", "['a']", "[0x1]", "\"a\nb\"", R"("\ud83c")", std::string("[1]\0", 4),
+           formatted("\"{:40}\x1b\"", ""),
            std::string(kMaxJsonDepth + 1, '[') + std::string(kMaxJsonDepth + 1, ']')}) {
     EXPECT_THAT(outcome([&] { Json::parse(text); }), StartsWith("2 ")) << text;
     JsonReader json(text, {});
@@ -51,7 +52,7 @@ void expect_limits(const std::string& start, std::size_t limit,
                    const std::function<void(std::unique_ptr<ByteSource>)>& read) {
   for (const auto& [opening, filler] :
        {std::pair("\"", 'a'), std::pair("{\"", 'a'), std::pair("0.", '0'), std::pair("", '[')}) {
-    const std::string text = start + opening + std::string(limit + 200 * kKiB, filler);
+    const std::string text = (start + opening).append(limit + 200 * kKiB, filler);
     EXPECT_THAT(
         outcome([&] { read(std::make_unique<Pieces>(text, 64 * kKiB)); }),
         AllOf(StartsWith("2 "), HasSubstr(filler == '[' ? "the limit is 32 levels"

@@ -225,7 +225,8 @@ TEST(Verifier, NeedsTheSizeForATransactionOf64Bytes) {
   const std::string plain = "01000000" + inputs_and_outputs + "00000000";
   const InclusionProof proof =
       prove(SchemeId::bitcoin, {bitcoin_scheme().leaf(from_hex(plain)), Digest{}}, {0})[0];
-  for (const std::string& hex : {plain, "010000000001" + inputs_and_outputs + "01015100000000"}) {
+  const std::string with_witness = "010000000001" + inputs_and_outputs + "01015100000000";
+  for (const std::string& hex : {plain, with_witness}) {
     Trusted trusted{.root = proof.root,
                     .spec = {.encoding = Encoding::tx},
                     .record = hex,
