@@ -76,6 +76,13 @@ TEST_F(Audits, NameWhatCannotBeRead) {
   }
 }
 
+TEST_F(Audits, ReadBundlesOfUnusualSize) {
+  for (const char* options : {"--entry-size 10000", "--entry-size 10000 --gzip"}) {
+    const std::string report = make_log(600, options);
+    EXPECT_EQ(ok(audit_ + " --threads 4"), report);
+  }
+}
+
 TEST_F(Audits, RefuseOversizedBundlesInLittleMemoryOnManyThreads) {
   make_log(20000);
   for (const char* filter : {"cat", "gzip -1"}) {
