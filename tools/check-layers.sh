@@ -29,7 +29,7 @@ find . -name '*.[ch]pp' | cut -c 3- | sort | xargs awk '
     }
   }
 
-  own != "cli" && /ExitCode/ { refuse("only cli knows exit codes") }
+  own != "cli" && /exit_code/ { refuse("only cli knows exit codes") }
   own !~ /^(base|os)$/ && /std::(mutex|lock_guard|scoped_lock|unique_lock)/ {
     refuse("use base/mutex.hpp, whose locks clang can check")
   }

@@ -25,7 +25,7 @@ unpack_packages() {
   mapfile -t runtimes < <(apt-cache "${apt[@]}" depends "${libraries[@]}" |
     sed -n 's/^ *Depends: //p')
   (cd "$state" && apt-get "${apt[@]}" download "${libraries[@]}" "${runtimes[@]}" libcli11-dev \
-    nlohmann-json3-dev libvulkan-dev libzstd-dev zlib1g-dev libdeflate-dev libcurl4-openssl-dev \
+    libvulkan-dev libzstd-dev zlib1g-dev libdeflate-dev libcurl4-openssl-dev \
     rapidjson-dev libutfcpp-dev googletest libgtest-dev libgmock-dev)
   for package in "$state"/*.deb; do dpkg-deb --extract "$package" "$state/unpacked"; done
   cp -r "$state"/unpacked/usr/include/aarch64-linux-gnu/* "$state/unpacked/usr/include"

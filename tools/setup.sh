@@ -21,7 +21,6 @@ build    libcli11-dev                cli11                     cli11
 build    libfmt-dev                  fmt                       fmt
 build    libutfcpp-dev               utf8cpp                   utf8cpp
 build    rapidjson-dev               rapidjson                 rapidjson
-build    nlohmann-json3-dev          nlohmann-json             nlohmann-json
 build    zlib1g-dev                  zlib                      -
 build    libzstd-dev                 zstd                      zstd
 build    libdeflate-dev              libdeflate                libdeflate

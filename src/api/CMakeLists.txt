@@ -6,7 +6,7 @@ target_include_directories(vkmr_api PUBLIC include)
 
 # Each is made of the folders' objects, so that callers need no other library of ours.
 set(objects)
-foreach(folder api job auto vulkan engine formats proof store input spec schemes tree hash os base)
+foreach(folder api job records auto vulkan engine formats proof store input spec schemes tree hash os base)
   list(APPEND objects $<TARGET_OBJECTS:vkmr_${folder}>)
 endforeach()
 add_library(vkmr_shared SHARED ${objects})

@@ -16,4 +16,18 @@ void Error::blame(std::string_view place) {
   has_last_place_ = true;
 }
 
+std::string describe(const Error& error) {
+  return formatted("{}{}{}", error.what(), error.hint().empty() ? "" : "; ", error.hint());
+}
+
+std::string describe(const std::exception_ptr& error) {
+  try {
+    std::rethrow_exception(error);
+  } catch (const Error& ours) {
+    return describe(ours);
+  } catch (const std::exception& other) {
+    return other.what();
+  }
+}
+
 }  // namespace vkmr

@@ -19,10 +19,8 @@ class Error : public std::exception {
   [[nodiscard]] ErrorKind kind() const { return kind_; }
   /// The places, and then the cause.
   [[nodiscard]] const char* what() const noexcept override { return message_.c_str(); }
-  /// Such as "data.txt: line 3: ".
-  [[nodiscard]] std::string_view places() const {
-    return std::string_view(message_).substr(0, places_size_);
-  }
+  /// The message without its places.
+  [[nodiscard]] const char* cause() const { return what() + places_size_; }
   /// Puts a file, a field or a device before the places so far.
   void add_place(std::string_view place);
   /// Adds a place after which add_place() adds no more. It is for an output or a temporary file
@@ -37,6 +35,7 @@ class Error : public std::exception {
   std::string hint_;
   ErrorKind kind_;
   std::string message_;
+
   std::size_t places_size_ = 0;
   bool has_last_place_ = false;
 };
@@ -55,6 +54,11 @@ using MismatchError = ErrorOfKind<ErrorKind::mismatch>;
 using InputError = ErrorOfKind<ErrorKind::bad_input>;
 /// A device is missing, has failed or computes wrongly.
 using DeviceError = ErrorOfKind<ErrorKind::device>;
+
+/// The message, and then the hint.
+std::string describe(const Error& error);
+/// The same for any std::exception.
+std::string describe(const std::exception_ptr& error);
 
 /// For `throw with_hint(InputError("it is a folder"), "use -r")`.
 template <class SomeError>

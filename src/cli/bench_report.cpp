@@ -15,31 +15,34 @@ using bench::DeviceResult;
 using bench::Measurement;
 
 std::string bench_json(const DeviceResult& result, const Scheme& scheme) {
-  JsonOutput stages = JsonOutput::array();
+  std::vector<JsonObject> stages;
   for (const Measurement& stage : result.measurements) {
-    stages.push_back({{"name", stage.name},
-                      {"unit", stage.unit == bench::Unit::nodes ? "nodes" : "bytes"},
-                      {"seconds", measured(stage.seconds)},
-                      {"per_second", measured(stage.rate())},
-                      {"ceiling", measured(stage.ceiling)},
-                      {"share", measured(stage.share())}});
+    stages.emplace_back()
+        .add("name", stage.name)
+        .add("unit", stage.unit == bench::Unit::nodes ? "nodes" : "bytes")
+        .add("seconds", stage.seconds)
+        .add("per_second", stage.rate())
+        .add("ceiling", stage.ceiling)
+        .add("share", stage.share());
   }
-  JsonOutput forms = JsonOutput::array();
-  for (const bench::FormTiming& timing : result.forms) {
-    forms.push_back({{"name", name_of(timing.form)},
-                     {"chosen", timing.is_chosen},
-                     {"seconds", measured(timing.seconds)}});
-  }
-  return json_line({{"vkmr", VKMR_VERSION},
-                    {"device", result.name},
-                    {"scheme", scheme.name},
-                    {"records", result.records},
-                    {"bytes", result.bytes},
-                    {"stages", stages},
-                    {"forms", forms},
-                    {"cpu", os::processor_name()},
-                    {"os", os::system_name()},
-                    {"driver", result.driver ? JsonOutput(*result.driver) : nullptr}});
+  std::vector<JsonObject> forms;
+  for (const bench::FormTiming& timing : result.forms)
+    forms.emplace_back()
+        .add("name", name_of(timing.form))
+        .add("chosen", timing.is_chosen)
+        .add("seconds", timing.seconds);
+  return JsonObject()
+      .add("vkmr", VKMR_VERSION)
+      .add("device", result.name)
+      .add("scheme", scheme.name)
+      .add("records", result.records)
+      .add("bytes", result.bytes)
+      .add("stages", stages)
+      .add("forms", forms)
+      .add("cpu", os::processor_name())
+      .add("os", os::system_name())
+      .add("driver", result.driver)
+      .line();
 }
 
 std::string rate_text(std::optional<double> rate, std::string_view unit) {

@@ -1,34 +1,31 @@
 #include "cli/console.hpp"
 
+#include <optional>
+
 #include "base/text.hpp"
+#include "cli/progress.hpp"
 #include "os/file.hpp"
 
 namespace vkmr::cli {
-namespace {
-
-thread_local std::vector<HeldOutput::Piece>* held = nullptr;
-
-}  // namespace
 
 void print(std::string_view text) {
-  if (held != nullptr) return held->push_back({true, std::string(text)});
   try {
     os::File::standard_output().write(bytes_of(text));
   } catch (const InputError& error) {
-    throw OutputError(formatted("standard output: {}", error.what()));
+    // It is no InputError, which an operation may take for a fault of one input among several.
+    Error failure(ErrorKind::bad_input, error.what());
+    failure.blame("standard output");
+    throw failure;  // NOLINT(misc-throw-by-value-catch-by-reference)
   }
 }
 
-std::string for_terminal(std::string line) {
+void print_with_name(std::string_view line) {
   static const bool is_terminal = os::File::standard_output().is_terminal();
-  if (!is_terminal) return line;
-  line.pop_back();
-  return printable(line) + '\n';
+  is_terminal ? print(printable(line.substr(0, line.size() - 1)) + '\n') : print(line);
 }
 
 void print_aside(std::string_view text) noexcept {
   try {
-    if (held != nullptr) return held->push_back({false, std::string(text)});
     os::File::standard_error().write(bytes_of(text));
   } catch (const std::exception&) {
   }
@@ -36,15 +33,25 @@ void print_aside(std::string_view text) noexcept {
 
 void tell(std::string_view message) { print_aside(formatted("vkmr: {}\n", message)); }
 
-void HeldOutput::hold(const std::function<void()>& action) {
-  const auto stop_holding = [](HeldOutput*) { held = nullptr; };
-  const std::unique_ptr<HeldOutput, decltype(stop_holding)> holding(this, stop_holding);
-  held = &pieces_;
-  action();
+void ConsoleEvents::note(std::string_view message) {
+  if (volume_ == Volume::everything) tell(message);
 }
 
-void HeldOutput::release() const {
-  for (const Piece& piece : pieces_) piece.is_result ? print(piece.text) : print_aside(piece.text);
+void ConsoleEvents::warn(std::string_view message) {
+  if (volume_ != Volume::only_trouble) tell(message);
 }
+
+void ConsoleEvents::fail(const Error& error) {
+  if (volume_ != Volume::only_trouble || error.kind() != ErrorKind::mismatch) tell(describe(error));
+}
+
+void ConsoleEvents::watch(const std::function<ReadProgress()>& progress,
+                          const std::function<void()>& work) {
+  std::optional<Progress> shown;
+  if (volume_ != Volume::only_trouble) shown.emplace(progress);
+  work();
+}
+
+void ConsoleEvents::wait_for_output() { os::File::standard_output().wait_until_writable(); }
 
 }  // namespace vkmr::cli

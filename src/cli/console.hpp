@@ -1,26 +1,18 @@
 #pragma once
 
-#include <functional>
 #include <string>
 #include <string_view>
-#include <vector>
 
-#include "base/error.hpp"
+#include "job/context.hpp"
 
 namespace vkmr::cli {
 
-/// Writes results to standard output, unbuffered. Throws OutputError.
+/// Writes results to standard output, unbuffered. Throws Error.
 void print(std::string_view text);
 
-/// A line of results that has a file's name in it. If standard output is a terminal, the name's
-/// controls are made visible, so that they cannot hide the result.
-std::string for_terminal(std::string line);
-
-/// No later result could be delivered either, so this ends the whole command.
-class OutputError : public Error {
- public:
-  explicit OutputError(const std::string& message) : Error(ErrorKind::bad_input, message) {}
-};
+/// Prints a line that has a file's name in it. On a terminal the name's controls are made visible,
+/// so that they cannot hide the result.
+void print_with_name(std::string_view line);
 
 /// Writes to standard error. There is nowhere to report a failure to.
 void print_aside(std::string_view text) noexcept;
@@ -28,21 +20,27 @@ void print_aside(std::string_view text) noexcept;
 /// A line on standard error, after the program's name.
 void tell(std::string_view message);
 
-/// What one thread would have printed on either stream, kept for its turn.
-class HeldOutput {
+/// Shows an operation's events on standard error.
+class ConsoleEvents final : public Events {
  public:
-  /// Runs `action`, and keeps what it prints on this thread.
-  void hold(const std::function<void()>& action);
-  /// Throws OutputError.
-  void release() const;
-
-  struct Piece {
-    bool is_result;
-    std::string text;
+  enum class Volume {
+    everything,
+    no_notes,
+    /// Only the causes of an exit status above 1.
+    only_trouble
   };
 
+  explicit ConsoleEvents(Volume volume) : volume_(volume) {}
+
+  void note(std::string_view message) override;
+  void warn(std::string_view message) override;
+  void fail(const Error& error) override;
+  void watch(const std::function<ReadProgress()>& progress,
+             const std::function<void()>& work) override;
+  void wait_for_output() override;
+
  private:
-  std::vector<Piece> pieces_;
+  Volume volume_;
 };
 
 }  // namespace vkmr::cli

@@ -1,67 +1,78 @@
-#include "cli/diff_command.hpp"
+#include <algorithm>
+
+#include "base/block_printer.hpp"
 #include "cli/console.hpp"
-#include "cli/diff_report.hpp"
-#include "cli/diff_side.hpp"
-#include "cli/files.hpp"
-#include "cli/messages.hpp"
-#include "cli/saved_options.hpp"
-#include "cli/tree_runner.hpp"
-#include "diff/align.hpp"
-#include "diff/compare.hpp"
-#include "diff/leaf_queue.hpp"
-#include "formats/saved_tree.hpp"
+#include "cli/operations.hpp"
+#include "cli/requests.hpp"
+#include "job/diff.hpp"
 
 namespace vkmr::cli {
 namespace {
 
-Options options_to_compare(Options options, const SavedTree* old_tree, const SavedTree* new_tree) {
-  if (old_tree != nullptr) options = with_options_of(*old_tree, std::move(options));
-  if (old_tree != nullptr && new_tree != nullptr) {
-    // Equal records may have been written in two ways, so only the schemes must agree.
-    with_options_of(*new_tree, {.given = GivenSpec().set("scheme", options.scheme->name)});
-  } else if (new_tree != nullptr) {
-    options = with_options_of(*new_tree, std::move(options));
+void print_ranges_as_json(Comparison& comparison, BlockPrinter& out) {
+  for (std::uint64_t position = 0; position < comparison.count; ++position) {
+    const auto [begin, end] = comparison.at(position);
+    out.add(formatted("{{\"old\":[{},{}],\"new\":[{},{}]}}\n", begin.in_old, end.in_old,
+                      begin.in_new, end.in_new));
   }
-  // A GPU would have to hand back every leaf, and `auto` may show leaves twice.
-  if (lower_case(options.engine.device) == "auto") options.engine.device = "cpu";
-  return options;
 }
 
-Comparison compare_sides(TreeRunner& runner, DiffSide& old_side, DiffSide& new_side) {
-  try {
-    return compare(
-        [&](LeafQueue& queue) { old_side.feed(runner, new_side.tree() != nullptr, queue); },
-        [&](LeafQueue& queue) { new_side.feed(runner, true, queue); });
-  } catch (const Error& error) {
-    // Status 1 would say that the sides differ.
-    if (error.kind() == ErrorKind::mismatch) throw InputError("{}", describe(error));
-    throw;
+/// As `diff` writes lines [begin, end): an empty range is the line before it.
+std::string range_from_one(std::uint64_t begin, std::uint64_t end) {
+  return end - begin > 1 ? formatted("{},{}", begin + 1, end) : std::to_string(end);
+}
+
+/// Prints `count` records from the one at `first` on, if the side has any to show.
+void print_records(TextSpool* records, std::uint64_t first, std::uint64_t count, char mark,
+                   BlockPrinter& out) {
+  for (std::uint64_t i = 0; records != nullptr && i < count; ++i) {
+    std::string line{mark, ' '};
+    records->append_to(line, first + i);
+    out.add(line += '\n');
   }
+}
+
+/// In the manner of `diff`, and with a count at the end.
+void print_differences(DiffResult& result, BlockPrinter& out) {
+  Comparison& comparison = result.comparison;
+  std::uint64_t changed = 0;
+  std::uint64_t deleted = 0;
+  std::uint64_t inserted = 0;
+  for (std::uint64_t position = 0; position < comparison.count; ++position) {
+    const auto [begin, end] = comparison.at(position);
+    const std::uint64_t old_count = end.in_old - begin.in_old;
+    const std::uint64_t new_count = end.in_new - begin.in_new;
+    const std::uint64_t both = std::min(old_count, new_count);
+    const char one_sided = old_count > 0 ? 'd' : 'a';
+    out.add(formatted("{}{}{}\n", range_from_one(begin.in_old, end.in_old),
+                      both > 0 ? 'c' : one_sided, range_from_one(begin.in_new, end.in_new)));
+    print_records(result.old_records.get(), changed + deleted, old_count, '<', out);
+    if (both > 0 && result.old_records && result.new_records) out.add("---\n");
+    print_records(result.new_records.get(), changed + inserted, new_count, '>', out);
+    if (const auto size = result.spec.chunk_size; size && new_count > 0)
+      out.add(formatted("> {} from byte {}\n", counted(new_count, "chunk"), begin.in_new * *size));
+    changed += both;
+    deleted += old_count - both;
+    inserted += new_count - both;
+  }
+  out.add(formatted("{}: {} changed, {} deleted, {} inserted\n",
+                    counted(comparison.count, "difference"), counted(changed, "record"), deleted,
+                    inserted));
 }
 
 }  // namespace
 
-ExitCode run_diff(const Options& given) {
-  DiffSide old_side({given.diff.value()});
-  DiffSide new_side(datasets_of(given).front().names);
-  TreeRunner runner(options_to_compare(given, old_side.tree(), new_side.tree()));
-  const Options& options = runner.options();
+Failure run_diff(const Arguments& arguments, const Context& context) {
+  const bool is_for_people = !arguments.has("--status") && !arguments.has("--json");
+  DiffResult result =
+      diff({arguments.text("--diff").value(), inputs_in(arguments), is_for_people}, context);
+  if (result.comparison.count == 0) return std::nullopt;
+  if (arguments.has("--status")) return ErrorKind::mismatch;
 
-  Comparison comparison = compare_sides(runner, old_side, new_side);
-  if (comparison.count == 0) return ExitCode::success;
-  if (options.status) return ExitCode::mismatch;
-  if (options.json) {
-    print_differences_as_json(comparison);
-  } else {
-    print_differences(comparison, options, old_side, new_side);
-  }
-  if (comparison.alignment.has_lost_step) {
-    tell(
-        formatted("the two did not get back in step within {} records, so all the rest is one "
-                  "range; parts of it may be equal",
-                  kLongestEdit));
-  }
-  return ExitCode::mismatch;
+  BlockPrinter out(print);
+  is_for_people ? print_differences(result, out) : print_ranges_as_json(result.comparison, out);
+  out.flush();
+  return ErrorKind::mismatch;
 }
 
 }  // namespace vkmr::cli

@@ -4,12 +4,9 @@
 
 namespace vkmr::cli {
 
-/// From the mildest to the gravest.
-enum class ExitCode { success = 0, mismatch = 1, bad_input = 2, device_failure = 3 };
-
-inline ExitCode exit_code(const Error& error) {
-  if (error.kind() == ErrorKind::mismatch) return ExitCode::mismatch;
-  return error.kind() == ErrorKind::device ? ExitCode::device_failure : ExitCode::bad_input;
+constexpr int exit_code(ErrorKind kind) {
+  if (kind == ErrorKind::mismatch) return 1;
+  return kind == ErrorKind::bad_input ? 2 : 3;
 }
 
 }  // namespace vkmr::cli

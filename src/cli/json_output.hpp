@@ -1,27 +1,54 @@
 #pragma once
 
-#include <nlohmann/json.hpp>
-
-#include <cstdlib>
+#include <cmath>
+#include <concepts>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "base/format.hpp"
+#include "base/text.hpp"
 
 namespace vkmr::cli {
 
-/// Keeps fields in the order in which they are added.
-using JsonOutput = nlohmann::ordered_json;
+/// One object of the JSON that commands print, with its fields in the order in which they are
+/// added.
+class JsonObject {
+ public:
+  template <class Value>
+  JsonObject& add(std::string_view key, const Value& value) {
+    text_ += formatted("{}\"{}\":", text_.empty() ? "" : ",", key);
+    append(value);
+    return *this;
+  }
 
-/// To six digits, since more would only be noise. Null for nothing.
-inline JsonOutput measured(std::optional<double> value) {
-  if (!value) return nullptr;
-  return std::strtod(formatted("{:.6g}", *value).c_str(), nullptr);
-}
+  [[nodiscard]] std::string line() const { return formatted("{{{}}}\n", text_); }
 
-/// Bytes that are not UTF-8 become U+FFFD.
-inline std::string json_line(const JsonOutput& value) {
-  return value.dump(-1, ' ', true, JsonOutput::error_handler_t::replace) + "\n";
-}
+ private:
+  void append(std::string_view text) { append_json_string(text, text_); }
+  void append(std::integral auto number) { text_ += formatted("{}", number); }
+  /// More than six digits of a measurement would only be noise.
+  void append(std::floating_point auto number) {
+    text_ += std::isfinite(number) ? formatted("{:.6g}", number) : "null";
+  }
+  void append(const JsonObject& object) { text_ += formatted("{{{}}}", object.text_); }
+
+  template <class Value>
+  void append(const std::optional<Value>& value) {
+    value ? append(*value) : void(text_ += "null");
+  }
+
+  template <class Value>
+  void append(const std::vector<Value>& values) {
+    text_ += '[';
+    for (const Value& value : values) {
+      if (&value != values.data()) text_ += ',';
+      append(value);
+    }
+    text_ += ']';
+  }
+
+  std::string text_;
+};
 
 }  // namespace vkmr::cli

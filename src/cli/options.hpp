@@ -1,84 +1,42 @@
 #pragma once
 
-#include <cstdint>
-#include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "input/rows/wide_integer.hpp"
-#include "job/select_engine.hpp"
-#include "spec/given_spec.hpp"
-#include "spec/spec.hpp"
+#include "spec/options.hpp"
+
+// The table of options. The parser, the help, the manual page and the completions all come from it.
 
 namespace vkmr::cli {
 
-enum class ProofFormat { json, electrum, txoutproof, tlog, openzeppelin, claims, multiproof };
+struct Option {
+  /// What the help lists it under.
+  std::string_view job;
+  /// Such as "-q,--quiet". The last is the name by which the code knows it.
+  std::string_view flags;
+  /// What the help calls its value; empty if it has none. Shells offer files for FILE, KEY, ROOT
+  /// and FOLDER|URL.
+  std::string_view placeholder;
+  std::string_view help;
+  /// If set, the row is for this command alone, and takes the place of a later one with its name.
+  std::string_view command;
+  bool is_repeatable = false;
+  /// The values that shells offer. May be null.
+  std::vector<std::string_view> (*choices)() = nullptr;
+  /// Whether there may be other values than those.
+  bool takes_other_values = false;
+  /// Set for an option that decides a root.
+  const SpecOption* of_spec = nullptr;
 
-/// The command line. Each command takes some of these.
-struct Options {
-  /// Empty if none was named.
-  std::vector<std::string> files;
-
-  /// Null unless the user chose one, since a state or a proof may bring its own.
-  const Scheme* scheme = nullptr;
-  Spec spec;
-  /// The options behind those two, since a saved tree brings its own.
-  GivenSpec given;
-  bool concat = false;
-  EngineChoice engine;
-
-  /// As typed: its byte order depends on the tree.
-  std::optional<std::string> expect;
-  bool json = false;
-  bool stats = false;
-  bool quiet = false;
-  bool tag = false;
-
-  bool check = false;
-  bool ignore_missing = false;
-  bool status = false;
-
-  std::optional<std::string> save_state;
-  std::optional<std::string> save_tree;
-  std::optional<std::string> diff;
-  std::optional<std::string> resume;
-  bool skip_saved = false;
-  std::optional<std::uint64_t> first_index;
-
-  std::optional<std::string> checkpoint;
-  /// Each is keys, or the name of a file that has them.
-  std::vector<std::string> keys;
-  std::vector<std::string> witnesses;
-  std::optional<std::uint64_t> quorum;
-
-  // prove
-  std::optional<std::string> tree;
-  std::vector<std::uint64_t> indexes;
-  std::optional<std::string> indexes_from;
-  std::optional<std::string> records_from;
-  std::optional<std::string> path;
-  std::optional<AbiWord> address;
-  bool all = false;
-  ProofFormat proof_format = ProofFormat::json;
-  std::optional<std::uint64_t> block_height;
-
-  // prove and verify
-  std::optional<std::string> record;
-  std::optional<std::string> record_file;
-  std::optional<std::string> block_header;
-  std::optional<std::uint64_t> size;
-  std::optional<std::uint64_t> old_size;
-
-  // bench
-  bool markdown = false;
-
-  // verify
-  std::optional<std::string> root;
-  std::optional<std::string> old_root;
-  std::optional<std::string> old_checkpoint;
-  std::optional<std::string> log;
-  std::optional<std::string> leaf;
+  [[nodiscard]] std::string_view name() const { return flags.substr(flags.rfind(',') + 1); }
 };
+
+/// In the order of the help.
+const std::vector<Option>& all_options();
+
+/// Those that `prove` can write. The default comes first.
+std::vector<std::string_view> written_format_names();
 
 }  // namespace vkmr::cli

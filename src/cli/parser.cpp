@@ -1,86 +1,85 @@
 #include "cli/parser.hpp"
 
 #include <CLI/CLI.hpp>
-
 #include <algorithm>
-#include <utility>
 
-#include "base/text.hpp"
 #include "cli/console.hpp"
-#include "cli/option_kinds.hpp"
-#include "job/states.hpp"
+#include "cli/help.hpp"
 
 namespace vkmr::cli {
 namespace {
 
-/// Reads the options of one command into `options`.
+const Command* find_command(std::string_view name) {
+  for (const Command& command : all_commands().subspan(1)) {
+    if (command.name == name) return &command;
+  }
+  return nullptr;
+}
+
+void accept_value(const Option& option, const std::string& value, Arguments& arguments) {
+  at_place(Arguments::bad_value(option.name(), value), [&] {
+    if (option.of_spec != nullptr) arguments.spec.set(option.of_spec->word, value);
+    if (option.choices != nullptr && !option.takes_other_values)
+      position_among(option.choices(), value);
+    if (value.empty() && !option.placeholder.empty() && option.placeholder != "TEXT")
+      throw InputError("it must not be empty");
+  });
+  arguments.options.emplace_back(option.name(), value);
+}
+
+/// Reads the options of one command.
 class Parser {
  public:
-  Parser(const CommandSpec& command, Options& options) : command_(command), options_(options) {
+  explicit Parser(const Command& command) {
     app_.name(command.full_name());
     app_.allow_windows_style_options(false);
-    if (command.files) {
-      // Files never reach CLI11, so this gets only what looks like a negative number.
-      app_.add_option_function<std::string>(
-          std::string(command.files->name), [](const std::string& given) {
-            throw InputError("'{}' was not expected", printable(given));
-          });
-    }
-    for (const OptionGroup& group : command.groups) {
-      for (const OptionSpec& option : group.options) add(option);
-    }
+    app_.set_help_flag();
+    for (const Option* option : command.options()) add(*option);
   }
 
-  /// Whether the argument is an option whose value is the next one.
-  [[nodiscard]] bool awaits_value(const std::string& argument) const {
-    const CLI::Option* option = app_.get_option_no_throw(argument);
+  /// Whether the word is an option whose value is the next word.
+  [[nodiscard]] bool awaits_value(const std::string& word) const {
+    const CLI::Option* option = app_.get_option_no_throw(word);
     return option != nullptr && option->get_items_expected_min() > 0;
   }
 
-  struct SortedArguments {
+  struct SortedWords {
     std::vector<std::string> options;
     std::vector<std::string> files;
   };
 
-  /// CLI11 would read a file named `[a,b]` as a list, and give `--record=` the next argument.
-  [[nodiscard]] SortedArguments sort(const std::vector<std::string>& arguments) const {
-    SortedArguments sorted;
-    for (auto next = arguments.begin(); next != arguments.end();) {
-      const std::string& argument = *next++;
-      if (argument == "--") {
-        sorted.files.insert(sorted.files.end(), next, arguments.end());
+  /// CLI11 would read a file named `[a,b]` as a list, and give `--record=` the next word.
+  [[nodiscard]] SortedWords sort(const std::vector<std::string>& words) const {
+    SortedWords sorted;
+    for (auto next = words.begin(); next != words.end();) {
+      const std::string& word = *next++;
+      if (word == "--") {
+        sorted.files.insert(sorted.files.end(), next, words.end());
         break;
       }
-      const std::string but_last = argument.substr(0, argument.size() - 1);
+      const std::string but_last = word.substr(0, word.size() - 1);
+      const std::size_t equals = word.find('=');
       if (!but_last.starts_with('-')) {
-        sorted.files.push_back(argument);
-      } else if (const std::size_t equals = argument.find('=');
-                 equals != std::string::npos && is_before_files(argument.substr(0, equals))) {
-        sorted.options.push_back(argument.substr(0, equals));
-        sorted.files.push_back(argument.substr(equals + 1));
-      } else if (argument.ends_with('=') && awaits_value(but_last)) {
+        sorted.files.push_back(word);
+      } else if (equals != std::string::npos && describes_files(word.substr(0, equals))) {
+        sorted.options.push_back(word.substr(0, equals));
+        sorted.files.push_back(word.substr(equals + 1));
+      } else if (word.ends_with('=') && awaits_value(but_last)) {
         sorted.options.insert(sorted.options.end(), {but_last, ""});
       } else {
-        sorted.options.push_back(argument);
-        if (awaits_value(argument) && next != arguments.end()) sorted.options.push_back(*next++);
+        sorted.options.push_back(word);
+        if (awaits_value(word) && next != words.end()) sorted.options.push_back(*next++);
       }
     }
     return sorted;
   }
 
-  /// Returns whether there is work to do.
-  bool parse(const std::vector<std::string>& arguments) {
-    SortedArguments sorted = sort(arguments);
-    options_.files = std::move(sorted.files);
+  Arguments parse(const std::vector<std::string>& words) && {
+    SortedWords sorted = sort(words);
+    arguments_.files = std::move(sorted.files);
     std::reverse(sorted.options.begin(), sorted.options.end());
     try {
       app_.parse(sorted.options);
-    } catch (const CLI::CallForHelp&) {
-      print(command_.help());
-      return false;
-    } catch (const CLI::CallForVersion&) {
-      print("vkmr " VKMR_VERSION "\n");
-      return false;
     } catch (const CLI::ParseError& error) {
       // Some versions of CLI11 start with the program's name, as every message of ours does.
       std::string_view cause = error.what();
@@ -88,96 +87,111 @@ class Parser {
       if (cause.starts_with(prefix)) cause.remove_prefix(prefix.size());
       throw InputError("{}; see `{} --help`", printable(cause), app_.get_name());
     }
-    return true;
+    return std::move(arguments_);
   }
 
  private:
-  [[nodiscard]] bool is_before_files(const std::string& flag) const {
-    return std::find(before_files_.begin(), before_files_.end(), app_.get_option_no_throw(flag)) !=
-           before_files_.end();
+  /// These flags say what the FILEs are, so people write one of those after an equals sign.
+  static bool describes_files(std::string_view flag) {
+    return flag == "--check" || flag == "-c" || flag == "--recursive" || flag == "-r";
   }
 
-  void add(const OptionSpec& option) {
+  void add(const Option& option) {
     const std::string flags(option.flags);
-    if (option.role == OptionSpec::Role::help) {
-      app_.set_help_flag(flags);
-    } else if (option.role == OptionSpec::Role::version) {
-      app_.set_version_flag(flags, VKMR_VERSION);
-    } else if (option.placeholder.empty()) {
-      const CLI::Option* const added =
-          app_.add_flag_callback(flags, [&] { option.accept(options_, ""); });
-      if (option.role == OptionSpec::Role::before_files) before_files_.push_back(added);
-    } else {
-      add_with_value(option);
+    if (option.placeholder.empty()) {
+      app_.add_flag_callback(flags, [this, &option] { accept_value(option, "", arguments_); });
+      return;
     }
-  }
-
-  void add_with_value(const OptionSpec& option) {
-    const auto accept = [&](const std::string& given) {
-      try {
-        option.accept(options_, given);
-      } catch (const InputError& error) {
-        throw InputError("bad {} '{}': {}", option.flags, printable(given), error.what());
-      }
-    };
-    CLI::Option* const added = app_.add_option(
-        std::string(option.flags), CLI::callback_t([accept](const CLI::results_t& values) {
-          std::for_each(values.begin(), values.end(), accept);
-          return true;
-        }));
+    CLI::Option* const added =
+        app_.add_option(flags, CLI::callback_t([this, &option](const CLI::results_t& values) {
+                          for (const std::string& value : values)
+                            accept_value(option, value, arguments_);
+                          return true;
+                        }));
     added->type_name(std::string(option.placeholder));
-    if (option.role == OptionSpec::Role::repeatable)
-      added->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+    if (option.is_repeatable) added->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
   }
 
   CLI::App app_;
-  std::vector<const CLI::Option*> before_files_;
-  const CommandSpec& command_;
-  Options& options_;
+  Arguments arguments_;
 };
 
-/// Removes and returns the command, which only the first argument that is no option can be.
-CommandSpec take_command(std::vector<std::string>& arguments) {
-  Options unused;
-  for (auto argument = arguments.begin(); argument < arguments.end() && *argument != "--";
-       ++argument) {
-    std::optional<CommandSpec> command = find_command(*argument);
-    if (!command) continue;
-    const std::vector<std::string> so_far(arguments.begin(), argument + 1);
-    if (so_far.size() == 1 ||
-        (!Parser(root_command(), unused).awaits_value(argument[-1]) &&
-         Parser(*command, unused).sort(so_far).files == std::vector{*argument})) {
-      arguments.erase(argument);
-      return std::move(*command);
+/// Removes and returns the command, which only the first word that is no option can be.
+const Command& take_command(std::vector<std::string>& words) {
+  const Command& main = all_commands().front();
+  for (auto word = words.begin(); word < words.end() && *word != "--"; ++word) {
+    const Command* const command = find_command(*word);
+    if (command == nullptr) continue;
+    const std::vector<std::string> so_far(words.begin(), word + 1);
+    if (so_far.size() == 1 || (!Parser(main).awaits_value(word[-1]) &&
+                               Parser(*command).sort(so_far).files == std::vector{*word})) {
+      words.erase(word);
+      return *command;
     }
   }
-  return root_command();
+  return main;
+}
+
+/// The text that was asked for in place of an operation, if any.
+std::optional<std::string> asked_text(const Command& command, const Arguments& arguments) {
+  if (arguments.has("--help")) return command.name.empty() ? short_help() : command_help(command);
+  if (arguments.has("--version")) return "vkmr " VKMR_VERSION "\n";
+  if (!arguments.has("--help-all")) return std::nullopt;
+  std::vector<std::string> pages;
+  for (const Command& each : all_commands()) pages.push_back(command_help(each));
+  return joined(pages, "\n\n");
+}
+
+[[noreturn]] void refuse_option(std::string_view flag, const Operation& chosen) {
+  if (!chosen.selector.empty()) throw InputError("{} cannot go with {}", chosen.selector, flag);
+  std::vector<std::string_view> selectors;
+  for (const Operation& other : all_operations()) {
+    if (other.command == chosen.command && other.is_taking(flag))
+      selectors.push_back(other.selector);
+  }
+  throw InputError("{} needs {}", flag, joined(selectors, " or "));
+}
+
+void check_options(const Operation& operation, const Arguments& arguments) {
+  for (const auto& [flag, value] : arguments.options) {
+    if (!operation.is_taking(flag)) refuse_option(flag, operation);
+  }
+  for (const std::string_view pair : operation.needs) {
+    const std::vector<std::string> flags = split(pair, " ");
+    if (arguments.has(flags[0]) && !arguments.has(flags[1]))
+      throw InputError("{} needs {}", flags[0], flags[1]);
+  }
+  for (const std::string_view list : operation.alternatives) {
+    std::vector<std::string> given = split(list, " ");
+    std::erase_if(given, [&](const std::string& flag) { return !arguments.has(flag); });
+    if (given.size() > 1) throw InputError("{} cannot go with {}", given[0], given[1]);
+  }
 }
 
 }  // namespace
 
-std::optional<Invocation> parse_arguments(std::vector<std::string> arguments) {
-  // The table and CLI11 take longer to set up than a short input takes to hash.
+std::optional<Invocation> parse_command_line(std::vector<std::string> words) {
+  // The tables and CLI11 take longer to set up than a short input takes to hash.
   const auto is_file = [](const std::string& word) {
-    return !word.starts_with('-') && !find_command(word);
+    return !word.starts_with('-') && find_command(word) == nullptr;
   };
-  if (std::all_of(arguments.begin(), arguments.end(), is_file)) {
-    return Invocation{run_root, {.files = std::move(arguments)}};
-  }
+  if (std::all_of(words.begin(), words.end(), is_file))
+    return Invocation{run_root, {std::move(words)}};
 
-  const CommandSpec command = take_command(arguments);
-  Options options;
-  if (!Parser(command, options).parse(arguments)) return std::nullopt;
-  refuse_if(!command.files && !options.files.empty(), "this command takes no FILE");
-  if (command.check != nullptr) command.check(options);
-  refuse_if(options.spec.lists_folders && options.files.empty() && !options.check && !options.tree,
-            "-r needs a FOLDER");
-  // A saved tree, a state or a proof may still bring the scheme, and the options that others need.
-  const bool awaits_scheme =
-      options.scheme == nullptr && (!options.spec.types.empty() || options.spec.sorts_leaves);
-  check_spec(awaits_scheme ? options.spec.for_scheme(keccak_scheme()) : options.spec);
-  options.engine.tuning.times_stages = options.json || options.stats;
-  return Invocation{command.run, std::move(options)};
+  const Command& command = take_command(words);
+  Arguments arguments = Parser(command).parse(words);
+  if (const auto text = asked_text(command, arguments)) {
+    print(*text);
+    return std::nullopt;
+  }
+  if (command.files.empty() && !arguments.files.empty())
+    throw InputError("this command takes no FILE");
+  const Operation& operation =
+      *std::find_if(all_operations().begin(), all_operations().end(), [&](const Operation& one) {
+        return one.command == command.name && (one.selector.empty() || arguments.has(one.selector));
+      });
+  check_options(operation, arguments);
+  return Invocation{operation.run, std::move(arguments)};
 }
 
 }  // namespace vkmr::cli

@@ -4,17 +4,16 @@
 #include <string>
 #include <vector>
 
-#include "cli/exit_code.hpp"
-#include "cli/options.hpp"
+#include "cli/operations.hpp"
 
 namespace vkmr::cli {
 
 struct Invocation {
-  ExitCode (*run)(const Options&);
-  Options options;
+  Failure (*run)(const Arguments&, const Context&);
+  Arguments arguments;
 };
 
-/// Returns nothing after it has answered --help or --version. Throws InputError for bad usage.
-std::optional<Invocation> parse_arguments(std::vector<std::string> arguments);
+/// Returns nothing after it has printed the help or the version. Throws InputError for bad usage.
+std::optional<Invocation> parse_command_line(std::vector<std::string> words);
 
 }  // namespace vkmr::cli

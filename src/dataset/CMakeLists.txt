@@ -1,7 +1,13 @@
+# libvkmr takes only the first of these, so that it needs no decompressor.
+vkmr_library(records SOURCES pushed_bytes.cpp read_block.cpp read_input.cpp USES vkmr_formats)
+if(NOT PROJECT_IS_TOP_LEVEL)
+  return()
+endif()
+
 vkmr_library(dataset
   SOURCES decompress.cpp file_hashes.cpp folder_listing.cpp folder_records.cpp joined_files.cpp
           named_input.cpp own_outputs.cpp read_dataset.cpp
-  USES vkmr_job)
+  USES vkmr_records)
 
 vkmr_use(vkmr_dataset GZIP zlib.h LIBRARY z SOURCE gzip.cpp)
 vkmr_use(vkmr_dataset ZSTD zstd.h LIBRARY zstd SOURCE zstd.cpp)

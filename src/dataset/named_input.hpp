@@ -15,12 +15,6 @@ inline constexpr std::string_view kStandardInput = "-";
 /// How messages name a file, or standard input.
 std::string display_name(std::string_view name);
 
-/// A folder was named where a file was expected.
-class IsFolderError : public InputError {
- public:
-  IsFolderError() : InputError("cannot read: Is a directory") {}
-};
-
 /// The file, or standard input.
 ByteInput open_input(const std::string& name);
 

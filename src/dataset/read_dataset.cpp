@@ -38,7 +38,7 @@ struct DatasetReader {
       return changes.bytes;
     } catch (const InputError&) {
       if (name != kStandardInput && os::kind_at(name) == os::EntryKind::folder)
-        throw IsFolderError();
+        throw with_hint(InputError("cannot read: Is a directory"), "-r gives a folder's root");
       throw;
     }
   }

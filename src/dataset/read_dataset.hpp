@@ -8,7 +8,7 @@
 
 #include <memory>
 #include "dataset/file_hashes.hpp"
-#include "job/read_input.hpp"
+#include "dataset/read_input.hpp"
 
 namespace vkmr {
 

@@ -1,3 +1,3 @@
 vkmr_library(diff
-  SOURCES align.cpp anchors.cpp compare.cpp data_side.cpp few_edits.cpp leaf_queue.cpp
-  USES vkmr_dataset)
+  SOURCES align.cpp anchors.cpp compare.cpp few_edits.cpp leaf_queue.cpp record_finder.cpp
+  USES vkmr_formats)

@@ -53,7 +53,7 @@ unsigned RunRequest::useful_threads(const BatchSource& source, std::size_t batch
   const std::uint64_t batches = divide_up<std::uint64_t>(source.remaining().value_or(UINT64_MAX),
                                                          std::min(batch_size, kMaxListedBytes));
   // Counting the processors takes longer than hashing a short input.
-  if (batches <= 1 || keeps_to_one_thread) return 1;
+  if (batches <= 1 || runs_beside_others) return 1;
   return static_cast<unsigned>(
       std::min<std::uint64_t>(batches, wanted ? *wanted : os::usable_processors()));
 }

@@ -19,7 +19,7 @@ struct RunRequest {
   /// Asked before each batch, from several threads. May be empty.
   std::function<bool()> should_stop;
   /// For a run beside others, which have the remaining processors.
-  bool keeps_to_one_thread = false;
+  bool runs_beside_others = false;
 
   [[nodiscard]] bool asks_to_stop() const { return should_stop && should_stop(); }
 

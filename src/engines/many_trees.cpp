@@ -25,7 +25,7 @@ class EngineBesideOthers : public Engine {
  private:
   RunResult build(BatchSource& source, CompactRange tree, const RunRequest& request) override {
     RunRequest beside_others = request;
-    beside_others.keeps_to_one_thread = true;
+    beside_others.runs_beside_others = true;
     return engine_->run(source, tree, beside_others);
   }
   [[nodiscard]] Digest fold(const CompactRange& tree) const override { return engine_->root(tree); }

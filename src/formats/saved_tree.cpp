@@ -40,10 +40,7 @@ SavedTree::SavedTree(std::string name, std::unique_ptr<Storage> bytes)
 
 std::unique_ptr<SavedTree> SavedTree::open(const std::string& path) {
   os::File file = at_place(path, [&] { return os::File::open(path); });
-  if (file.version())
-    return std::make_unique<SavedTree>(path, std::make_unique<GrowingFile>(std::move(file)));
-  ByteStream stream(file_source(std::move(file), std::nullopt));
-  return copy_of(path, stream);
+  return std::make_unique<SavedTree>(path, std::make_unique<GrowingFile>(std::move(file)));
 }
 
 std::unique_ptr<SavedTree> SavedTree::copy_of(const std::string& name, ByteStream& stream) {
@@ -131,15 +128,6 @@ void SavedTree::refuse(std::optional<TileId> tile) const {
   const NodeId top = tile->top();
   throw InputError("{}: damaged tree: the hashes for indexes {} to {} do not lead to its root",
                    printable(name_), top.index << top.level, ((top.index + 1) << top.level) - 1);
-}
-
-bool is_saved_tree(const std::string& path) {
-  const auto start = at_place(path, [&] { return os::read_regular_file(path, kTreeHeadSize); });
-  return start && claims_to_be_tree(text_of(*start));
-}
-
-SavedState load_state_or_tree(const std::string& path) {
-  return is_saved_tree(path) ? SavedTree::open(path)->state() : load_state(path);
 }
 
 }  // namespace vkmr

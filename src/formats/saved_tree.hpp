@@ -27,6 +27,7 @@ class SavedTree final : public TileSource {
   SavedTree(const SavedTree&) = delete;
   SavedTree& operator=(const SavedTree&) = delete;
 
+  /// For a regular file.
   static std::unique_ptr<SavedTree> open(const std::string& path);
   /// For a pipe, which is first copied to a temporary file.
   static std::unique_ptr<SavedTree> copy_of(const std::string& name, ByteStream& stream);
@@ -57,11 +58,5 @@ class SavedTree final : public TileSource {
   TreeHead head_;
   CheckedTiles tiles_;
 };
-
-/// Whether there is a regular file at `path` that claims_to_be_tree().
-bool is_saved_tree(const std::string& path);
-
-/// A state, or that of a saved tree. Errors name the file.
-SavedState load_state_or_tree(const std::string& path);
 
 }  // namespace vkmr

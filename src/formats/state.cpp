@@ -104,10 +104,6 @@ SavedState parse_state(std::string_view text) {
   return at_place("damaged state", [&] { return parse_body(Lines(checked_body(lines))); });
 }
 
-SavedState load_state(const std::string& path) {
-  return at_place(path, [&] { return parse_state(read_up_to(path, kMaxStateSize)); });
-}
-
 bool claims_to_be_state(std::string_view text) {
   return Lines(text).value_of(kSignature).has_value();
 }

@@ -46,8 +46,6 @@ std::string format_state(const SavedState& state);
 /// Throws InputError if the text is no state, is damaged, or has a later version.
 SavedState parse_state(std::string_view text);
 
-/// Errors name the file.
-SavedState load_state(const std::string& path);
 /// Whether the text begins as a state of any version does.
 bool claims_to_be_state(std::string_view text);
 

@@ -49,7 +49,7 @@ os::Draft StateFile::draft_of(const SavedState& state) const {
   return {target_, bytes_of(format_state(state)), os::Durability::survives_power_loss};
 }
 
-void StateFile::rehearse(const SavedState& state) const {
+void StateFile::check_writable(const SavedState& state) const {
   at_place(path_, [&] { const os::Draft unused = draft_of(state); });
 }
 
@@ -67,8 +67,8 @@ void StateFile::save_progress(const SavedState& state) {
   });
 }
 
-bool StateFile::save(const SavedState& state, const std::function<void()>& announce) const {
-  // The way back is written first: what makes `announce` fail may be a full disk.
+bool StateFile::save(const SavedState& state, const std::function<void()>& next) {
+  // The way back is written first: what makes `next` fail may be a full disk.
   std::optional<os::Draft> old;
   os::Draft fresh = at_place(path_, [&] { return draft_of(state); });
   const bool installed = at_place(path_, [&] {
@@ -85,7 +85,7 @@ bool StateFile::save(const SavedState& state, const std::function<void()>& annou
   if (!installed) return false;
 
   try {
-    announce();
+    next();
   } catch (...) {
     at_place(path_ + ": the run failed, but this keeps its records",
              [&] { old ? old->install() : os::remove_file(target_); });

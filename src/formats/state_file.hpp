@@ -5,27 +5,24 @@
 #include <string>
 #include <vector>
 
+#include "formats/output.hpp"
 #include "formats/state.hpp"
 #include "input/batch.hpp"
 #include "os/replace.hpp"
 
 namespace vkmr {
 
-/// The file in which a run will save its state. While this lives, other runs that would save there
-/// wait, so make it before loading a state that may be the same file. Errors name the file.
-class StateFile {
+/// The file in which a run will save its state.
+class StateFile final : public Output {
  public:
   /// Refuses a file that holds anything but a state.
   StateFile(std::string path, std::function<void()> before_waiting);
 
-  /// A file that did not exist at first cannot be locked then. Call this again before saving.
-  void lock();
+  void lock() override;
+
   /// Throws what save() would, as far as that can be told without changing the file.
-  void rehearse(const SavedState& state) const;
-  /// Replaces the file whole, and then runs `announce`. If that throws, the old file comes back.
-  /// Does nothing and returns false if a file has appeared since lock(), which must then be
-  /// repeated.
-  [[nodiscard]] bool save(const SavedState& state, const std::function<void()>& announce) const;
+  void check_writable(const SavedState& state) const;
+  [[nodiscard]] bool save(const SavedState& state, const std::function<void()>& next) override;
 
   /// Replaces the file for good, in a run that goes on. The lock stays.
   void save_progress(const SavedState& state);

@@ -39,8 +39,8 @@ void TreeFile::lock() {
   });
 }
 
-LevelSink& TreeFile::begin(const SavedTree* earlier, const Spec& format) {
-  head_ = earlier != nullptr ? earlier->head() : TreeHead{.spec = format};
+LevelSink& TreeFile::begin(const SavedTree* earlier, const Spec& spec) {
+  head_ = earlier != nullptr ? earlier->head() : TreeHead{.spec = spec};
   at_place(path_, [&] {
     if (earlier != nullptr && is_same_path(earlier->name(), target_)) {
       in_place_.emplace(os::File::open_for_update(target_));
@@ -79,7 +79,7 @@ void TreeFile::commit(const TreeHead& head) const {
   in_place_->flush_to_disk();
 }
 
-void TreeFile::save(const std::function<void()>& announce) {
+bool TreeFile::save(const SavedState& /*state*/, const std::function<void()>& next) {
   std::optional<os::Backup> backup;
   const std::optional<TreeHead> old_head = old_head_;
   at_place(path_, [&] {
@@ -98,13 +98,14 @@ void TreeFile::save(const std::function<void()>& announce) {
   try {
     old_head_.reset();
     if (old_head) at_place(path_, [&] { commit(head_); });
-    announce();
+    next();
   } catch (...) {
     at_place(path_ + ": the run failed, but this keeps its records",
              [&] { backup ? backup->restore() : commit(*old_head); });
     old_head_ = old_head;
     throw;
   }
+  return true;
 }
 
 }  // namespace vkmr

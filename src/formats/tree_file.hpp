@@ -3,6 +3,7 @@
 #include <functional>
 #include <optional>
 #include <string>
+#include "formats/output.hpp"
 #include "formats/saved_tree.hpp"
 #include "formats/state.hpp"
 #include "formats/tree_layout.hpp"
@@ -14,30 +15,22 @@
 
 namespace vkmr {
 
-/// The file in which a run will save its tree. While this lives, other runs that would save there
-/// wait, so make it before opening a tree that may be the same file. Unless save() succeeds, the
-/// file stays as it was. Errors name the file.
-class TreeFile {
+/// The file in which a run will save its tree. Unless save() succeeds, it stays as it was.
+class TreeFile final : public Output {
  public:
   /// Refuses a file that holds anything but a saved tree.
   TreeFile(std::string path, std::function<void()> before_waiting);
-  TreeFile(const TreeFile&) = delete;
-  TreeFile& operator=(const TreeFile&) = delete;
-  ~TreeFile();
+  ~TreeFile() override;
 
-  /// Returns what takes a run's new nodes. `earlier` may be null; its format then gives way to
-  /// `format`. If it is this very file, it is extended in place, and else it is copied.
-  LevelSink& begin(const SavedTree* earlier, const Spec& format);
+  /// Returns what takes a run's new nodes. `earlier` is the tree that they extend, or null; `spec`
+  /// is used only then. An earlier tree in this very file is extended in place, and another is
+  /// copied.
+  LevelSink& begin(const SavedTree* earlier, const Spec& spec);
 
-  /// Puts the tiles on disk. It may take long, and changes nothing that a reader sees.
-  void prepare(const SavedState& state);
-
-  /// A file that did not exist at first cannot be locked then. Call this again before saving.
-  void lock();
-
-  /// Makes the prepared tree the file's, and then runs `announce`. If that throws, the old one
-  /// comes back.
-  void save(const std::function<void()>& announce);
+  /// Puts the tiles on disk.
+  void prepare(const SavedState& state) override;
+  void lock() override;
+  [[nodiscard]] bool save(const SavedState& state, const std::function<void()>& next) override;
 
  private:
   [[nodiscard]] const os::File& file() const { return draft_ ? draft_->file() : *in_place_; }

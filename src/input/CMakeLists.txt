@@ -1,6 +1,6 @@
 vkmr_library(input
   SOURCES batch_order.cpp batch_source.cpp block.cpp chunks.cpp decode.cpp hash_list.cpp header.cpp
-          leaf_evidence.cpp line_source.cpp lines.cpp not_text.cpp plain_lines.cpp record_source.cpp
+          leaf_evidence.cpp line_source.cpp lines.cpp plain_lines.cpp record_source.cpp
           skip_records.cpp sniff.cpp streamed_record.cpp transaction.cpp
           bytes/byte_input.cpp bytes/byte_source.cpp bytes/byte_stream.cpp bytes/read_ahead.cpp
           bytes/tee.cpp bytes/utf16.cpp

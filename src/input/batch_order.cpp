@@ -104,7 +104,7 @@ void BatchOrder::throw_failure() const {
     std::rethrow_exception(failure_->error);
   } catch (const LineError& error) {
     // After a cancellation, some earlier batch may never have been counted.
-    if (!failure_->lines_before) throw InputError("{}", error.cause());
+    if (!failure_->lines_before) throw InputError("{}", error.cause_in_line());
     throw error.after(*failure_->lines_before);
   }
 }

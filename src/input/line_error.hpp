@@ -9,9 +9,8 @@
 
 namespace vkmr {
 
-/// A line that cannot be decoded, found by code that sees only a part of the input. It keeps the
-/// decoder's own error as its nested one.
-class LineError : public Error, public std::nested_exception {
+/// A line that cannot be decoded, found by code that sees only a part of the input.
+class LineError : public Error {
  public:
   LineError(std::uint64_t lines_before, std::string cause, const char* noun = "line")
       : Error(ErrorKind::bad_input, formatted("{} {}: {}", noun, lines_before + 1, cause)),
@@ -21,11 +20,12 @@ class LineError : public Error, public std::nested_exception {
 
   /// The same error in a larger part, with `lines` more before it.
   [[nodiscard]] LineError after(std::uint64_t lines) const {
-    return {lines_before_ + lines, cause_, noun_};
+    return with_hint(LineError(lines_before_ + lines, cause_, noun_), hint());
   }
 
   [[nodiscard]] std::uint64_t lines_before() const { return lines_before_; }
-  [[nodiscard]] const std::string& cause() const { return cause_; }
+  /// The message without the line's number.
+  [[nodiscard]] const std::string& cause_in_line() const { return cause_; }
 
  private:
   std::uint64_t lines_before_;
@@ -36,11 +36,10 @@ class LineError : public Error, public std::nested_exception {
 /// The first lines of a list of hashes, transactions or typed rows are words.
 class HeaderError : public InputError {
  public:
-  HeaderError(std::string_view cause, std::uint64_t header)
-      : InputError("{}", cause), lines(header) {}
-
-  /// With those that were skipped.
-  std::uint64_t lines;
+  /// `header` counts the lines that were skipped already, too.
+  HeaderError(std::string_view cause, std::uint64_t header) : InputError("{}", cause) {
+    set_hint(formatted("if that is a header, use --header {}", header));
+  }
 };
 
 /// Returns decode(), with its InputError made a LineError.
@@ -49,7 +48,7 @@ auto at_line(std::uint64_t lines_before, Decode decode, const char* noun = "line
   try {
     return decode();
   } catch (const InputError& error) {
-    throw LineError(lines_before, error.what(), noun);
+    throw with_hint(LineError(lines_before, error.what(), noun), error.hint());
   }
 }
 

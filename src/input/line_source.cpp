@@ -6,6 +6,7 @@
 #include "input/decode.hpp"
 #include "input/line_error.hpp"
 #include "input/lines.hpp"
+#include "input/not_text.hpp"
 #include "input/skip_records.hpp"
 #include "input/streamed_record.hpp"
 
@@ -220,18 +221,11 @@ Digest LineSource::hash_counted_record(const Hasher* hasher, std::uint64_t offse
   return *leaf;
 }
 
-std::size_t LineSource::fill_from_stream(MutableBytes into) {
-  ByteStream& stream = input_.stream();
-  if (!spec_.framing().refuses_nul || stream.source_ended()) return stream.fill(into);
-  if (!watch_) watch_.emplace();
-  return watch_->fill(stream, into);
-}
-
 BatchSource::Filler LineSource::claim_streamed(BatchRoom& room) {
   ByteStream& stream = input_.stream();
   const std::uint64_t start = stream.position();
-  const Bytes read = room.buffer.first(
-      chunks_outgrow(room) ? 0 : fill_from_stream(room.buffer.first(stride(room))));
+  const Bytes read =
+      room.buffer.first(chunks_outgrow(room) ? 0 : stream.fill(room.buffer.first(stride(room))));
   const auto whole = static_cast<std::uint32_t>(whole_records_in(read, spec_));
   stream.unread(read.subspan(whole));
   if (whole > 0) {

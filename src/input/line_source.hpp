@@ -9,7 +9,6 @@
 #include "input/batch.hpp"
 #include "input/batch_source.hpp"
 #include "input/bytes/byte_input.hpp"
-#include "input/not_text.hpp"
 #include "input/plain_lines.hpp"
 
 namespace vkmr {
@@ -46,7 +45,6 @@ class LineSource final : public BatchSource {
 
   Filler claim_stored(BatchRoom& room);
   Filler claim_streamed(BatchRoom& room);
-  std::size_t fill_from_stream(MutableBytes into);
   void read_stored(BatchRoom& room, Batch& batch, std::uint64_t offset, bool looks_back);
   Digest hash_counted_record(const Hasher* hasher, std::uint64_t offset);
   void read_last_record(const BatchRoom& room, Batch& batch, ByteStream& stream) const;
@@ -62,7 +60,6 @@ class LineSource final : public BatchSource {
   ByteInput input_;
   Spec spec_;
   PlainLineReader plain_reader_;
-  std::optional<UnfinishedBatchWatch> watch_;
   /// The bytes of storage, after the stream's position, that batches have taken. A batch has the
   /// lines that start in its bytes, so the last of them may go on beyond.
   std::atomic<std::uint64_t> claimed_ = 0;

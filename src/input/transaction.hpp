@@ -16,7 +16,11 @@ inline constexpr std::size_t kAmountSize = 8;
 /// The bytes are not laid out as Bitcoin's are. They may be damaged, or another coin's.
 class LayoutError : public InputError {
  public:
-  explicit LayoutError(std::string_view cause) : InputError("{}", cause) {}
+  explicit LayoutError(std::string_view cause) : InputError("{}", cause) {
+    set_hint(
+        "for another coin, or for getblock's JSON, give the txids with --input txid; in place of a "
+        "node's blk file, use `bitcoin-cli getblock HASH 0`");
+  }
 };
 
 /// Parts of a transaction's bytes.

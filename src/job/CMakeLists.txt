@@ -1,6 +1,14 @@
+# What libvkmr needs.
 vkmr_library(job
-  SOURCES build_tree.cpp growing_tree.cpp held_leaves.cpp row_ledger.cpp
-          near_records.cpp pushed_bytes.cpp read_block.cpp
-          read_input.cpp saved_prefix.cpp select_engine.cpp states.cpp verify_proofs.cpp
-          write_proofs.cpp
-  USES vkmr_auto vkmr_formats)
+  SOURCES near_records.cpp verify_proofs.cpp
+          run/growing_tree.cpp run/held_leaves.cpp run/row_ledger.cpp run/saved_prefix.cpp
+          run/select_engine.cpp run/states.cpp run/tree_builder.cpp
+  USES vkmr_auto vkmr_records)
+
+if(PROJECT_IS_TOP_LEVEL)
+  vkmr_library(operations
+    SOURCES audit.cpp check.cpp context.cpp count.cpp data_run.cpp devices.cpp diff.cpp file_kind.cpp
+            inputs.cpp merge.cpp outputs.cpp proof_subject.cpp prove.cpp root.cpp row_warnings.cpp
+            signatures.cpp tree.cpp trust.cpp verify.cpp write_proofs.cpp
+    USES vkmr_bench vkmr_dataset vkmr_diff vkmr_job vkmr_log)
+endif()

@@ -4,11 +4,14 @@
 
 namespace vkmr {
 
-std::string_view NearRecordError::wording(RecordEnd difference) {
+void throw_near_record(const Error& error, RecordEnd difference) {
   constexpr std::array<std::string_view, 4> kWordings{
       "without the CR at its end", "without the line end at its end", "with a CR at its end",
       "with an LF at its end"};
-  return kWordings[static_cast<std::size_t>(difference)];
+  const std::string_view wording = kWordings[static_cast<std::size_t>(difference)];
+  throw with_hint(
+      Error(error.kind(), formatted("{}; but the tree has the record {}", error.what(), wording)),
+      difference == RecordEnd::missing_lf ? "a shell strips that, so use --record-file" : "");
 }
 
 std::vector<NearRecord> near_records(std::string_view record) {

@@ -11,19 +11,8 @@ namespace vkmr {
 /// How a record that someone has typed or saved tends to differ from the one in the tree.
 enum class RecordEnd { extra_cr, extra_line_end, missing_cr, missing_lf };
 
-/// The record that was given is not in the tree, but one with another end is.
-class NearRecordError : public Error {
- public:
-  NearRecordError(const Error& original, RecordEnd found)
-      : Error(original.kind(),
-              formatted("{}; but the tree has the record {}", original.what(), wording(found))),
-        difference(found) {}
-
-  RecordEnd difference;
-
- private:
-  static std::string_view wording(RecordEnd difference);
-};
+/// Throws the error, and adds that the tree has the record with another end.
+[[noreturn]] void throw_near_record(const Error& error, RecordEnd difference);
 
 struct NearRecord {
   RecordEnd difference;

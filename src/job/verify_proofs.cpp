@@ -25,7 +25,7 @@ Proved check_or_explain(Verifier& verifier, const Claim& claim) {
     const Trusted& trusted = verifier.trusted();
     if (!trusted.record) throw;
     for (const NearRecord& nearby : near_records(*trusted.record)) {
-      if (holds_for(nearby.bytes, trusted, claim)) throw NearRecordError(error, nearby.difference);
+      if (holds_for(nearby.bytes, trusted, claim)) throw_near_record(error, nearby.difference);
     }
     throw;
   }

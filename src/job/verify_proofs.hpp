@@ -2,9 +2,9 @@
 
 #include <functional>
 
+#include "dataset/read_input.hpp"
 #include "formats/checkpoint.hpp"
 #include "input/bytes/byte_input.hpp"
-#include "job/read_input.hpp"
 #include "proof/verifier.hpp"
 
 namespace vkmr {
@@ -29,8 +29,7 @@ struct ProofHandlers {
   bool trusts_signed_roots = false;
 };
 
-/// Holds all the proofs in `input`, in any format, to what is trusted. Throws as Verifier does, or
-/// NearRecordError.
+/// Holds all the proofs in `input`, in any format, to what is trusted. Throws as Verifier does.
 VerifiedProofs verify_proofs(ByteInput input, Trusted trusted, const ProofHandlers& handlers);
 
 }  // namespace vkmr

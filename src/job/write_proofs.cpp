@@ -19,16 +19,16 @@ constexpr std::uint64_t kMostProofsPerBlock = 512;
 
 /// The text of neighbouring proofs, and what makes it.
 struct alignas(64) ProofBlock {
-  ProofCursor cursor;
+  PathFinder paths;
   std::unique_ptr<ProofWriter> writer;
   std::string text;
   std::optional<std::uint64_t> first_padding;
 
-  void fill(std::uint64_t first, std::uint64_t end, ProofWriter& through) {
+  void fill(Selection& selection, std::uint64_t first, std::uint64_t end, ProofWriter& through) {
     text.clear();
     first_padding.reset();
     for (std::uint64_t position = first; position < end; ++position) {
-      const InclusionProof& proof = cursor(position);
+      const InclusionProof& proof = prove_selected(selection, position, paths);
       if (proof.looks_like_padding && !first_padding) first_padding = proof.index;
       through.write(proof, text);
     }
@@ -37,22 +37,26 @@ struct alignas(64) ProofBlock {
 
 }  // namespace
 
-void write_proofs(ProofList& list, const CompactRange& tree, ProofWriter& writer,
-                  std::optional<unsigned> threads, const ProofOutput& output) {
-  const std::uint64_t count = writer.begin(tree) ? list.count(tree) : 0;
-  const bool splits = count > kMostProofsPerBlock && threads != 1 && writer.copy() != nullptr;
-  const unsigned used = splits ? os::affordable_threads(std::min(
-                                     threads.value_or(os::usable_processors()), kMostThreads))
-                               : 1;
+void write_proofs(Selection& selection, const Tree& tree, ProofWriter& writer,
+                  const Context& context, const std::function<void(std::string_view)>& print) {
+  const std::uint64_t count = writer.begin(tree.state().range) ? selection.count(tree.size()) : 0;
+  const bool splits =
+      count > kMostProofsPerBlock && context.reading_threads() > 1 && writer.copy() != nullptr;
+  const unsigned used = splits ? std::min(context.reading_threads(), kMostThreads) : 1;
   std::vector<ProofBlock> blocks(2 * std::size_t{used} - 1);
 
   std::uint64_t next = 0;
   std::atomic<std::uint64_t> per_block = 1;
   bool has_warned = false;
   const auto hand_over = [&](const ProofBlock& block, std::uint64_t proofs) {
-    if (block.first_padding && !std::exchange(has_warned, true))
-      output.on_padding(*block.first_padding);
-    output.write(block.text);
+    if (block.first_padding && !std::exchange(has_warned, true)) {
+      context.events().warn(formatted(
+          "warning: index {} repeats the end of a shorter list with the same root, so `vkmr "
+          "verify` "
+          "will refuse it as padding unless given --size; --scheme rfc6962 has no such repeats",
+          *block.first_padding));
+    }
+    print(block.text);
     // A power of two, so that a block has whole tiles of the store.
     per_block = std::bit_floor(std::clamp<std::uint64_t>(
         kBlockBytes * proofs / (block.text.size() + 1), 1, kMostProofsPerBlock));
@@ -63,14 +67,14 @@ void write_proofs(ProofList& list, const CompactRange& tree, ProofWriter& writer
     const std::uint64_t first = next;
     next = std::min(round_up(first + 1, per_block.load()), count);
     return [&, &block = blocks[slot], first, end = next] {
-      if (!block.cursor) block.cursor = list.cursor(tree);
+      if (!block.paths) block.paths = tree.paths();
       if (splits && !block.writer) block.writer = writer.copy();
-      block.fill(first, end, splits ? *block.writer : writer);
+      block.fill(selection, first, end, splits ? *block.writer : writer);
       return [&, proofs = end - first] { hand_over(block, proofs); };
     };
   });
 
-  BlockPrinter rest(output.write);
+  BlockPrinter rest(print);
   writer.finish(rest);
   rest.flush();
 }

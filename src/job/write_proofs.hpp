@@ -1,24 +1,17 @@
 #pragma once
 
 #include <functional>
-#include <optional>
 #include <string_view>
 
 #include "formats/proof_writer.hpp"
-#include "proof/prover.hpp"
+#include "job/context.hpp"
+#include "job/tree.hpp"
 
 namespace vkmr {
 
-struct ProofOutput {
-  /// Gets whole proofs, in order.
-  std::function<void(std::string_view)> write;
-  /// Gets the index of the first proof that looks like padding, if there is one.
-  std::function<void(std::uint64_t)> on_padding;
-};
-
-/// Turns all of the proofs into text, on up to `threads` or else one for each processor.
-/// The calls of `output` come from any of them, one at a time.
-void write_proofs(ProofList& list, const CompactRange& tree, ProofWriter& writer,
-                  std::optional<unsigned> threads, const ProofOutput& output);
+/// Turns the proofs of the selected records into text, on several threads. `print` gets whole
+/// proofs in order, one call at a time. Throws InputError before the first if one cannot be had.
+void write_proofs(Selection& selection, const Tree& tree, ProofWriter& writer,
+                  const Context& context, const std::function<void(std::string_view)>& print);
 
 }  // namespace vkmr

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/error.hpp"
 #include "hash/hasher.hpp"
 
 namespace vkmr {

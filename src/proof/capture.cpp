@@ -13,17 +13,10 @@ auto first_from(Sorted& indexes, std::uint64_t index) {
   return std::lower_bound(indexes.begin(), indexes.end(), index);
 }
 
-std::vector<std::uint64_t> watched_for_consistency(const CompactRange& start,
-                                                   std::uint64_t old_size) {
-  check_consistency_request(start, old_size);
-  if (old_size == 0) return {};
-  return {old_size};
-}
-
 }  // namespace
 
 PathCapture::PathCapture(const CompactRange& start, std::vector<std::uint64_t> indexes)
-    : requested_(std::move(indexes)), watched_(requested_) {
+    : watched_(indexes), selection_(std::move(indexes)) {
   std::sort(watched_.begin(), watched_.end());
   watched_.erase(std::unique(watched_.begin(), watched_.end()), watched_.end());
   if (!watched_.empty()) check_not_resumed("index", watched_.front(), start);
@@ -63,23 +56,12 @@ Digest PathCapture::node(NodeId id) {
   throw DeviceError("the device did not return node {} of level {}", id.index, id.level);
 }
 
-std::uint64_t PathCapture::count(const CompactRange& tree) {
-  if (!watched_.empty()) check_in_tree(watched_.back(), tree);
-  return requested_.size();
-}
-
-ProofCursor PathCapture::cursor(const CompactRange& tree) {
-  return [this, walker = PathWalker(tree, *this)](
-             std::uint64_t position) mutable -> const InclusionProof& {
-    return walker.prove(requested_[static_cast<std::size_t>(position)]);
-  };
-}
-
-ConsistencyCapture::ConsistencyCapture(const CompactRange& start, std::uint64_t old_size)
-    : old_size_(old_size), capture_(start, watched_for_consistency(start, old_size)) {}
-
-ConsistencyProof ConsistencyCapture::prove(const CompactRange& tree) {
-  return prove_consistency(tree, capture_, old_size_);
+std::unique_ptr<Capture> capture_for_consistency(const CompactRange& start,
+                                                 std::uint64_t old_size) {
+  check_consistency_request(start, old_size);
+  // The path of the first new leaf has all the subtrees of the old tree.
+  return std::make_unique<PathCapture>(
+      start, old_size > 0 ? std::vector{old_size} : std::vector<std::uint64_t>());
 }
 
 }  // namespace vkmr

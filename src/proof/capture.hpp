@@ -13,9 +13,9 @@
 namespace vkmr {
 
 /// Keeps the pairs above some leaves and nothing else, in O(leaves x log n) memory.
-class PathCapture final : public Prover, public NodeStore {
+class PathCapture final : public Capture, public NodeStore {
  public:
-  /// Proves these indexes, in the order given. Throws InputError for one inside `start`.
+  /// Selects these indexes, in the order given. Throws InputError for one inside `start`.
   PathCapture(const CompactRange& start, std::vector<std::uint64_t> indexes);
 
   [[nodiscard]] std::vector<std::uint64_t> watched(std::uint64_t begin,
@@ -23,8 +23,8 @@ class PathCapture final : public Prover, public NodeStore {
   void on_pairs(NodeId first, std::span<const Digest> nodes) override;
 
   Digest node(NodeId id) override;
-  std::uint64_t count(const CompactRange& tree) override;
-  ProofCursor cursor(const CompactRange& tree) override;
+  Selection& selection() override { return selection_; }
+  std::shared_ptr<NodeStore> nodes() override { return {std::shared_ptr<void>(), this}; }
 
  private:
   struct Level {
@@ -34,26 +34,15 @@ class PathCapture final : public Prover, public NodeStore {
     std::vector<std::optional<Pair>> children;
   };
 
-  std::vector<std::uint64_t> requested_;
   /// Ascending.
   std::vector<std::uint64_t> watched_;
+  Selection selection_;
   /// By the level of the children.
   std::vector<Level> levels_;
 };
 
 /// Keeps what proves that the finished tree begins with the tree of `old_size` leaves.
-class ConsistencyCapture {
- public:
-  /// Throws InputError if the scheme has no such proofs, or `start` goes past `old_size`.
-  ConsistencyCapture(const CompactRange& start, std::uint64_t old_size);
-
-  LevelSink& sink() { return capture_; }
-  /// Throws InputError if the tree is smaller than the old one.
-  ConsistencyProof prove(const CompactRange& tree);
-
- private:
-  std::uint64_t old_size_;
-  PathCapture capture_;
-};
+/// Throws InputError if the scheme has no such proofs, or `start` goes past `old_size`.
+std::unique_ptr<Capture> capture_for_consistency(const CompactRange& start, std::uint64_t old_size);
 
 }  // namespace vkmr

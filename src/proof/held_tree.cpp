@@ -10,23 +10,6 @@ namespace {
 std::size_t parent_slot(std::size_t slot) { return (slot - 1) / 2; }
 std::size_t sibling_slot(std::size_t slot) { return slot % 2 == 1 ? slot + 1 : slot - 1; }
 
-class HeldProofs final : public ProofList {
- public:
-  explicit HeldProofs(const HeldTree& tree) : tree_(tree) {}
-
-  std::uint64_t count(const CompactRange& /*tree*/) override { return tree_.size(); }
-
-  ProofCursor cursor(const CompactRange& /*tree*/) override {
-    return [this, proof = InclusionProof()](std::uint64_t row) mutable -> const InclusionProof& {
-      tree_.prove(row, proof);
-      return proof;
-    };
-  }
-
- private:
-  const HeldTree& tree_;
-};
-
 }  // namespace
 
 HeldTree::HeldTree(const Scheme& scheme, std::span<const Digest> leaves,
@@ -108,10 +91,6 @@ std::vector<std::uint64_t> positions_of(std::span<const Digest> leaves, bool sor
   for (std::size_t position = 0; position < entries.size(); ++position)
     positions[entries[position].row] = position;
   return positions;
-}
-
-std::unique_ptr<ProofList> all_proofs_of(const HeldTree& tree) {
-  return std::make_unique<HeldProofs>(tree);
 }
 
 }  // namespace vkmr

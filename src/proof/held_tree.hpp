@@ -1,6 +1,6 @@
 #pragma once
 
-#include "proof/prover.hpp"
+#include "proof/proof.hpp"
 
 namespace vkmr {
 
@@ -46,8 +46,5 @@ class HeldTree {
 
 /// Each row's position. Equal leaves keep their order.
 std::vector<std::uint64_t> positions_of(std::span<const Digest> leaves, bool sorts);
-
-/// The proof of every row. `tree` must outlive it.
-std::unique_ptr<ProofList> all_proofs_of(const HeldTree& tree);
 
 }  // namespace vkmr

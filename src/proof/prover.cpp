@@ -8,17 +8,19 @@
 
 namespace vkmr {
 
-std::uint64_t ChosenProofs::count(const CompactRange& tree) {
-  const std::uint64_t size = all_->count(tree);
-  for (const std::uint64_t position : positions_)
-    check_in_tree(position, CompactRange(tree.scheme(), size));
-  return positions_.size();
+PathFinder paths_through(const CompactRange& tree, std::shared_ptr<NodeStore> nodes) {
+  PathWalker walker(tree, *nodes);
+  return [nodes = std::move(nodes), walker = std::move(walker)](
+             std::uint64_t index) mutable -> const InclusionProof& { return walker.prove(index); };
 }
 
-ProofCursor ChosenProofs::cursor(const CompactRange& tree) {
-  return [this, of_all = all_->cursor(tree)](std::uint64_t position) -> const InclusionProof& {
-    return of_all(positions_[static_cast<std::size_t>(position)]);
-  };
+const InclusionProof& prove_selected(Selection& selection, std::uint64_t position,
+                                     const PathFinder& paths) {
+  const auto [index, sought] = selection.at(position);
+  const InclusionProof& proof = paths(index);
+  if (sought && proof.leaf != *sought)
+    throw DeviceError("the leaf found at index {} is not the one in the tree", index);
+  return proof;
 }
 
 void check_whole_tree(const CompactRange& start) {
@@ -35,10 +37,9 @@ void check_not_resumed(std::string_view noun, std::uint64_t index, const Compact
   }
 }
 
-void check_in_tree(std::uint64_t index, const CompactRange& tree) {
-  if (index >= tree.end()) {
-    throw InputError("index {} is past the end: the tree has {}", index,
-                     counted(tree.end(), "record"));
+void check_in_tree(std::uint64_t index, std::uint64_t size) {
+  if (index >= size) {
+    throw InputError("index {} is past the end: the tree has {}", index, counted(size, "record"));
   }
 }
 

@@ -1,62 +1,53 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <string_view>
 
-#include "proof/proof.hpp"
+#include "proof/path_walker.hpp"
+#include "proof/selection.hpp"
 #include "store/node_store.hpp"
-#include "tree/compact_range.hpp"
 #include "tree/level_sink.hpp"
+
+// Every inclusion proof is made in one way: a Selection says which records, and a PathFinder gives
+// the path of each.
 
 namespace vkmr {
 
-/// Gives a ProofList's proof at a position, verified against the root and valid until the next
-/// call. It is for one thread, and is fastest on neighbouring positions.
-using ProofCursor = std::function<const InclusionProof&(std::uint64_t position)>;
+/// Gives the proof of the record at an index, which is valid until the next call. It is for one
+/// thread, and is fastest on neighbouring records.
+using PathFinder = std::function<const InclusionProof&(std::uint64_t index)>;
 
-/// The inclusion proofs that were asked of a tree. `tree` is its finished range from leaf 0.
-class ProofList {
- public:
-  virtual ~ProofList() = default;
+/// Walks down from the root of `tree`, which must outlive the result, and checks every node that it
+/// takes from the store.
+PathFinder paths_through(const CompactRange& tree, std::shared_ptr<NodeStore> nodes);
 
-  /// How many proofs there are. Throws InputError if the tree cannot meet the request.
-  virtual std::uint64_t count(const CompactRange& tree) = 0;
+/// The proof at that position of the selection.
+const InclusionProof& prove_selected(Selection& selection, std::uint64_t position,
+                                     const PathFinder& paths);
 
-  /// If there are any. Several cursors can work at once. `tree` must outlive the result.
-  virtual ProofCursor cursor(const CompactRange& tree) = 0;
-};
-
-/// Takes what it needs of a tree while it is built, then gives inclusion proofs.
+/// Keeps the nodes that some proofs need while a tree is built, so that the data is read only once.
 ///
 /// Each kind is constructed from `start`, the range from leaf 0 that the run extends: empty, or a
 /// resumed state. It must also be shown the merges of new leaves with that range.
-class Prover : public LevelSink, public ProofList {
+class Capture : public LevelSink {
  public:
   using LevelSink::LevelSink;
-};
 
-/// Some of the proofs of another list, by their positions there.
-class ChosenProofs final : public ProofList {
- public:
-  ChosenProofs(std::unique_ptr<ProofList> all, std::vector<std::uint64_t> positions)
-      : all_(std::move(all)), positions_(std::move(positions)) {}
-
-  std::uint64_t count(const CompactRange& tree) override;
-  ProofCursor cursor(const CompactRange& tree) override;
-
- private:
-  std::unique_ptr<ProofList> all_;
-  std::vector<std::uint64_t> positions_;
+  /// The records whose paths it keeps.
+  virtual Selection& selection() = 0;
+  /// Call this after the selection's count(). The result is for one thread.
+  virtual std::shared_ptr<NodeStore> nodes() = 0;
 };
 
 // These throw InputError if a proof cannot be had.
-
 void check_whole_tree(const CompactRange& start);
 /// `noun` is "index" or "old size".
 void check_not_resumed(std::string_view noun, std::uint64_t index, const CompactRange& start);
-void check_in_tree(std::uint64_t index, const CompactRange& tree);
-/// Before any record is read.
+void check_in_tree(std::uint64_t index, std::uint64_t size);
+/// Call this before any record is read.
 void check_consistency_request(const CompactRange& start, std::uint64_t old_size);
+
 /// `store` has the path of leaf `old_size`, if `tree` has that leaf.
 ConsistencyProof prove_consistency(const CompactRange& tree, NodeStore& store,
                                    std::uint64_t old_size);

@@ -6,10 +6,11 @@ namespace vkmr {
 
 RecordSearch::RecordSearch(const CompactRange& start, const SoughtLeaves& sought,
                            std::size_t memory_per_level)
-    : Prover(kOnlyLeaves),
+    : Capture(kOnlyLeaves),
       start_(start),
       next_leaf_(start.end()),
-      matches_(sought, memory_per_level) {
+      selection_(sought, memory_per_level, start.end()),
+      matches_(*selection_.matches()) {
   while (parents_.size() < tree_height(kMaxLeaves)) parents_.emplace_back(memory_per_level);
 }
 
@@ -56,11 +57,10 @@ void RecordSearch::on_pairs(NodeId first, std::span<const Digest> nodes) {
   }
 }
 
-std::uint64_t RecordSearch::count(const CompactRange& tree) {
+std::shared_ptr<NodeStore> RecordSearch::nodes() {
   const MutexLock lock(mutex_);
-  const std::uint64_t proofs = matches_.finish(tree.end() - start_.end());
-  if (!matches_.is_by_index()) load_for_any_order();
-  return proofs;
+  if (!matches_.is_by_index() && !in_memory_) load_for_any_order();
+  return {std::shared_ptr<void>(), this};
 }
 
 void RecordSearch::load_for_any_order() {
@@ -73,29 +73,12 @@ void RecordSearch::load_for_any_order() {
   }
 }
 
-LeafMatches::Match RecordSearch::match_at(std::uint64_t position) {
-  const MutexLock lock(mutex_);
-  return matches_.at(position);
-}
-
 Digest RecordSearch::node(NodeId id) {
   if (in_memory_) return in_memory_->node(id);
   const MutexLock lock(mutex_);
   // The walker asks only for nodes above matches, and refuses children that were never shown.
   SortedSpool<Parent>& parents = parents_[id.level];
   return parents.at(parents.find(id.index / 2)).children[id.index % 2];
-}
-
-ProofCursor RecordSearch::cursor(const CompactRange& tree) {
-  return [this, walker = PathWalker(tree, *this)](
-             std::uint64_t position) mutable -> const InclusionProof& {
-    const LeafMatches::Match match = match_at(position);
-    const InclusionProof& proof = walker.prove(match.index);
-    if (proof.leaf != matches_.leaf_of(match)) {
-      throw DeviceError("the leaf returned for index {} is not the one in the tree", proof.index);
-    }
-    return proof;
-  };
 }
 
 }  // namespace vkmr

@@ -20,9 +20,9 @@ namespace vkmr {
 /// Enough for 58,000 pairs.
 inline constexpr std::size_t kSearchMemoryPerLevel = 4 * kMiB;
 
-/// Proves every leaf after `start` that is sought. It keeps the pairs above those leaves; what
+/// Selects every leaf after `start` that is sought. It keeps the pairs above those leaves; what
 /// exceeds `memory_per_level` goes to temporary files.
-class RecordSearch final : public Prover, private NodeStore {
+class RecordSearch final : public Capture, public NodeStore {
  public:
   RecordSearch(const CompactRange& start, const SoughtLeaves& sought,
                std::size_t memory_per_level = kSearchMemoryPerLevel);
@@ -32,9 +32,8 @@ class RecordSearch final : public Prover, private NodeStore {
                                                    std::uint64_t end) const override;
   void on_pairs(NodeId first, std::span<const Digest> nodes) override;
 
-  /// Throws AbsentRecordError.
-  std::uint64_t count(const CompactRange& tree) override;
-  ProofCursor cursor(const CompactRange& tree) override;
+  Selection& selection() override { return selection_; }
+  std::shared_ptr<NodeStore> nodes() override;
 
  private:
   /// A node above a match. It is entered with the match, and gets its children later.
@@ -46,15 +45,16 @@ class RecordSearch final : public Prover, private NodeStore {
   void add_parents(std::uint64_t index) VKMR_REQUIRES(mutex_);
   void forget_from(std::uint64_t index) VKMR_REQUIRES(mutex_);
   void load_for_any_order() VKMR_REQUIRES(mutex_);
-  LeafMatches::Match match_at(std::uint64_t position);
+
   Digest node(NodeId id) override;
 
   CompactRange start_;
 
   mutable Mutex mutex_;
   std::uint64_t next_leaf_ VKMR_GUARDED_BY(mutex_);
-  /// Under the lock, apart from what it allows from several threads.
-  mutable LeafMatches matches_;
+  Selection selection_;
+  /// Those of the selection. Only its find() is called without the lock.
+  LeafMatches& matches_;
   /// By the level of their children.
   std::vector<SortedSpool<Parent>> parents_ VKMR_GUARDED_BY(mutex_);
 

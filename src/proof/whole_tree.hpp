@@ -10,28 +10,21 @@
 
 namespace vkmr {
 
-/// Proves every leaf after `start`, in order.
-class WholeTree final : public Prover {
+/// Selects every leaf after `start`, in order.
+class WholeTree final : public Capture {
  public:
   explicit WholeTree(const CompactRange& start, std::size_t memory_limit = kTiledTreeMemory)
-      : Prover(kKeptLevels), first_(start.end()), store_(start, memory_limit) {}
+      : Capture(kKeptLevels), selection_(start.end()), store_(start, memory_limit) {}
 
   void on_level(NodeId first, std::span<const Digest> nodes) override {
     store_.on_level(first, nodes);
   }
 
-  std::uint64_t count(const CompactRange& tree) override { return tree.end() - first_; }
-
-  ProofCursor cursor(const CompactRange& tree) override {
-    const auto reader = std::make_shared<TileReader>(store_);
-    return [this, reader, walker = PathWalker(tree, *reader)](
-               std::uint64_t position) mutable -> const InclusionProof& {
-      return walker.prove(first_ + position);
-    };
-  }
+  Selection& selection() override { return selection_; }
+  std::shared_ptr<NodeStore> nodes() override { return std::make_shared<TileReader>(store_); }
 
  private:
-  std::uint64_t first_;
+  Selection selection_;
   TiledTree store_;
 };
 

@@ -4,10 +4,10 @@
 #include <future>
 
 #include "base/hex.hpp"
+#include "dataset/pushed_bytes.hpp"
 #include "engines/cpu/cpu_engine.hpp"
 #include "engines/samples.hpp"
 #include "input/transaction.hpp"
-#include "job/pushed_bytes.hpp"
 #include "support/shell.hpp"
 #include "vkmr.h"
 

@@ -187,7 +187,7 @@ TEST_F(ServedLogs, FailWithTheFileAndTheCause) {
            {"401,checkpoint,9", "/checkpoint: the server answers 401"},
            {"cut,tile/0/009,9", "/tile/0/009: cannot download"},
            {"moved,checkpoint,9", "/checkpoint: cannot download"},
-           {"bomb,tile/entries/009,1", "/tile/entries/009: it is larger than the limit"},
+           {"bomb,tile/entries/009,2", "/tile/entries/009: it is larger than the limit"},
            {"bomb,checkpoint,1", "/checkpoint: it is larger than the limit"}}) {
     fails(served(fault, audit_url_), 2, cause);
   }

@@ -42,7 +42,7 @@ TEST_F(Check, TellsMismatchesFromTrouble) {
   fails("vkmr -c missing", 2, "missing: cannot open");
   fails("vkmr -c </dev/null", 2, "no line");
   fails("echo \"$ROOT  -\" | vkmr -c", 2, "holds the list");
-  fails("vkmr --status list", 2, "need --check");
+  fails("vkmr --status list", 2, "needs --check");
 }
 
 TEST_F(Check, ObeysEveryOptionInATag) {

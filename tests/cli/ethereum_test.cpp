@@ -216,7 +216,8 @@ TEST_F(Ethereum, StreamsOnlyWhatItCan) {
         "--sort --save-state x" + keccak, std::string("--sort --resume s")})
     fails("vkmr five.csv " + command, 2, "cannot be built in parts");
   fails("vkmr prove five.csv --consistency 1" + keccak, 2, "needs --scheme rfc6962");
-  fails("vkmr prove five.csv --index 1 --format multiproof" + keccak, 2, "a node that moves up");
+  fails("vkmr prove five.csv --index 1 --format multiproof" + keccak, 2,
+        "needs --scheme openzeppelin");
   fails("vkmr five.csv --scheme openzeppelin", 2, "needs --types");
   fails("vkmr five.csv --types address,uint256", 2, "--types needs --scheme");
   fails("vkmr five.csv --sort", 2, "need --scheme");

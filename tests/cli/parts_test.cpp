@@ -1,5 +1,5 @@
 #include "cli/commands_fixture.hpp"
-#include "job/build_tree.hpp"
+#include "job/run/tree_builder.hpp"
 
 namespace vkmr::test {
 namespace {

@@ -14,7 +14,7 @@ TEST_F(GivenRecords, AFileIsOneRecordByteForByte) {
       "vkmr verify proof --root " + hex_root(SchemeId::bitcoin, {"x", "mod v1\nmod v1/go.mod\n"});
   ok(verify + " --record-file - <record");
   fails(verify + " --record \"$(cat record)\"", 1,
-        "with an LF at its end, which a shell strips: use --record-file");
+        "with an LF at its end; a shell strips that, so use --record-file");
   fails("echo >>record; " + verify + " --record-file record", 1, "without the line end at its end");
   fails("vkmr prove --record-file - <abc", 2, "cannot hold both");
   fails("vkmr prove --record-file /dev/zero abc", 2, "the limit is 256 MiB");

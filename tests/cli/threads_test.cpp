@@ -68,8 +68,8 @@ TEST_F(Threads, KeepProofsInOrder) {
 TEST_F(Threads, GiveTheReferenceTheSameTree) {
   // The last records repeat those before them, across the shares of several threads.
   ok("(seq 16384; seq 4096; seq 4096) >f");
-  EXPECT_EQ(same_on_any_threads("vkmr --device reference $THREADS f"),
-            same_on_any_threads("vkmr --device cpu f"));
+  EXPECT_EQ(same_on_any_threads("vkmr --device reference $THREADS <f"),
+            same_on_any_threads("vkmr --device cpu <f"));
 }
 
 }  // namespace

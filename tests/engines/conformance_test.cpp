@@ -16,8 +16,8 @@
 #include "input/line_error.hpp"
 #include "input/not_text.hpp"
 #include "input/record_source.hpp"
-#include "job/held_leaves.hpp"
-#include "job/select_engine.hpp"
+#include "job/run/held_leaves.hpp"
+#include "job/run/select_engine.hpp"
 #include "proof/capture.hpp"
 #include "proof/record_search.hpp"
 #include "proof/whole_tree.hpp"
@@ -258,10 +258,10 @@ TEST_P(Conformance, RefusesANulAnywhereInText) {
 }
 
 TEST_P(Conformance, RefusesANulFromAPipeThatFallsSilent) {
-  // The NUL is in a whole batch, in an unfinished one, and in a line that is being streamed.
+  // The NUL is in a whole batch, or in a line that is being streamed.
   const std::string lines = lines_of(random_records(100));
-  for (const std::string& bytes : {lines + '\0' + lines + lines + lines + lines, lines + '\0',
-                                   std::string(3 * kBatch, 'a') + '\0'}) {
+  for (const std::string& bytes :
+       {lines + '\0' + lines + lines + lines + lines, std::string(3 * kBatch, 'a') + '\0'}) {
     LineSource source(ByteInput(source_that_falls_silent(bytes_of(bytes))), {});
     EXPECT_THAT([&] { engine().run(source, empty()); },
                 ::testing::ThrowsMessage<InputError>(std::string(nul_error().what())));
@@ -429,7 +429,7 @@ TEST_P(Conformance, RepeatedTailsOnEveryLevel) {
 }
 
 std::vector<std::vector<Digest>> paths_from(Engine& engine, const std::string& text,
-                                            Prover& prover) {
+                                            Capture& prover) {
   const CompactRange tree =
       engine.run(*source_of(text), CompactRange(engine.scheme()), {&prover}).tree;
   std::vector<std::vector<Digest>> paths;

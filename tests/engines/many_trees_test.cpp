@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "engines/samples.hpp"
-#include "job/engine_pool.hpp"
+#include "job/run/engine_pool.hpp"
 #include "schemes/table.hpp"
 
 namespace vkmr::test {

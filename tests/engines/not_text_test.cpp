@@ -7,7 +7,7 @@
 #include "engines/cpu/cpu_engine.hpp"
 #include "engines/samples.hpp"
 #include "input/not_text.hpp"
-#include "job/select_engine.hpp"
+#include "job/run/select_engine.hpp"
 #include "schemes/table.hpp"
 
 namespace vkmr::test {
@@ -22,7 +22,8 @@ const std::string& long_text() {
 }
 
 TEST(NotText, IsRefusedByEveryCombinationOfEngines) {
-  const std::string bytes = long_text() + '\0';
+  // An engine sees the NUL once its batch is full.
+  const std::string bytes = long_text() + '\0' + std::string(2 * kMiB, '\n');
   for (const char* device : {"reference", "auto"}) {
     for (const bool cross_check : {false, true}) {
       const auto engine = select_engine({device, cross_check}, default_scheme());

@@ -4,10 +4,10 @@
 
 #include "base/base64.hpp"
 #include "base/hex.hpp"
+#include "dataset/read_input.hpp"
 #include "engines/reference/reference_engine.hpp"
 #include "engines/samples.hpp"
 #include "input/transaction.hpp"
-#include "job/read_input.hpp"
 #include "schemes/table.hpp"
 #include "support/oracle.hpp"
 

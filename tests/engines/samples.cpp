@@ -6,9 +6,9 @@
 
 #include "base/error.hpp"
 #include "base/task_group.hpp"
+#include "dataset/read_input.hpp"
 #include "engines/reference/reference_engine.hpp"
 #include "hash/sha256/hasher.hpp"
-#include "job/read_input.hpp"
 
 namespace vkmr::test {
 namespace {

@@ -2,7 +2,7 @@
 // and input that is merely awkward fits.
 
 #include "faults/harness.hpp"
-#include "job/build_tree.hpp"
+#include "job/run/tree_builder.hpp"
 
 namespace vkmr::test {
 namespace {

@@ -3,7 +3,7 @@
 
 #include "faults/harness.hpp"
 #include "faults/layer_devices.hpp"
-#include "job/build_tree.hpp"
+#include "job/run/tree_builder.hpp"
 
 namespace vkmr::test {
 namespace {

@@ -5,7 +5,7 @@
 #include "formats/state.hpp"
 #include "formats/state_file.hpp"
 #include "hash/sha256/hasher.hpp"
-#include "job/states.hpp"
+#include "job/run/states.hpp"
 #include "proof/golden.hpp"
 #include "proof/trees.hpp"
 #include "schemes/table.hpp"
@@ -109,10 +109,10 @@ TEST(State, FilesAreNamedInErrors) {
   const Shell folder;
   const std::string path = folder.path("state").string();
   const SavedState state = parse_state(golden::kState);
-  EXPECT_THAT(outcome([&] { load_state(path); }), StartsWith("2 " + path + ": cannot open"));
+
   EXPECT_TRUE(StateFile(path, [] {}).save(state, [] {}));
-  EXPECT_TRUE(load_state(path).range == state.range);
-  EXPECT_THAT(outcome([&] { StateFile(path + "/below", [] {}).rehearse(state); }),
+  EXPECT_TRUE(parse_state(folder.read("state")).range == state.range);
+  EXPECT_THAT(outcome([&] { StateFile(path + "/below", [] {}).check_writable(state); }),
               StartsWith("2 " + path));
 }
 

@@ -6,7 +6,7 @@ endif()
 add_library(vkmr_fuzz_targets OBJECT EXCLUDE_FROM_ALL
   engines.cpp formats.cpp logs.cpp main.cpp records.cpp rows.cpp ../engines/samples.cpp)
 target_include_directories(vkmr_fuzz_targets PRIVATE ..)
-target_link_libraries(vkmr_fuzz_targets PUBLIC vkmr_log)
+target_link_libraries(vkmr_fuzz_targets PUBLIC vkmr_job vkmr_log)
 vkmr_compile_as_one(vkmr_fuzz_targets)
 
 if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang" AND VKMR_SANITIZE MATCHES address)

@@ -83,23 +83,23 @@ Texts proof_seeds() {
   constexpr std::size_t kRootInHeader = 36;
   BlockHeader header{};
   std::copy(bitcoin.root.begin(), bitcoin.root.end(), &header[kRootInHeader]);
-  ConsistencyCapture growth(known_tree(SchemeId::rfc6962, 0, 0), kOldSize);
-  const CompactRange grown = known_tree(SchemeId::rfc6962, 0, kTreeSize, &growth.sink());
+  const auto growth = capture_for_consistency(known_tree(SchemeId::rfc6962, 0, 0), kOldSize);
+  const CompactRange grown = known_tree(SchemeId::rfc6962, 0, kTreeSize, &*growth);
   const std::string tlog =
       test::written(tlog_format(), {log}, {.checkpoint = parse_checkpoint(known_checkpoint())});
 
   Texts seeds = served_seeds(log);
   Texts steps;
-  for (const Digest& step : growth.prove(grown).path) steps.push_back(quote_json(to_base64(step)));
+  const ConsistencyProof consistency = prove_consistency(grown, *growth->nodes(), kOldSize);
+  for (const Digest& step : consistency.path) steps.push_back(quote_json(to_base64(step)));
   seeds.push_back(formatted(R"({{"consistency":[{}]}})", joined(steps, ",")));
-  seeds.insert(
-      seeds.end(),
-      {test::written(json_format(), {bitcoin}, {.order = ByteOrder::display}),
-       test::written(json_format(), {log}),
-       R"({"error":null,"result":)" +
-           test::written(electrum_format(), {bitcoin}, {.block_height = 1}) + "}",
-       test::written(txoutproof_format(), {bitcoin}, {.block_header = header}), tlog + tlog,
-       json_format().write_consistency(growth.prove(grown), ByteOrder::digest)});
+  seeds.insert(seeds.end(),
+               {test::written(json_format(), {bitcoin}, {.order = ByteOrder::display}),
+                test::written(json_format(), {log}),
+                R"({"error":null,"result":)" +
+                    test::written(electrum_format(), {bitcoin}, {.block_height = 1}) + "}",
+                test::written(txoutproof_format(), {bitcoin}, {.block_header = header}),
+                tlog + tlog, json_format().write_consistency(consistency, ByteOrder::digest)});
   return seeds;
 }
 

@@ -114,7 +114,7 @@ TEST_P(Provers, FindManyLeavesInTheOrderSoughtOrByIndex) {
       empty(), {lettered_leaves(GetParam(), "axby"), false, lettered_leaves(GetParam(), "zc")});
   build(empty(), lettered_leaves(GetParam(), "xyz"), search);  // From a device that then failed.
   try {
-    search.count(build(empty(), expected.leaves, search));
+    search.selection().count(build(empty(), expected.leaves, search).end());
     ADD_FAILURE() << "all were found";
   } catch (const AbsentRecordError& error) {
     EXPECT_THAT(error.absent, ::testing::ElementsAre(1, 3));
@@ -125,7 +125,7 @@ TEST_P(Provers, FindManyLeavesInTheOrderSoughtOrByIndex) {
 TEST_P(Provers, WorkShownASecondTimeOverrulesTheFirst) {
   const Expected expected(GetParam(), lettered_leaves(GetParam(), "abcdefgahij"));
   const Digests from_failing_device = lettered_leaves(GetParam(), "xaaxyzaxa");
-  const auto check = [&](Prover&& prover, const Indexes& indexes) {
+  const auto check = [&](Capture&& prover, const Indexes& indexes) {
     build(empty(), from_failing_device, prover, 4);
     expected.check(proofs_from(prover, build(empty(), expected.leaves, prover, 3)), indexes);
   };
@@ -137,7 +137,7 @@ TEST_P(Provers, WorkShownASecondTimeOverrulesTheFirst) {
 TEST_P(Provers, HandOutNothingThatMissesTheRoot) {
   const Digests leaves = lettered_leaves(GetParam(), "abcdefgh");
   const CompactRange tree = range_of(GetParam(), leaves, leaves.size());
-  const auto check = [&](Prover&& prover) {
+  const auto check = [&](Capture&& prover) {
     build(empty(), lettered_leaves(GetParam(), "abcXefgh"), prover);
     const auto sink = [](const InclusionProof&) { ADD_FAILURE() << "a proof came out"; };
     EXPECT_THAT(outcome([&] { for_each_proof(prover, tree, sink); }), StartsWith("3 "));
@@ -267,8 +267,9 @@ TEST(Consistency, EveryProofOfEverySmallTreeIsAsDefinedAndVerifies) {
       const Digests path = old_size == 0 ? Digests() : defined::consistency(leaves, old_size);
       for (const std::size_t resumed : {std::size_t{0}, old_size / 2, old_size}) {
         const CompactRange start = range_of(SchemeId::rfc6962, leaves, resumed);
-        ConsistencyCapture capture(start, old_size);
-        const auto proof = capture.prove(build(start, leaves, capture.sink(), 12, true));
+        const auto capture = capture_for_consistency(start, old_size);
+        const CompactRange tree = build(start, leaves, *capture, 12, true);
+        const auto proof = vkmr::prove_consistency(tree, *capture->nodes(), old_size);
         ASSERT_TRUE(proof.path == path && proof.old_size == old_size && proof.size == leaves.size())
             << old_size << " to " << leaves.size() << " from " << resumed;
         ASSERT_EQ(verdict({proof}, {.root = roots.back(),
@@ -284,9 +285,9 @@ TEST(Consistency, RefusesWhatTheTreeCannotProve) {
   const Digests leaves = numbered_leaves(SchemeId::rfc6962, 5);
   EXPECT_EQ(outcome([&] { prove_consistency(leaves, 6); }),
             "2 old size 6 is past the end: the tree has 5 records");
-  EXPECT_THAT(outcome([&] { ConsistencyCapture(range_of(SchemeId::rfc6962, leaves, 4), 3); }),
+  EXPECT_THAT(outcome([&] { capture_for_consistency(range_of(SchemeId::rfc6962, leaves, 4), 3); }),
               StartsWith("2 old size 3 lies inside the resumed state"));
-  EXPECT_THAT(outcome([&] { ConsistencyCapture(range_of(SchemeId::bitcoin, leaves), 3); }),
+  EXPECT_THAT(outcome([&] { capture_for_consistency(range_of(SchemeId::bitcoin, leaves), 3); }),
               StartsWith("2 the bitcoin scheme has no consistency proofs"));
 }
 

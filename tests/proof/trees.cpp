@@ -74,7 +74,7 @@ CompactRange build(CompactRange start, const Digests& leaves, LevelSink& sink, s
   return start;
 }
 
-std::vector<InclusionProof> proofs_from(Prover& prover, const CompactRange& tree) {
+std::vector<InclusionProof> proofs_from(Capture& prover, const CompactRange& tree) {
   std::vector<InclusionProof> proofs;
   for_each_proof(prover, tree, [&](const InclusionProof& proof) { proofs.push_back(proof); });
   return proofs;
@@ -88,8 +88,9 @@ std::vector<InclusionProof> prove(SchemeId scheme, const Digests& leaves, const 
 
 ConsistencyProof prove_consistency(const Digests& leaves, std::uint64_t old_size) {
   const CompactRange start = range_of(SchemeId::rfc6962, leaves);
-  ConsistencyCapture capture(start, old_size);
-  return capture.prove(build(start, leaves, capture.sink()));
+  const auto capture = capture_for_consistency(start, old_size);
+  const CompactRange tree = build(start, leaves, *capture);
+  return vkmr::prove_consistency(tree, *capture->nodes(), old_size);
 }
 
 InclusionClaim claim_of(const InclusionProof& proof) {
@@ -101,7 +102,7 @@ std::string outcome(const std::function<void()>& action) {
     action();
     return "ok";
   } catch (const Error& error) {
-    return formatted("{} {}", static_cast<int>(cli::exit_code(error)), error.what());
+    return formatted("{} {}", cli::exit_code(error.kind()), error.what());
   }
 }
 

@@ -31,7 +31,7 @@ CompactRange range_of(SchemeId scheme, const Digests& leaves, std::size_t count 
 CompactRange build(CompactRange start, const Digests& leaves, LevelSink& sink,
                    std::size_t piece = 5, bool sparse = false);
 
-std::vector<InclusionProof> proofs_from(Prover& prover, const CompactRange& tree);
+std::vector<InclusionProof> proofs_from(Capture& prover, const CompactRange& tree);
 std::vector<InclusionProof> prove(SchemeId scheme, const Digests& leaves, const Indexes& indexes);
 ConsistencyProof prove_consistency(const Digests& leaves, std::uint64_t old_size);
 InclusionClaim claim_of(const InclusionProof& proof);

@@ -22,7 +22,7 @@ expect_breach tree '#include "proof/proof.hpp"' "may not include"
 expect_breach engines/cpu '#include "engines/reference/reference_engine.hpp"' "may not include"
 expect_breach bench '#include "hash/sha256/kernel.hpp"' "only a scheme"
 expect_breach job '#include "engines/vulkan/api/vk.hpp"' "types of Vulkan"
-expect_breach job 'return ExitCode::mismatch;' "only cli"
+expect_breach job 'return exit_code(kind);' "only cli"
 for folder in engines engines/cpu proof store log; do
   expect_breach cli "#include \"$folder/any.hpp\"" "only through an operation"
 done

@@ -17,6 +17,11 @@ flags() { grep -Eo '^ +-[^ ]*(, -[^ ]*)?' | tr -s ', ' '\n' | grep . | sort; }
 commands=$(vkmr --help | awk '/^  vkmr / { print $2 }')
 [[ $commands == *prove* ]] || fail "found no commands in --help"
 
+# help_of [COMMAND] prints all its options. Those of the main command come first in --help-all.
+help_of() {
+  if (($# > 0)); then vkmr "$1" --help; else vkmr --help-all | awk '/^Usage/ { pages++ } pages == 1'; fi
+}
+
 # Lines are long enough that no flag in a sentence comes to start one.
 render() {
   groff -man -ww -Tascii -P-cbou -rLL=1000n "$1" 2>"$scratch/warnings"
@@ -29,7 +34,7 @@ check_man() {
   local page command
   page=$(render "$made/vkmr.man")
   expect "commands" "$commands" "$(awk '/^VKMR / { print tolower($2) }' <<<"$page")"
-  expect "vkmr" "$(vkmr --help | flags)" "$(section OPTIONS <<<"$page" | flags)"
+  expect "vkmr" "$(help_of | flags)" "$(section OPTIONS <<<"$page" | flags)"
   for command in $commands; do
     expect "$command" "$(vkmr "$command" --help | flags)" \
       "$(section "VKMR $command" <<<"$page" | flags)"
@@ -77,12 +82,12 @@ expected_offers() {
   offer "vkmr " a-file $commands
   offer "vkmr --scheme rfc6962 prove --resume " a-file
   offer "vkmr merge " a-file
-  offer "vkmr --device " auto cpu vulkan reference
+  offer "vkmr --device " auto cpu gpu vulkan reference
   for command in '' $commands; do
     line="vkmr ${command:+$command }"
-    offer "$line-" $($line --help | flags)
+    offer "$line-" $(help_of $command | flags)
     # The parser itself names the choices when it refuses another.
-    for flag in $($line --help | awk '/^  --[a-z-]* [A-Z]/ { print $1 }'); do
+    for flag in $(help_of $command | awk '/^  --[a-z-]* [A-Z]/ { print $1 }'); do
       offer "$line$flag " $($line "$flag" '' a-file 2>&1 | sed -n 's/.*must be one of //p' | tr -d ,)
     done
   done

@@ -8,12 +8,13 @@
 
 namespace vkmr::test {
 
-inline void for_each_proof(Prover& prover, const CompactRange& tree,
+inline void for_each_proof(Capture& prover, const CompactRange& tree,
                            const std::function<void(const InclusionProof&)>& take) {
-  const std::uint64_t count = prover.count(tree);
+  const std::uint64_t count = prover.selection().count(tree.end());
   if (count == 0) return;
-  const ProofCursor cursor = prover.cursor(tree);
-  for (std::uint64_t position = 0; position < count; ++position) take(cursor(position));
+  const PathFinder paths = paths_through(tree, prover.nodes());
+  for (std::uint64_t position = 0; position < count; ++position)
+    take(prove_selected(prover.selection(), position, paths));
 }
 
 /// The proofs of one tree in a format. They give the context its scheme.

@@ -5,8 +5,9 @@
 #include <algorithm>
 #include <map>
 #include <span>
+#include <utility>
 
-#include "cli/commands.hpp"
+#include "cli/operations.hpp"
 #include "formats/text_file.hpp"
 #include "os/replace.hpp"
 #include "tool_main.hpp"
@@ -16,30 +17,33 @@ namespace {
 
 using Parts = std::map<std::string_view, std::string>;
 
-std::span<const CommandSpec> subcommands() { return std::span(all_commands()).subspan(1); }
+std::span<const Command> subcommands() { return std::span(all_commands()).subspan(1); }
 
 std::string subcommand_names() {
   std::vector<std::string_view> names;
-  for (const CommandSpec& command : subcommands()) names.push_back(command.name);
+  for (const Command& command : subcommands()) names.push_back(command.name);
   return joined(names, " ");
 }
 
-std::vector<OptionSpec> options_of(const CommandSpec& command) {
-  std::vector<OptionSpec> all;
-  for (const OptionGroup& group : command.groups)
-    all.insert(all.end(), group.options.begin(), group.options.end());
+std::vector<Option> options_of(const Command& command) {
+  std::vector<Option> all;
+  for (const Option* option : command.options()) all.push_back(*option);
   return all;
 }
 
-std::vector<std::string_view> flags_of(const OptionSpec& option) {
+std::vector<std::string_view> choices_of(const Option& option) {
+  return option.choices != nullptr ? option.choices() : std::vector<std::string_view>();
+}
+
+std::vector<std::string_view> flags_of(const Option& option) {
   const std::size_t comma = option.flags.find(',');
   if (comma == std::string_view::npos) return {option.flags};
   return {option.flags.substr(0, comma), option.flags.substr(comma + 1)};
 }
 
-bool takes_file(const OptionSpec& option) {
+bool takes_file(const Option& option) {
   return option.placeholder == "FILE" || option.placeholder == "KEY" ||
-         option.placeholder == "FOLDER|URL";
+         option.placeholder == "ROOT" || option.placeholder == "FOLDER|URL";
 }
 
 /// With `escape` before each of the `special` characters.
@@ -64,26 +68,23 @@ std::string zsh_word(std::string_view text) {
 
 std::string roff(std::string_view text) { return escaped(text, "\\-`"); }
 
-std::string man_entries(const CommandSpec& command) {
+std::string man_entries(const Command& command) {
   std::string text;
-  if (command.files)
-    text += formatted(".TP\n\\fI{}\\fR\n\\&{}\n", command.files->name, roff(command.files->help));
-  for (const OptionGroup& group : command.groups) {
-    if (group.title != "Options") text += formatted(".SS {}\n", roff(group.title));
-    for (const OptionSpec& option : group.options) {
-      text += formatted(".TP\n\\fB{}\\fR", roff(joined(flags_of(option), ", ")));
-      if (!option.placeholder.empty()) text += formatted(" \\fI{}\\fR", roff(option.placeholder));
-      text += formatted("\n\\&{}\n", roff(option.help));
-    }
+  std::string_view job;
+  for (const Option& option : options_of(command)) {
+    if (std::exchange(job, option.job) != option.job) text += formatted(".SS {}\n", roff(job));
+    text += formatted(".TP\n\\fB{}\\fR", roff(joined(flags_of(option), ", ")));
+    if (!option.placeholder.empty()) text += formatted(" \\fI{}\\fR", roff(option.placeholder));
+    text += formatted("\n\\&{}\n", roff(option.help));
   }
   return text;
 }
 
 Parts man_parts() {
   Parts parts{{"OPTIONS", man_entries(all_commands().front())}};
-  for (const CommandSpec& command : all_commands())
+  for (const Command& command : all_commands())
     parts["SYNOPSIS"] += formatted(".B {}\n.br\n", roff(command.usage()));
-  for (const CommandSpec& command : subcommands()) {
+  for (const Command& command : subcommands()) {
     std::string title = command.full_name();
     for (char& letter : title)
       letter = letter == ' ' ? letter : static_cast<char>(letter - 'a' + 'A');
@@ -100,59 +101,59 @@ Parts bash_parts() {
                      files ? "yes" : "");
   };
   Parts parts{{"COMMANDS", formatted("  local commands={}\n", shell_word(subcommand_names()))}};
-  for (const CommandSpec& command : all_commands()) {
+  for (const Command& command : all_commands()) {
     std::vector<std::string_view> all_flags;
-    for (const OptionSpec& option : options_of(command)) {
+    for (const Option& option : options_of(command)) {
       for (const std::string_view flag : flags_of(option)) {
         all_flags.push_back(flag);
         if (option.placeholder.empty()) continue;
         parts["VALUES"] +=
-            offer(formatted("{}:{}", command.name, flag), option.choices, takes_file(option));
+            offer(formatted("{}:{}", command.name, flag), choices_of(option), takes_file(option));
       }
     }
-    parts["OPTIONS"] += offer(shell_word(command.name), all_flags, command.files.has_value());
+    parts["OPTIONS"] += offer(shell_word(command.name), all_flags, !command.files.empty());
   }
   return parts;
 }
 
 /// What follows the flag in a specification for _arguments.
-std::string zsh_description(const OptionSpec& option) {
+std::string zsh_description(const Option& option) {
   std::string help = formatted("[{}]", escaped(option.help, "[]:"));
   if (option.placeholder.empty()) return help;
   std::string action = takes_file(option) ? "_files" : " ";
-  if (!option.choices.empty()) action = formatted("({})", joined(option.choices, " "));
+  if (option.choices != nullptr) action = formatted("({})", joined(option.choices(), " "));
   return formatted("={}:{}:{}", help, option.placeholder, action);
 }
 
 Parts zsh_parts() {
   Parts parts;
-  for (const CommandSpec& command : subcommands()) {
+  for (const Command& command : subcommands()) {
     parts["COMMANDS"] +=
         formatted("  {}\n", zsh_word(formatted("{}:{}", command.name, command.summary)));
   }
   std::string& cases = parts["OPTIONS"];
-  for (const CommandSpec& command : all_commands()) {
+  for (const Command& command : all_commands()) {
     cases += formatted("  {}) specs=(\n", zsh_word(command.name));
-    for (const OptionSpec& option : options_of(command)) {
+    for (const Option& option : options_of(command)) {
       for (const std::string_view flag : flags_of(option)) {
         cases += formatted("    {}\n", zsh_word(std::string(flag) + zsh_description(option)));
       }
     }
-    if (command.files)
+    if (!command.files.empty())
       cases += formatted("    '*:file:{}'\n", command.name.empty() ? "->first" : "_files");
     cases += "  ) ;;\n";
   }
   return parts;
 }
 
-std::string fish_arguments(const OptionSpec& option) {
+std::string fish_arguments(const Option& option) {
   std::string text;
   for (const std::string_view flag : flags_of(option)) {
     text += flag.starts_with("--") ? formatted(" -l {}", flag.substr(2))
                                    : formatted(" -s {}", flag.substr(1));
   }
   if (!option.placeholder.empty()) text += takes_file(option) ? " -r -F" : " -x";
-  if (!option.choices.empty()) text += " -a " + shell_word(joined(option.choices, " "));
+  if (option.choices != nullptr) text += " -a " + shell_word(joined(option.choices(), " "));
   return text + " -d " + shell_word(option.help);
 }
 
@@ -160,15 +161,14 @@ Parts fish_parts() {
   const std::string without_command =
       formatted("complete -c vkmr -n 'not __fish_seen_subcommand_from {}'", subcommand_names());
   std::string lines;
-  for (const CommandSpec& command : all_commands()) {
+  for (const Command& command : all_commands()) {
     std::string when = without_command;
     if (!command.name.empty()) {
       lines += formatted("{} -a {} -d {}\n", when, command.name, shell_word(command.summary));
       when = formatted("complete -c vkmr -n '__fish_seen_subcommand_from {}'", command.name);
     }
-    if (!command.files) lines += when + " -f\n";
-    for (const OptionSpec& option : options_of(command))
-      lines += when + fish_arguments(option) + "\n";
+    if (command.files.empty()) lines += when + " -f\n";
+    for (const Option& option : options_of(command)) lines += when + fish_arguments(option) + "\n";
   }
   return {{"OPTIONS", lines}};
 }

@@ -28,7 +28,7 @@ class CrossCheckedEngine : public Engine {
       source.cancel();
       twin->cancel();
     });
-    const RunRequest for_checker{.keeps_to_one_thread = request.keeps_to_one_thread};
+    const RunRequest for_checker{.runs_beside_others = request.runs_beside_others};
     RunRequest for_checked = for_checker;
     for_checked.sink = request.sink;
     tasks.start([&] { second = checker_->run(*twin, tree, for_checker); });

@@ -81,7 +81,7 @@ class GpuEngine : public Engine {
 
   RunResult build(BatchSource& source, CompactRange tree, const RunRequest& request) override {
     std::optional<RunResult> result;
-    if (request.keeps_to_one_thread) {
+    if (request.runs_beside_others) {
       use_ring(/*is_shared=*/true,
                [&] { result = resources_->small_runs.try_run(source, tree, request); });
     }
@@ -100,7 +100,7 @@ class GpuEngine : public Engine {
     } catch (const DeviceError& error) {
       // Bad input or a cancelled run, by contrast, leaves the device as good as it was.
       const MutexLock lock(mutex_);
-      if (!failure_) failure_ = error.what() + error.places().size();
+      if (!failure_) failure_ = error.cause();
       throw;
     }
   }

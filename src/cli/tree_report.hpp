@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+
+#include "job/data_run.hpp"
+
+// What --json and --stats say about a tree.
+
+namespace vkmr::cli {
+
+/// One line each.
+std::string tree_json(const BuiltTree& tree);
+std::string tree_json(const HashedData& data);
+
+std::string tree_stats(const HashedData& data);
+
+}  // namespace vkmr::cli

@@ -1,3 +1,0 @@
-#pragma once
-
-#include "formats/json_lines.hpp"

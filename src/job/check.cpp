@@ -1,0 +1,134 @@
+#include "job/check.hpp"
+
+#include <algorithm>
+
+#include "dataset/named_input.hpp"
+#include "job/data_run.hpp"
+#include "job/run/states.hpp"
+#include "os/folder.hpp"
+
+namespace vkmr {
+namespace {
+
+/// So that a list of any length takes little memory.
+constexpr std::size_t kLinesAtOnce = 16384;
+
+/// If the kind cannot be told, reading the file will give the cause.
+bool is_of_kind(const std::string& name, os::EntryKind kind) {
+  try {
+    return name != kStandardInput && os::kind_at(name) == kind;
+  } catch (const InputError&) {
+    return false;
+  }
+}
+
+class ListCheck {
+ public:
+  ListCheck(const CheckRequest& request, const Context& context,
+            const std::function<void(const Dataset&, Verdict)>& publish)
+      : request_(request), context_(context), publish_(publish) {
+    // A list may have both files and folders, and each gets the options that apply to it.
+    const Spec& given = request.spec.unchecked();
+    of_folders_ = {.scheme = given.scheme,
+                   .sorts_leaves = given.sorts_leaves,
+                   .lists_folders = true,
+                   .links = given.links};
+    of_files_ = given;
+    of_files_.links = Spec().links;
+    check_spec(of_files_);
+  }
+
+  CheckResult run() && {
+    try {
+      for_each_line(request_.list,
+                    [&](std::string_view line, std::uint64_t number) { add(line, number); });
+    } catch (const InputError& error) {
+      context_.events().fail(error);
+      result_.is_list_unreadable = true;
+    }
+    check_pending();
+    return result_;
+  }
+
+ private:
+  void add(std::string_view text, std::uint64_t number) {
+    if (trimmed(text).empty() || text.starts_with('#')) return;
+    try {
+      add(parse_check_line(text.substr(text.find_first_not_of(" \t"))));
+    } catch (InputError& error) {
+      // Data that was given in place of a list would have one message for each of its lines.
+      constexpr std::uint64_t kMostNamed = 5;
+      error.add_place(formatted("line {}", number));
+      error.add_place(display_name(request_.list));
+      if (++result_.bad_lines <= kMostNamed) context_.events().fail(error);
+    }
+    if (datasets_.size() == kLinesAtOnce) check_pending();
+  }
+
+  void add(const CheckLine& line) {
+    const std::vector<std::string>& names = line.names;
+    if (request_.list == kStandardInput && Inputs{names}.include_standard_input())
+      throw InputError("it is for standard input, which holds the list");
+    const auto is_missing = [](const std::string& name) {
+      return is_of_kind(name, os::EntryKind::missing);
+    };
+    if (request_.ignores_missing && std::all_of(names.begin(), names.end(), is_missing)) {
+      ++result_.missing;
+      return;
+    }
+    const bool is_untagged_folder = !line.tag && is_of_kind(names.front(), os::EntryKind::folder);
+    datasets_.push_back({names, line.tag             ? line.tag->spec
+                                : is_untagged_folder ? of_folders_
+                                                     : of_files_});
+    roots_.push_back(TrustedRoot::of(line));
+  }
+
+  void check_pending() {
+    const auto check = [&](std::size_t position, Context& own) {
+      const Dataset& dataset = datasets_[position];
+      const HashedData data = hash_dataset(dataset, new_state(dataset.spec), {}, own);
+      at_place(display_name(dataset), [&] {
+        hold_to(roots_[position], data.tree, {request_.spec.has("scheme"), data.reading.leaves});
+      });
+      own.deliver([this, position] { publish_(datasets_[position], Verdict::ok); });
+    };
+    for_each_dataset(datasets_, context_, check, std::bind_front(&ListCheck::fail, this));
+    result_.checked += datasets_.size();
+    datasets_.clear();
+    roots_.clear();
+  }
+
+  void fail(std::size_t position, const Error& error) {
+    // A file that has lost all its records differs from the one that was listed.
+    const bool is_empty = dynamic_cast<const EmptyTreeError*>(&error) != nullptr;
+    const bool is_mismatch = is_empty || error.kind() == ErrorKind::mismatch;
+    if (dynamic_cast<const WrongRootError*>(&error) != nullptr) {
+      result_.has_untagged_mismatch = result_.has_untagged_mismatch || !roots_[position].tag;
+    } else if (is_empty) {
+      context_.events().fail(MismatchError("{}", error.what()));
+    } else {
+      context_.events().fail(error);
+    }
+    ++(is_mismatch ? result_.mismatches : result_.unreadable);
+    publish_(datasets_[position], is_mismatch ? Verdict::mismatch : Verdict::unreadable);
+  }
+
+  const CheckRequest& request_;
+  const Context& context_;
+  const std::function<void(const Dataset&, Verdict)>& publish_;
+  Spec of_files_;
+  Spec of_folders_;
+  // The lines that are not yet checked.
+  std::vector<Dataset> datasets_;
+  std::vector<TrustedRoot> roots_;
+  CheckResult result_;
+};
+
+}  // namespace
+
+CheckResult check_list(const CheckRequest& request, const Context& context,
+                       const std::function<void(const Dataset&, Verdict)>& publish) {
+  return ListCheck(request, context, publish).run();
+}
+
+}  // namespace vkmr

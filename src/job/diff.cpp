@@ -1,0 +1,209 @@
+#include "job/diff.hpp"
+
+#include <algorithm>
+
+#include "base/base64.hpp"
+#include "base/hex.hpp"
+#include "dataset/folder_records.hpp"
+#include "dataset/named_input.hpp"
+#include "diff/record_finder.hpp"
+#include "job/run/states.hpp"
+#include "job/run/tree_builder.hpp"
+#include "job/tree.hpp"
+
+namespace vkmr {
+namespace {
+
+/// Tabs stay, since they part the columns of a row.
+std::string printable_row(std::string_view row) {
+  std::vector<std::string> columns = split(row, "\t");
+  for (std::string& column : columns) column = printable(column);
+  return joined(columns, "\t");
+}
+
+std::string text_for_people(const PlainRecord& record, const Spec& spec) {
+  if (holds_leaves(spec.encoding) || holds_transactions(spec.encoding)) {
+    return spec.scheme->shown(record.leaf ? *record.leaf : spec.scheme->leaf(record.bytes),
+                              byte_order(spec.encoding));
+  }
+  if (record.leaf) return "(a record too long to show)";
+  if (spec.lists_folders) return printable(path_in_record(text_of(record.bytes)));
+  if (!spec.types.empty()) return printable_row(record.row);
+  if (spec.encoding == Encoding::hex) return to_hex(record.bytes);
+  return spec.encoding == Encoding::base64 ? to_base64(record.bytes)
+                                           : printable_row(text_of(record.bytes));
+}
+
+/// Only one side at a time can show its progress.
+class EventsWithoutProgress final : public Events {
+ public:
+  explicit EventsWithoutProgress(Events& events) : events_(events) {}
+  void note(std::string_view message) override { events_.note(message); }
+
+ private:
+  Events& events_;
+};
+
+class DiffSide {
+ public:
+  DiffSide(std::vector<std::string> names, const GivenSpec& given) : dataset_{std::move(names)} {
+    const std::string& first = dataset_.names.front();
+    if (first == kStandardInput && os::File::standard_input().version())
+      input_position_ = os::File::standard_input().position();
+    IdentifiedFile file(first);
+    is_folder_ = file.kind() == FileKind::folder;
+    if (dataset_.names.size() > 1) refuse_saved_trees(dataset_.names);
+    // These options describe no dump, so they ask for its text.
+    const bool wants_text = given.has("exact") || given.has("chunk-size");
+    if (file.kind() == FileKind::data || (file.kind() == FileKind::dump && wants_text)) {
+      dataset_.opened = std::make_shared<std::optional<ByteInput>>(file.take_input());
+    } else if (!is_folder_ && dataset_.names.size() > 1) {
+      throw InputError("{}: it is not data, so it cannot be joined to other files",
+                       display_name(first));
+    } else if (!is_folder_) {
+      tree_ = open_tree(file);
+    }
+  }
+
+  /// Null for data.
+  [[nodiscard]] const Tree* tree() const { return tree_.get(); }
+  [[nodiscard]] std::string name() const { return display_name(dataset_); }
+
+  void feed(const Spec& spec, const Context& context, LeafQueue& queue) {
+    if (tree_) {
+      return tree_->read_leaves(context.reading_threads(),
+                                [&](std::uint64_t first, std::span<const Digest> leaves) {
+                                  queue.on_level({0, first}, leaves);
+                                });
+    }
+    if (is_folder_ != spec.lists_folders) {
+      throw InputError("{}: {}", name(),
+                       is_folder_ ? "it is a folder, so both sides need -r"
+                                  : "it is not a folder, and the other side is of one");
+    }
+    dataset_.spec = spec;
+    TreeBuilder builder([&] { return context.engine_for(*spec.scheme); }, new_state(spec),
+                        {.sink = &queue, .stops_at_leaves = true});
+    read_records(dataset_, context, [&](BatchSource& source) {
+      finder_.read_part(source,
+                        [&] { queue.while_reading(source, [&] { builder.append(source); }); });
+    });
+  }
+
+  /// The records of this side's ranges, if they can be read again. `sum` is that of the Alignment.
+  std::unique_ptr<TextSpool> differing_records(Comparison& comparison,
+                                               std::uint64_t IndexPair::*side, std::uint64_t sum,
+                                               const Context& context) {
+    if (!can_read_again()) return nullptr;
+    if (input_position_) os::File::standard_input().seek(*input_position_);
+    std::uint64_t position = 0;
+    const auto next_range = [&]() -> std::optional<IndexRange> {
+      while (position < comparison.count) {
+        const auto [begin, end] = comparison.at(position++);
+        if (begin.*side < end.*side) return IndexRange{begin.*side, end.*side};
+      }
+      return std::nullopt;
+    };
+
+    const Spec& spec = dataset_.spec;
+    auto texts = std::make_unique<TextSpool>(16 * kMiB);
+    const std::uint64_t found = finder_.read_again(
+        [&](const RecordConsumer& consume) {
+          read_records(dataset_, context, consume, FolderFiles::only_listed);
+        },
+        spec, next_range,
+        [&](const PlainRecord& record) { texts->push_back(text_for_people(record, spec)); });
+    // A folder's files are not hashed again, since only their paths are shown.
+    if (found != sum && !is_folder_) at_place(name(), [] { throw ChangedInputError(); });
+    return texts;
+  }
+
+ private:
+  [[nodiscard]] bool can_read_again() const {
+    const auto is_file = [&](const std::string& part) {
+      return part == kStandardInput ? input_position_.has_value() : os::is_regular_file(part);
+    };
+    return !tree_ && !dataset_.spec.chunk_size &&
+           (is_folder_ || std::all_of(dataset_.names.begin(), dataset_.names.end(), is_file));
+  }
+
+  Dataset dataset_;
+  bool is_folder_ = false;
+  std::unique_ptr<Tree> tree_;
+  RecordFinder finder_;
+  /// Where standard input began, if it is a file.
+  std::optional<std::uint64_t> input_position_;
+};
+
+Spec spec_to_compare(const GivenSpec& given, const DiffSide& old_side, const DiffSide& new_side) {
+  const DiffSide& stored = old_side.tree() != nullptr ? old_side : new_side;
+  if (stored.tree() == nullptr) return given.with_defaults();
+  Spec spec =
+      at_place(stored.name(), [&] { return given.continuing(stored.tree()->state().spec); });
+  // Two trees may have had equal records written in two ways, so only their schemes must agree.
+  if (const Tree* other = new_side.tree();
+      other != nullptr && other->state().spec.scheme != spec.scheme) {
+    throw InputError("{}: its scheme is {}, not {}", new_side.name(),
+                     other->state().spec.scheme->name, spec.scheme->name);
+  }
+  return spec;
+}
+
+}  // namespace
+
+DiffResult diff(const DiffRequest& request, const Context& context) {
+  const Inputs& inputs = request.inputs;
+  if (!inputs.make_one_tree()) throw InputError("--diff takes one FILE at most, or --concat");
+  if ((request.old_name == kStandardInput || request.old_name == "/dev/stdin") &&
+      inputs.include_standard_input())
+    throw InputError("standard input cannot hold both sides of --diff");
+
+  DiffSide old_side({request.old_name}, inputs.spec);
+  DiffSide new_side(inputs.datasets(inputs.spec.unchecked()).front().names, inputs.spec);
+  const Spec spec = spec_to_compare(inputs.spec, old_side, new_side);
+
+  // A GPU would have to hand back every leaf, and `auto` may show leaves twice.
+  EngineChoice choice = context.choice();
+  if (lower_case(choice.device) == "auto") choice.device = "cpu";
+  if (old_side.tree() != nullptr && new_side.tree() != nullptr &&
+      (choice.cross_check || lower_case(choice.device) != "cpu"))
+    throw InputError("both sides are trees, so there is no data for --device or --cross-check");
+  EnginePool engines(choice);
+  EventsWithoutProgress without_progress(context.events());
+  const Context of_old(engines, new_side.tree() != nullptr ? context.events() : without_progress);
+  const Context of_new(engines, context.events());
+
+  DiffResult result{[&] {
+                      try {
+                        return compare(
+                            [&](LeafQueue& queue) { old_side.feed(spec, of_old, queue); },
+                            [&](LeafQueue& queue) { new_side.feed(spec, of_new, queue); });
+                      } catch (const Error& error) {
+                        // A mismatch would say that the sides differ.
+                        if (error.kind() == ErrorKind::mismatch)
+                          throw InputError("{}", describe(error));
+                        throw;
+                      }
+                    }(),
+                    spec};
+
+  Comparison& comparison = result.comparison;
+  if (request.wants_records && comparison.count > 0) {
+    // The first reading has said all that there is to say.
+    Events silence;
+    const Context again(engines, silence);
+    result.old_records = old_side.differing_records(comparison, &IndexPair::in_old,
+                                                    comparison.alignment.old_sum, again);
+    result.new_records = new_side.differing_records(comparison, &IndexPair::in_new,
+                                                    comparison.alignment.new_sum, again);
+  }
+  if (comparison.alignment.has_lost_step) {
+    context.events().warn(
+        formatted("the two did not get back in step within {} records, so all the rest is one "
+                  "range; parts of it may be equal",
+                  kLongestEdit));
+  }
+  return result;
+}
+
+}  // namespace vkmr

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "dataset/read_dataset.hpp"
+#include "job/context.hpp"
+#include "spec/given_spec.hpp"
+
+// Reading what a request names, and saying what was dropped or skipped on the way.
+
+namespace vkmr {
+
+struct Inputs {
+  /// With none, standard input is read.
+  std::vector<std::string> names;
+  /// Whether all of them make one tree.
+  bool are_joined = false;
+  GivenSpec spec;
+
+  /// Whether each result is to be shown beside the name of its input.
+  [[nodiscard]] bool results_have_names() const { return !names.empty() && !are_joined; }
+  [[nodiscard]] bool make_one_tree() const { return names.size() <= 1 || are_joined; }
+  [[nodiscard]] bool include_standard_input() const;
+
+  /// One for each tree. Throws InputError if the spec needs a folder and none is named.
+  [[nodiscard]] std::vector<Dataset> datasets(const Spec& settled) const;
+};
+
+/// Runs `action` for each dataset, small ones side by side. A failure goes to `on_failure`, in
+/// order, and the other datasets still run.
+void for_each_dataset(std::span<const Dataset> datasets, const Context& context,
+                      const std::function<void(std::size_t position, Context&)>& action,
+                      const std::function<void(std::size_t position, const Error&)>& on_failure);
+
+/// The same, with each failure reported as an event.
+Failure for_each_dataset(std::span<const Dataset> datasets, const Context& context,
+                         const std::function<void(std::size_t position, Context&)>& action);
+
+struct Reading {
+  std::uint64_t bytes = 0;
+  LeafEvidence leaves = LeafEvidence::none;
+};
+
+/// Without their hashes, the records of a folder can only be counted or named.
+enum class FolderFiles { hashed, only_listed };
+
+/// Lets `consume` take the records of each part in turn.
+Reading read_records(const Dataset& dataset, const Context& context, const RecordConsumer& consume,
+                     FolderFiles files = FolderFiles::hashed);
+
+/// Gives `take` each line of a list however it was saved, without its line end, and the line's
+/// number. Errors name the file.
+void for_each_line(const std::string& name,
+                   const std::function<void(std::string_view, std::uint64_t)>& take);
+
+/// A record that a user names. Its text is decoded as a line of input is, and a file is taken byte
+/// for byte.
+struct GivenRecord {
+  /// The record, or the name of the file.
+  std::string text;
+  bool is_file = false;
+
+  [[nodiscard]] bool is_on_standard_input() const;
+  /// Errors name the file.
+  [[nodiscard]] std::string read() const;
+};
+
+}  // namespace vkmr

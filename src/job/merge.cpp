@@ -1,0 +1,39 @@
+#include "job/merge.hpp"
+
+#include "job/file_kind.hpp"
+#include "job/run/states.hpp"
+
+namespace vkmr {
+
+void merge(const MergeRequest& request, Events& events,
+           const std::function<void(const BuiltTree&)>& publish) {
+  if (request.files.empty()) throw InputError("merge needs a STATE");
+  OutputTransaction outputs({.state = request.save_state}, events);
+  std::vector<NamedState> states;
+  states.reserve(request.files.size());
+  for (const std::string& file : request.files)
+    states.push_back({file, IdentifiedFile(file).take_state()});
+
+  const SavedState state = merge_states(std::move(states));
+  const CompactRange& range = state.range;
+  if (range.begin() > 0 && !request.save_state) {
+    throw InputError("gap at the start: no state has the {} from index 0",
+                     counted(range.begin(), "record"));
+  }
+  if (request.scheme != nullptr && *request.scheme != range.scheme())
+    throw InputError("the scheme of the states is {}, not {}", range.scheme().name,
+                     request.scheme->name);
+  if (request.size.value_or(state.records()) != state.records())
+    throw MismatchError("the states have {}, not {}", counted(state.records(), "record"),
+                        *request.size);
+  refuse_repeated_transactions(state);
+
+  const BuiltTree tree{state, state.records(),
+                       range.begin() == 0 ? std::optional(range.root()) : std::nullopt};
+  if (request.expected)
+    hold_to(*request.expected, tree, {request.scheme != nullptr || request.size});
+  if (const auto warning = repeated_tail_warning(tree)) events.warn(*warning);
+  outputs.commit(state, [&] { publish(tree); });
+}
+
+}  // namespace vkmr

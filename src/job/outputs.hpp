@@ -1,0 +1,51 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "formats/state_file.hpp"
+#include "formats/tree_file.hpp"
+#include "job/context.hpp"
+
+namespace vkmr {
+
+struct OutputPaths {
+  std::optional<std::string> state;
+  std::optional<std::string> tree;
+
+  [[nodiscard]] std::vector<std::string> all() const;
+};
+
+/// Saves a run's outputs and publishes its result: all of that or none of it, so that a run which
+/// failed can be repeated.
+class OutputTransaction {
+ public:
+  /// Waits for any other run that is saving to the same files. So make it before loading a state.
+  OutputTransaction(const OutputPaths& paths, Events& events);
+
+  /// Throws if the state could not be saved. Call this before a long run, and before streaming
+  /// proofs, which cannot be taken back if the save fails.
+  void check_writable(const SavedState& state);
+
+  /// Returns what must be shown the run's nodes, or null. `earlier` is the resumed tree, if any.
+  LevelSink* begin(const SavedTree* earlier, const Spec& spec) {
+    return tree_ ? &tree_->begin(earlier, spec) : nullptr;
+  }
+
+  /// For an audit, whose state is good as far as it goes even if the run fails later.
+  void save_progress(const SavedState& state) { state_.value().save_progress(state); }
+
+  /// `publish` may be empty. If there are files to save, signals are ignored from here on, so this
+  /// must be the last thing that the process does.
+  void commit(const SavedState& state, const std::function<void()>& publish);
+
+ private:
+  Events& events_;
+  std::optional<StateFile> state_;
+  std::optional<TreeFile> tree_;
+  std::vector<Output*> outputs_;
+};
+
+}  // namespace vkmr

@@ -1,0 +1,38 @@
+#include "job/root.hpp"
+
+namespace vkmr {
+
+Failure find_roots(RootRequest request, const Context& context,
+                   const std::function<void(const RootResult&)>& publish) {
+  if (request.form == RootForm::tagged_line && request.data.resume)
+    throw InputError(
+        "--tag cannot go with --resume: its line must name all the data that was hashed");
+  const SignatureChecks signatures(request.signatures);
+  if (request.checkpoint) request.data.inputs.spec = for_transparency_log(request.data.inputs.spec);
+  const std::optional<Checkpoint> checkpoint = signatures.load(request.checkpoint);
+  if (checkpoint) signatures.note_if_unchecked(context.events());
+
+  DataRun run(std::move(request.data), context);
+  const bool is_named = run.inputs().results_have_names();
+  const bool needs_fixed_length =
+      request.form == RootForm::line && is_named && !run.inputs().spec.has("scheme");
+
+  return for_each_dataset(run.datasets(), context, [&](std::size_t position, Context& own) {
+    const Dataset& dataset = run.datasets()[position];
+    RootResult result{run.hash(dataset, {}, own), is_named};
+    const BuiltTree& tree = result.data.tree;
+    at_place(display_name(dataset), [&] {
+      if (checkpoint) checkpoint->check_tree(tree.records, tree.root.value());
+      if (tree.root && needs_fixed_length) refuse_line_without_size(tree.state.range);
+    });
+    if (const auto warning = repeated_tail_warning(tree);
+        warning && request.form != RootForm::tagged_line)
+      own.events().warn(formatted("{}: {}", display_name(dataset), *warning));
+
+    own.deliver([&, result = std::move(result)] {
+      run.outputs().commit(result.data.tree.state, [&] { publish(result); });
+    });
+  });
+}
+
+}  // namespace vkmr

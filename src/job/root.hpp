@@ -1,0 +1,41 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "job/data_run.hpp"
+#include "job/signatures.hpp"
+
+namespace vkmr {
+
+/// What a result will say beside its root, which decides whether it is safe to publish.
+enum class RootForm {
+  /// The input's name at most.
+  line,
+  /// The name, the spec and the number of records.
+  tagged_line,
+  /// The number of records, among other facts.
+  report,
+};
+
+struct RootRequest {
+  DataRequest data;
+  RootForm form = RootForm::line;
+  /// A file with the checkpoint that each input must have.
+  std::optional<std::string> checkpoint;
+  SignaturePolicy signatures;
+};
+
+struct RootResult {
+  HashedData data;
+  /// Whether a line for it has the name of its input.
+  bool is_named = false;
+};
+
+/// Finds the root of each input, and gives the results to `publish` in order. If that throws, the
+/// run's outputs are not saved and no further input is read.
+Failure find_roots(RootRequest request, const Context& context,
+                   const std::function<void(const RootResult&)>& publish);
+
+}  // namespace vkmr

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <utility>
+
+#include "base/mutex.hpp"
+#include "engines/many_trees.hpp"
+#include "job/run/select_engine.hpp"
+
+namespace vkmr {
+
+/// Opens an engine for each scheme when it is first needed, and keeps it. Safe from several
+/// threads.
+class EnginePool {
+ public:
+  explicit EnginePool(EngineChoice choice) : choice_(std::move(choice)) {}
+
+  [[nodiscard]] const EngineChoice& choice() const { return choice_; }
+
+  std::shared_ptr<Engine> engine_for(const Scheme& scheme) {
+    const MutexLock lock(mutex_);
+    std::shared_ptr<Engine>& engine = engines_[&scheme];
+    if (!engine) engine = select_engine(choice_, scheme);
+    return engine;
+  }
+
+  /// As vkmr::build_trees(), on these engines. One is opened only if a tree asks for it.
+  void build_trees(const ManyTrees& trees) {
+    // Counting the processors takes longer than hashing a short input.
+    vkmr::build_trees(trees, {.engine_for = [this](const Scheme& one) { return engine_for(one); },
+                              .trees_at_once = trees.count > 1 ? trees_at_once(choice_) : 1,
+                              .opens_a_device = names_vulkan_device(choice_.device)});
+  }
+
+ private:
+  EngineChoice choice_;
+  Mutex mutex_;
+  std::map<const Scheme*, std::shared_ptr<Engine>> engines_ VKMR_GUARDED_BY(mutex_);
+};
+
+}  // namespace vkmr

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+
+#include "engines/engine.hpp"
+#include "formats/state.hpp"
+#include "job/run/held_leaves.hpp"
+#include "job/run/row_ledger.hpp"
+#include "job/run/saved_prefix.hpp"
+#include "proof/held_tree.hpp"
+
+namespace vkmr {
+
+struct BuildRequest {
+  /// Is shown the new nodes. May be null.
+  LevelSink* sink = nullptr;
+  /// Is given the typed rows. May be null.
+  RowLedger* rows = nullptr;
+  /// Whether the records begin with those of the starting state, which are then compared.
+  bool repeats_start = false;
+  /// Whether the result is a shard, which gets no root even if it begins at record 0.
+  bool is_shard = false;
+  /// Whether only the sink's leaves are wanted, and nothing above them.
+  bool stops_at_leaves = false;
+  /// Whether a tree that holds all its leaves is kept for proofs.
+  bool keeps_held_tree = false;
+};
+
+struct BuiltTree {
+  /// For a tree that holds all its leaves, the range only has the root.
+  SavedState state;
+  std::uint64_t records = 0;
+  /// Nothing for a shard.
+  std::optional<Digest> root;
+  RunReport report;
+  /// Only with BuildRequest::keeps_held_tree.
+  std::shared_ptr<const HeldTree> held;
+};
+
+/// The one place where sources are given to an engine. Every operation builds its trees with it.
+class TreeBuilder {
+ public:
+  /// Asked only once there is something to hash, so that a missing file opens no device.
+  using EngineGetter = std::function<std::shared_ptr<Engine>()>;
+
+  TreeBuilder(EngineGetter engine, SavedState start, const BuildRequest& request);
+
+  /// Appends all of the source's records. After a throw, the builder is of no further use.
+  void append(BatchSource& source);
+
+  /// What has been appended so far, for a tree that does not hold all its leaves.
+  [[nodiscard]] const SavedState& state() const { return built_.state; }
+
+  /// Throws MismatchError if the records did not begin with those of the starting state, and
+  /// InputError if they have no root.
+  BuiltTree finish() &&;
+
+ private:
+  void reduce_held_leaves();
+
+  EngineGetter engine_;
+  BuildRequest request_;
+  BuiltTree built_;
+  std::size_t parts_ = 0;
+  std::optional<HeldLeaves> held_leaves_;
+  std::optional<SavedPrefix> prefix_;
+};
+
+}  // namespace vkmr

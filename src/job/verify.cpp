@@ -1,0 +1,115 @@
+#include "job/verify.hpp"
+
+#include "dataset/named_input.hpp"
+
+namespace vkmr {
+namespace {
+
+Spec spec_to_verify(const VerifyRequest& request) {
+  GivenSpec given = request.spec;
+  if (request.root) given = request.root->with_options(given);
+  if (request.old_root && request.old_root->tag) {
+    const std::string_view scheme = request.old_root->tag->spec.scheme->name;
+    if (given.scheme() != nullptr && given.scheme()->name != scheme)
+      throw InputError("the old root's scheme is {}, not {}", scheme, given.scheme()->name);
+    given.set("scheme", scheme);
+  }
+  if (request.checkpoint || request.old_checkpoint || !request.signatures.keys.empty())
+    given = for_transparency_log(given);
+  if (request.block_header && *given.unchecked().scheme != bitcoin_scheme())
+    throw InputError("--block-header describes a Bitcoin block, so it needs --scheme bitcoin");
+  return given.with_defaults();
+}
+
+Trusted trusted_by(const VerifyRequest& request, const SignatureChecks& signatures) {
+  Trusted trusted{.header = request.block_header,
+                  .size = request.size,
+                  .spec = spec_to_verify(request),
+                  .old_size = request.old_size,
+                  .leaf = request.leaf};
+  if (request.record) {
+    trusted.record = request.record->read();
+    trusted.record_is_line = !request.record->is_file;
+  }
+  if (request.root) {
+    trusted.root = request.root->root;
+    trusted.size = request.root->size_or(request.size);
+  }
+  if (request.old_root) {
+    trusted.old_root = request.old_root->root;
+    trusted.old_size = request.old_root->size_or(request.old_size);
+  }
+
+  const std::optional<Checkpoint> old = signatures.load(request.old_checkpoint);
+  if (old) {
+    trusted.old_root = old->root;
+    trusted.old_size = old->size;
+  }
+  if (const auto checkpoint = signatures.load(request.checkpoint)) {
+    if (old) old->check_same_log(*checkpoint);
+    if (request.size.value_or(checkpoint->size) != checkpoint->size) {
+      throw MismatchError("wrong size: the checkpoint is for {}, not {}",
+                          counted(checkpoint->size, "record"), *request.size);
+    }
+    if (checkpoint->is_note()) trusted.origin = checkpoint->origin;
+    trusted.root = checkpoint->root;
+    trusted.size = checkpoint->size;
+  }
+  return trusted;
+}
+
+}  // namespace
+
+VerifyResult verify(const VerifyRequest& request, Events& events, ProofHandlers handlers) {
+  const bool has_anchor = request.root || request.checkpoint || request.block_header;
+  const bool has_old_tree = request.old_root || request.old_checkpoint;
+  if (!has_anchor && request.signatures.keys.empty()) {
+    throw InputError(
+        "verify needs either --root or --checkpoint or --block-header, or else --key: a proof's "
+        "own root proves nothing");
+  }
+  if (!has_anchor && has_old_tree)
+    throw InputError("a consistency proof carries no checkpoint, so it needs --checkpoint");
+
+  if (request.record && request.record->is_on_standard_input() && request.file == kStandardInput)
+    throw InputError("standard input cannot hold both the record and the proofs");
+
+  const SignatureChecks signatures(request.signatures);
+  if (signatures.has_keys() && !request.checkpoint && !(request.root && request.old_checkpoint)) {
+    handlers.check_signatures = std::bind_front(&SignatureChecks::check, &signatures);
+    handlers.trusts_signed_roots = !request.root;
+  }
+  std::uint64_t failures = 0;
+  if (handlers.on_mismatch) {
+    handlers.on_mismatch = [&failures, report = handlers.on_mismatch](std::uint64_t line,
+                                                                      const Error& error) {
+      ++failures;
+      report(line, error);
+    };
+  }
+
+  Trusted trusted = trusted_by(request, signatures);
+  VerifiedProofs verified;
+  reading(request.file, [&] {
+    verified = verify_proofs(open_input(request.file), std::move(trusted), handlers);
+    if (failures > 0)
+      throw MismatchError("{} of {} did not hold", failures, counted(verified.count, "proof"));
+  });
+
+  if (const auto& checkpoint = verified.lone_checkpoint) {
+    if (request.record || request.leaf)
+      throw InputError("this is a checkpoint and no proof, so it shows nothing about a record");
+    checkpoint->check_tree(request.size.value_or(checkpoint->size), checkpoint->root);
+    return {.checkpoint = signatures.passed(*checkpoint)};
+  }
+  if (verified.has_checkpoints || verified.has_sigstore || request.checkpoint ||
+      request.old_checkpoint)
+    signatures.note_if_unchecked(events);
+  if (verified.has_sigstore && signatures.has_keys())
+    events.note(
+        "the artifact, its certificate and the signer's identity were not checked; cosign does "
+        "that");
+  return {verified.count};
+}
+
+}  // namespace vkmr

@@ -1,0 +1,1 @@
+vkmr_test(job FOLDERS job USES vkmr_operations)
