@@ -73,7 +73,8 @@ std::pair<SavedState, Spec> start_in(const vkmr_tree_options& options) {
   if (options.state == nullptr) return {new_state(given.with_defaults()), given.with_defaults()};
   return at_place("state", [&] {
     SavedState state = parse_state(options.state);
-    const Spec spec = continue_state(state, given);
+    Spec spec = continue_state(state, given);
+    spec.decompresses = false;  // The library reads no archives.
     return std::pair(state, spec);
   });
 }

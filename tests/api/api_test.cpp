@@ -7,6 +7,7 @@
 #include "dataset/pushed_bytes.hpp"
 #include "engines/cpu/cpu_engine.hpp"
 #include "engines/samples.hpp"
+#include "formats/state.hpp"
 #include "input/transaction.hpp"
 #include "support/shell.hpp"
 #include "vkmr.h"
@@ -325,6 +326,22 @@ TEST(Library, GivesNoRootOnceRecordsAreLost) {
     EXPECT_EQ(tree.state(), message);
     EXPECT_EQ(tree.proof(0), message);
   }
+}
+
+TEST(Library, AStateBringsItsOptions) {
+  const Tree of_hex({.input = "hex"});
+  EXPECT_EQ(of_hex.write("61\n62\n"), "ok");
+  const std::string state = of_hex.state();
+  Tree resumed({.state = state.c_str()});
+  EXPECT_EQ(resumed.write("63\n"), "ok");
+  EXPECT_EQ(resumed.root(), format_digest(oracle::root(SchemeId::bitcoin, Records{"a", "b", "c"})));
+  EXPECT_THAT(Tree({.chunk_size = 2, .state = state.c_str()}).creation,
+              StartsWith("2 state: it was saved"));
+
+  // Hashing a row as a line of text would give a wrong root.
+  const std::string of_rows =
+      format_state(SavedState::empty({.scheme = &keccak_scheme(), .types = "uint8"}));
+  EXPECT_THAT(Tree({.state = of_rows.c_str()}).write("1\n"), HasSubstr("typed rows"));
 }
 
 TEST(Library, RefusesBadOptions) {

@@ -232,23 +232,12 @@ TEST_F(ProofCommands, AStateSurvivesAFailedOrKilledRun) {
   EXPECT_EQ(ok("cmp state before && ls state*"), "state\n");
 }
 
-TEST_F(ProofCommands, MergeJoinsShardsInAnyOrderAndInStages) {
-  ok("seq 1 37 | vkmr --first-index 0 --save-state a && "
-     "seq 38 300 | vkmr --first-index 37 --save-state b && "
-     "seq 301 777 | vkmr --first-index 300 --save-state c && "
-     "seq 9 | vkmr --scheme rfc6962 --first-index 37 --save-state other");
-  const std::string root = counting_root(SchemeId::bitcoin, 777);
-  EXPECT_EQ(ok("vkmr merge c a b"), root + "\n");
-  EXPECT_EQ(
-      ok("vkmr merge c b --save-state bc && vkmr merge bc a --json | jq -r '.records, .root'"),
-      "777\n" + root + "\n");
-  fails("vkmr merge a c", 2, "gap between a and c");
-  fails("vkmr merge b c", 2, "gap at the start");
-  fails("vkmr merge a b bc", 2, "overlap between b and bc");
-  fails("vkmr merge a other", 2, "mixed schemes");
-  fails("sed -i 's/end 37/end 38/' a; vkmr merge a b", 2, "a: damaged state");
+TEST_F(ProofCommands, MergeTakesFilesAndPipesAndPrintsOrSavesItsResult) {
+  ok("strm a b | vkmr --save-tree ab; strm c | vkmr --first-index 2 --save-state c");
+  EXPECT_EQ(ok("cat ab | vkmr merge <(cat c) - --json | jq -r '.records, .root'"),
+            ok("strm 3 $ROOT"));
+  EXPECT_EQ(ok("vkmr merge c --save-state shard; cmp c shard"), "");
   fails("vkmr merge /dev/zero", 2, "not a vkmr state");
-  fails("strm x | vkmr prove --all --resume b --save-state b", 2, "needs the whole tree");
 }
 
 TEST_F(ProofCommands, TheDocumentedRecipeForSeveralMachinesWorksWithLocalJobs) {

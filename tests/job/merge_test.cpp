@@ -25,6 +25,25 @@ TEST_F(Merging, JoinsStatesAndTreesWhoseHeadersDiffer) {
   EXPECT_EQ(merged({.files = {files[1]}, .size = 3}), "1 the states have 2 records, not 3");
 }
 
+TEST_F(Merging, TakesShardsInAnyOrderAndInStages) {
+  const std::string a = save("a", numbers(1, 37), "", 0);
+  const std::string b = save("b", numbers(38, 300), "", 37);
+  const std::string c = save("c", numbers(301, 777), "", 300);
+  EXPECT_EQ(merged({{c, a, b}}), root_of(numbers(1, 777)));
+  merge({.files = {c, b}, .save_state = path("bc")}, *this,
+        [](const BuiltTree& shard) { EXPECT_FALSE(shard.root); });
+  EXPECT_EQ(merged({{path("bc"), a}}), root_of(numbers(1, 777)));
+
+  EXPECT_THAT(merged({{a, c}}), StartsWith("2 gap between"));
+  EXPECT_THAT(merged({{b, c}}), StartsWith("2 gap at the start"));
+  EXPECT_THAT(merged({{a, b, path("bc")}}), StartsWith("2 overlap between"));
+  EXPECT_THAT(merged({{a, save("other", kAbc, "scheme=rfc6962", 37)}}),
+              StartsWith("2 mixed schemes"));
+  EXPECT_THAT(merged({{write("cut", folder_.read("a").substr(0, 99)), b}}),
+              HasSubstr("cut: damaged state"));
+  EXPECT_THAT(merged({{path("abc")}}), HasSubstr("abc: not a vkmr state"));
+}
+
 TEST_F(Merging, HoldsTheOptionsOfATreeToTheTaggedLine) {
   EXPECT_EQ(merged({.files = {save("tree", kAbc, "exact")},
                     .expected = tagged(kAbc, "", SchemeId::bitcoin)}),

@@ -101,6 +101,24 @@ TEST_F(Trees, ATaggedLineGivesTheSizeToProveAndToVerify) {
   EXPECT_EQ(verify(request, *this, {}).proofs, 1U);
 }
 
+TEST_F(Trees, AResumedStateProvesOnlyWhatFollowsIt) {
+  write("more", "c\n");
+  DataRequest request = data("more");
+  request.resume = {save("state", {"a", "b"}, "scheme=rfc6962")};
+  for (const ProofSubject& subject : std::vector<ProofSubject>{GivenRecord{"c"}, Consistency{2}})
+    EXPECT_EQ(proofs_from_data(request, {subject}),
+              proofs_from_data(data("abc", "scheme=rfc6962"), {subject}));
+  for (const ProofSubject& subject :
+       std::vector<ProofSubject>{std::vector<std::uint64_t>{1}, Consistency{1}})
+    EXPECT_THAT(attempt([&] { proofs_from_data(request, {subject}); }),
+                HasSubstr("inside the resumed state"));
+
+  request.resume = {save("shard", {"b"}, "", 1)};
+  request.outputs.state = path("shard");
+  EXPECT_THAT(attempt([&] { proofs_from_data(request, {AllRecords()}); }),
+              HasSubstr("needs the whole tree"));
+}
+
 TEST_F(Trees, VerifyingNeedsSomethingToTrust) {
   const VerifyRequest request{.file =
                                   write("proof", proofs_from_data(data("abc"), {AllRecords()}))};

@@ -173,7 +173,7 @@ Parts fish_parts() {
   return {{"OPTIONS", lines}};
 }
 
-void write_manuals(const Arguments& folders) {
+void write_manuals(const vkmr::Arguments& folders) {
   const std::map<std::string_view, Parts> forms{
       {"man", man_parts()}, {"bash", bash_parts()}, {"zsh", zsh_parts()}, {"fish", fish_parts()}};
   for (const auto& [form, parts] : forms) {

@@ -20,32 +20,28 @@ GrowingTree::GrowingTree(std::shared_ptr<Engine> engine, const SavedState& start
 }
 
 void GrowingTree::write(Bytes bytes) {
-  fail_tree_on_error([&] {
-    append_held();
-    if (!written_) written_.emplace(spec_);
-    written_->push(bytes, appending_to(state_));
-  });
+  if (!spec_.types.empty())
+    throw InputError("the state is of typed rows, which cannot be written in pieces");
+  append_held();
+  if (!written_) written_.emplace(spec_);
+  written_->push(bytes, appending_to(state_));
 }
 
 void GrowingTree::add(Bytes bytes, std::span<const std::size_t> sizes) {
-  fail_tree_on_error([&] {
-    end_written_input();
-    const std::size_t count = held_sizes_.size() + sizes.size();
-    if (held_bytes_.size() + bytes.size() + count * sizeof(std::size_t) >= kGatheredBytes) {
-      append_held();
-      return append_whole(bytes, sizes);
-    }
-    held_bytes_.insert(held_bytes_.end(), bytes.begin(), bytes.end());
-    held_sizes_.insert(held_sizes_.end(), sizes.begin(), sizes.end());
-  });
+  end_written_input();
+  const std::size_t count = held_sizes_.size() + sizes.size();
+  if (held_bytes_.size() + bytes.size() + count * sizeof(std::size_t) >= kGatheredBytes) {
+    append_held();
+    return append_whole(bytes, sizes);
+  }
+  held_bytes_.insert(held_bytes_.end(), bytes.begin(), bytes.end());
+  held_sizes_.insert(held_sizes_.end(), sizes.begin(), sizes.end());
 }
 
 void GrowingTree::read(os::File file) {
-  fail_tree_on_error([&] {
-    append_held();
-    end_written_input();
-    read_input(ByteInput(std::move(file)), spec_, appending_to(state_));
-  });
+  append_held();
+  end_written_input();
+  read_input(ByteInput(std::move(file)), spec_, appending_to(state_));
 }
 
 SavedState GrowingTree::state() {

@@ -27,7 +27,10 @@ class GrowingTree {
   GrowingTree(std::shared_ptr<Engine> engine, const SavedState& start, const Spec& spec,
               bool keeps_leaves);
 
-  /// Bytes in the spec. They go on from the last call's, until add() or read() ends that input.
+  // Call these three inside fail_tree_on_error().
+
+  /// Bytes that the spec cuts into records. They go on from the last call's, until add() or read()
+  /// ends that input.
   void write(Bytes bytes);
   /// Whole records, as for RecordSource.
   void add(Bytes bytes, std::span<const std::size_t> sizes);

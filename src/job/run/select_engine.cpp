@@ -53,8 +53,8 @@ std::unique_ptr<Engine> select_engine(const EngineChoice& choice, const Scheme& 
 unsigned trees_at_once(const EngineChoice& choice) {
   const unsigned wanted = choice.tuning.threads.value_or(
       names_vulkan_device(choice.device) ? vulkan::kTreesAtOnce : os::usable_processors());
-  // A cross-check starts a thread for the second engine, and each engine may watch its input.
-  const unsigned threads_per_tree = choice.cross_check ? 4 : 1;
+  // A cross-check starts a thread for the second engine.
+  const unsigned threads_per_tree = choice.cross_check ? 2 : 1;
   return std::max(os::affordable_threads(wanted * threads_per_tree) / threads_per_tree, 1U);
 }
 
