@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Usage: tools/shader-stats.sh [BUILD_FOLDER]
 # Compiles every shader for the Steam Deck's GPU with Mesa's RADV, which needs no GPU for that.
-# Prints the table of docs/performance.md. Fails if a shader spills or outgrows its budget.
+# Prints their instructions and registers. Fails if a shader spills or outgrows its budget.
 # Current Mesa needs its DRM shim (Debian's mesa-drm-shim) to stand in for the GPU. For a Mesa that
 # is not installed, set VKMR_AS_DECK to a program that runs its arguments on that one.
 # Exits with 77 if there is no RADV, or it shows no Deck.

@@ -227,8 +227,8 @@ TEST_F(ServedLogs, NeedATrustedCertificate) {
 }
 
 TEST_F(ServedLogs, TheAuditorsPageWorks) {
-  ok("cp ed.01.vkey log.vkey");
-  shell_.write("recipes", recipes_in("auditing.md"));
+  ok("cp ed.01.vkey log.vkey; cp log/checkpoint .; seq 0 20009 >entries.txt");
+  shell_.write("recipes", recipes_in("logs.md"));
   EXPECT_THAT(ok(served("", "export LOG=$URL; bash recipes")),
               ::testing::EndsWith("OK: 1 proof\n"));
 }

@@ -170,7 +170,9 @@ TEST_F(Blocks, WhatIsNotReadIsNamed) {
 }
 
 TEST_F(Blocks, TheDocumentedRecipesWork) {
-  ok("txid=" + txid(1) + "; " + recipes_in("bitcoin.md"));
+  EXPECT_THAT(ok(recipes_in("bitcoin.md")),
+              ::testing::AllOf(::testing::StartsWith("7dac2c5666815c17a3b36427de37bb9d"),
+                               ::testing::EndsWith(txid(1) + "\nOK: 1 proof\nOK: 1 proof\n")));
   const Digest twice = oracle::node(SchemeId::bitcoin, txids_[2], txids_[2]);
   EXPECT_EQ(shell_.read("branch.json"),
             formatted("[\"{}\",\"{}\"]\n", to_hex(txids_[1]), to_hex(twice)));

@@ -27,14 +27,17 @@ class Commands : public ShellTest {
     return hex_root(scheme, records);
   }
 
-  /// All the `sh` blocks of a page of the manual, from `heading` on, as one script that stops at a
-  /// failure.
+  /// The `sh` blocks of a page of the manual as one script, which stops at a failure. With a
+  /// `heading`, the script has only the blocks of that section.
   static std::string recipes_in(const std::string& page, std::string_view heading = "") {
-    const std::string text = read_file(source_folder() / "docs" / page);
+    std::string text = read_file(source_folder() / "docs" / page);
+    if (!heading.empty()) {
+      text.erase(0, text.find(heading));
+      text = text.substr(0, text.find("\n## "));
+    }
     constexpr std::string_view kFence = "```sh\n";
     std::string script;
-    for (std::size_t at = text.find(kFence, text.find(heading)); at != std::string::npos;
-         at = text.find(kFence, at)) {
+    for (std::size_t at = 0; (at = text.find(kFence, at)) != std::string::npos;) {
       at += kFence.size();
       script += text.substr(at, text.find("```", at) - at);
     }

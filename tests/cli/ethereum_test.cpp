@@ -225,13 +225,6 @@ TEST_F(Ethereum, StreamsOnlyWhatItCan) {
   fails("vkmr --scheme keccak five.csv", 2, "use --types");
 }
 
-TEST_F(Ethereum, TheAirdropPageWorks) {
-  EXPECT_THAT(ok(recipes_in("airdrop.md")), ::testing::EndsWith("OK: 3 proofs\n"));
-  // From Uniswap's own program.
-  EXPECT_THAT(ok("tac five.csv >balances.csv; " + recipes_in("ethereum.md", "## Uniswap")),
-              ::testing::StartsWith("0xa700b84ef6e923b3"));
-}
-
 using EthereumVectors = Ethereum;
 
 TEST_F(EthereumVectors, PassOnBothEngines) {

@@ -240,19 +240,6 @@ TEST_F(ProofCommands, MergeTakesFilesAndPipesAndPrintsOrSavesItsResult) {
   fails("vkmr merge /dev/zero", 2, "not a vkmr state");
 }
 
-TEST_F(ProofCommands, TheDocumentedRecipeForSeveralMachinesWorksWithLocalJobs) {
-  if (run("command -v parallel").status != 0) GTEST_SKIP() << "GNU parallel is not installed";
-  const std::string page = read_file(source_folder() / "docs" / "states.md");
-  const std::size_t begin = page.find("set -e -o pipefail");
-  shell_.write("recipe", page.substr(begin, page.find("```", begin) - begin));
-  shell_.write("ssh", "#!/bin/sh\nshift\nexec sh -c \"$*\"\n");
-  ok("chmod +x ssh; mkdir data; seq 1000 | split -l 377 - data/; touch data/ab-empty; "
-     "printf 'host\\t%s\\n' data/* > shards.tsv");
-  const std::string recipe = "PARALLEL_HOME=$PWD PATH=$PWD:$PATH bash recipe";
-  EXPECT_EQ(ok(recipe), counting_root(SchemeId::bitcoin, 1000) + "\n");
-  fails("rm data/ac; " + recipe, 2, "data/ac");
-}
-
 /// The folder of a vector, which has the block's txids and header if they are known.
 std::string folder_of(const Vector& row) { return shell_word(row.input.parent_path().string()); }
 

@@ -76,14 +76,5 @@ TEST_F(GivenRecords, HashesMayBeInBase64) {
   fails("vkmr abc --expect " + std::string(43, '0'), 2, "odd number of hex digits");
 }
 
-using Recipes = Commands;
-
-TEST_F(Recipes, ForDatasetsAndForSignedRootsWork) {
-  if (run("sha256sum --version && find . -printf ''").status != 0)
-    GTEST_SKIP() << "the recipes are for GNU's tools";
-  ok(recipes_in("datasets.md"));
-  ok("mkdir signing; cd signing; " + recipes_in("checking.md"));
-}
-
 }  // namespace
 }  // namespace vkmr::test

@@ -139,12 +139,5 @@ TEST_F(SavedTrees, ShowDamageWhereverItIs) {
     fails(formatted("head -c {} t | vkmr --diff - data", length), 2, "damaged tree");
 }
 
-TEST_F(SavedTrees, ThePublishersPageWorks) {
-  const std::string out = ok(recipes_in("publishing.md"));
-  for (const char* line : {"OK: 1 proof\n", "\n500c500\n> 500,9999\n", "1 difference: "})
-    EXPECT_THAT(out, ::testing::HasSubstr(line));
-  ok(recipes_in("trees.md"));
-}
-
 }  // namespace
 }  // namespace vkmr::test

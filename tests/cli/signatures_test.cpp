@@ -179,8 +179,7 @@ TEST_F(ServedProofs, OfCtAndRekorTakeTheirSizesFromCheckpoints) {
 }
 
 TEST_F(ServedProofs, OfCometBftAreAboutHashedTransactions) {
-  ok("strm YQ== Yg== Yw== >txs.b64");
-  const std::string root = ok(recipes_in("records.md", "## CometBFT")).substr(0, 64);
+  const std::string root = ok(recipes_in("proofs.md", "## CometBFT")).substr(0, 64);
   std::vector<std::string> hashes;
   for (const std::string& transaction : kAbc)
     hashes.emplace_back(text_of(oracle::sha256(transaction)));
