@@ -2,11 +2,9 @@
 
 #include <chrono>
 #include <functional>
-#include <system_error>
-#include <thread>
 #include <utility>
 
-#include "base/mutex.hpp"
+#include "base/task_group.hpp"
 
 namespace vkmr {
 
@@ -15,23 +13,9 @@ namespace vkmr {
 class Ticker {
  public:
   Ticker(std::chrono::milliseconds interval, std::function<void()> tick) {
-    try {
-      thread_ = std::thread([this, interval, tick = std::move(tick)] {
-        while (!stops_within(interval)) tick();
-      });
-    } catch (const std::system_error&) {
-    }
-  }
-  Ticker(const Ticker&) = delete;
-  Ticker& operator=(const Ticker&) = delete;
-
-  ~Ticker() {
-    {
-      const MutexLock lock(mutex_);
-      stopped_ = true;
-    }
-    stopping_.notify_one();
-    if (thread_.joinable()) thread_.join();
+    tasks_.try_start([this, interval, tick = std::move(tick)] {
+      while (!stops_within(interval)) tick();
+    });
   }
 
  private:
@@ -46,7 +30,12 @@ class Ticker {
   Mutex mutex_;
   Condition stopping_;
   bool stopped_ VKMR_GUARDED_BY(mutex_) = false;
-  std::thread thread_;
+  /// This member comes last, since its destructor stops the thread and waits for it.
+  TaskGroup tasks_{[this] {
+    const MutexLock lock(mutex_);
+    stopped_ = true;
+    stopping_.notify_one();
+  }};
 };
 
 }  // namespace vkmr

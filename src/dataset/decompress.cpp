@@ -53,7 +53,7 @@ void decompress_if_compressed(ByteInput& input) {
   const bool is_cut_zstd = head == "\x28\xb5" || head == "\x28\xb5\x2f";
   const auto compression = is_cut_zstd ? Compression::zstd : compression_of(head);
   if (compression != Compression::gzip && compression != Compression::zstd) return;
-  const std::string_view format = compression == Compression::gzip ? "gzip" : "zstd";
+  const std::string_view format = name_of(*compression);
   std::unique_ptr<Decoder> decoder = decoder_for(*compression);
   if (!decoder)
     throw InputError("this is {0} data, and this vkmr was built without {0}; unpack it first",

@@ -134,10 +134,6 @@ Digest hash_file(const std::string& path) {
   return stream.finish();
 }
 
-Digest hash_link(const std::string& path) {
-  sha256::Stream stream = sha256::start_stream();
-  stream.update(bytes_of(os::link_text(path)));
-  return stream.finish();
-}
+Digest hash_link(const std::string& path) { return sha256::hash(bytes_of(os::link_text(path))); }
 
 }  // namespace vkmr

@@ -15,28 +15,21 @@ namespace {
 constexpr std::string_view kLinkMark = "link ";
 
 /// With its line end.
-void append_record(os::EntryKind kind, const Digest& digest, std::string_view path, std::string& out) {
+void append_record(os::EntryKind kind, const Digest& digest, std::string_view path,
+                   std::string& out) {
   std::array<char, kLinkMark.size() + 2 * sizeof(Digest)> marked{};
   write_hex(digest, std::copy(kLinkMark.begin(), kLinkMark.end(), marked.data()));
   const std::string_view text(marked.data(), marked.size());
   append_checksum_line(text.substr(kind == os::EntryKind::link ? 0 : kLinkMark.size()), path, out);
 }
 
-class FolderLines final : public ByteSource {
+class FolderLines final : public PieceSource {
  public:
   explicit FolderLines(const FolderListing& listing)
       : listing_(listing), next_(listing.file_after(nullptr)) {}
 
-  std::size_t read(MutableBytes into) override {
-    if (unread_.empty()) write_lines();
-    const std::size_t count = std::min(into.size(), unread_.size());
-    std::copy_n(unread_.begin(), count, into.begin());
-    unread_ = unread_.subspan(count);
-    return count;
-  }
-
  private:
-  void write_lines() {
+  Bytes next_piece() override {
     lines_.clear();
     std::string path;
     for (; next_ != nullptr && lines_.size() < 16 * kKiB; next_ = listing_.file_after(next_)) {
@@ -44,13 +37,12 @@ class FolderLines final : public ByteSource {
       next_->append_path(path);
       append_record(next_->kind, next_->digest, path, lines_);
     }
-    unread_ = bytes_of(lines_);
+    return bytes_of(lines_);
   }
 
   const FolderListing& listing_;
   const FolderEntry* next_;
   std::string lines_;
-  Bytes unread_;
 };
 
 }  // namespace
@@ -61,7 +53,8 @@ std::uint64_t read_folder(const std::string& folder, const Dataset& dataset,
   FolderListing listing(folder, dataset.spec.links, OwnOutputs(dataset.outputs));
   std::atomic<std::uint64_t> bytes = 0;
   if (hashing) {
-    observer.watch([&] { return ReadProgress{bytes}; }, [&] { hash_files(listing, *hashing, bytes); });
+    observer.watch([&] { return ReadProgress{bytes}; },
+                   [&] { hash_files(listing, *hashing, bytes); });
   } else {
     listing.skip_files();
   }
@@ -74,7 +67,9 @@ std::uint64_t read_folder(const std::string& folder, const Dataset& dataset,
   }
   if (listing.file_after(nullptr) == nullptr) {
     throw with_hint(InputError("the folder has no files"),
-                    skipped_links ? "its symbolic links were skipped; take a new root with --links follow" : "");
+                    skipped_links
+                        ? "its symbolic links were skipped; take a new root with --links follow"
+                        : "");
   }
   LineSource lines(ByteInput(std::make_unique<FolderLines>(listing)), {.exact = true});
   consume(lines);

@@ -24,18 +24,19 @@ struct DatasetReader {
     return input;
   }
 
-  void consume_watched(BatchSource& source) const {
-    // Watching may take a thread, which a short input would notice.
-    if (source.remaining().value_or(UINT64_MAX) <= kMiB) return consume(source);
-    observer.watch([&] { return source.progress(); }, [&] { consume(source); });
+  [[nodiscard]] std::uint64_t read(ByteInput input, std::string_view name) const {
+    const InputChanges changes = read_input(std::move(input), spec, [&](BatchSource& source) {
+      // Watching may take a thread, which a short input would notice.
+      if (source.remaining().value_or(UINT64_MAX) <= kMiB) return consume(source);
+      observer.watch([&] { return source.progress(); }, [&] { consume(source); });
+    });
+    observer.on_changes(name, changes);
+    return changes.bytes;
   }
 
   [[nodiscard]] std::uint64_t read_file(const std::string& name) const {
     try {
-      const InputChanges changes =
-          read_input(open(name), spec, [&](BatchSource& source) { consume_watched(source); });
-      observer.on_changes(name, changes);
-      return changes.bytes;
+      return read(open(name), name);
     } catch (const InputError&) {
       if (name != kStandardInput && os::kind_at(name) == os::EntryKind::folder)
         throw with_hint(InputError("cannot read: Is a directory"), "-r gives a folder's root");
@@ -47,12 +48,9 @@ struct DatasetReader {
   [[nodiscard]] std::uint64_t read_joined(std::span<const std::string> names) const {
     const auto open_part = [&](const std::string& name) { return open(name); };
     std::unique_ptr<Storage> storage = spec.decompresses ? nullptr : joined_storage(names);
-    ByteInput input =
-        storage ? ByteInput(std::move(storage)) : ByteInput(joined_source(names, open_part));
-    const InputChanges changes =
-        read_input(std::move(input), spec, [&](BatchSource& source) { consume_watched(source); });
-    observer.on_changes(names.front(), changes);
-    return changes.bytes;
+    return read(
+        storage ? ByteInput(std::move(storage)) : ByteInput(joined_source(names, open_part)),
+        names.front());
   }
 };
 

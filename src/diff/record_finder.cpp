@@ -1,12 +1,6 @@
 #include "diff/record_finder.hpp"
 
 namespace vkmr {
-namespace {
-
-/// What has no milestones is a stream, or small.
-constexpr unsigned kSkippingThreads = 1;
-
-}  // namespace
 
 void RecordFinder::read_part(BatchSource& source, const std::function<void()>& read) {
   const std::uint64_t begin = parts_.empty() ? 0 : parts_.back().records.end;
@@ -33,7 +27,7 @@ void RecordFinder::seek(BatchSource& source, const Part& part, std::uint64_t ind
                                       });
   if (after != part.milestones.begin()) source.jump_to(after[-1]);
   const std::uint64_t count = before - source.tally().records;
-  if (count > 0 && source.skip_records(count, kSkippingThreads) != count) throw ChangedInputError();
+  if (count > 0 && source.skip_records(count) != count) throw ChangedInputError();
 }
 
 std::uint64_t RecordFinder::read_again(const std::function<void(const RecordConsumer&)>& read,

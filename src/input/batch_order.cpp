@@ -19,7 +19,12 @@ Ticket::~Ticket() {
   if (order_ != nullptr) order_->finish(*this);
 }
 
-Tally Ticket::before() const { return order_->before(sequence_); }
+Tally Ticket::before() const {
+  const MutexLock lock(order_->mutex_);
+  while (!order_->cancelled_ && order_->unsummed_ < sequence_) order_->advanced_.wait(lock);
+  if (order_->cancelled_) throw Cancelled();
+  return order_->entry(sequence_).before;
+}
 
 void Ticket::count(const Tally& found) const { order_->count(*this, found, nullptr); }
 
@@ -56,13 +61,6 @@ void BatchOrder::count(const Ticket& ticket, const Tally& found, std::exception_
     if (on_milestone_ && next.input_end > 0) on_milestone_({total_, next.input_end});
   }
   advanced_.notify_all();
-}
-
-Tally BatchOrder::before(std::uint64_t sequence) {
-  const MutexLock lock(mutex_);
-  while (!cancelled_ && unsummed_ < sequence) advanced_.wait(lock);
-  if (cancelled_) throw Cancelled();
-  return entry(sequence).before;
 }
 
 void BatchOrder::finish(const Ticket& ticket) noexcept {

@@ -89,7 +89,6 @@ class BatchOrder {
   };
 
   void count(const Ticket& ticket, const Tally& found, std::exception_ptr error);
-  Tally before(std::uint64_t sequence);
   void finish(const Ticket& ticket) noexcept;
   Entry& entry(std::uint64_t sequence) VKMR_REQUIRES(mutex_) {
     return entries_[static_cast<std::size_t>(sequence - oldest_)];

@@ -4,9 +4,9 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <string_view>
 
 #include "input/batch.hpp"
-#include "input/plain_record.hpp"
 
 namespace vkmr {
 
@@ -16,6 +16,14 @@ struct ReadProgress {
   std::optional<std::uint64_t> total;
   /// If so, both count records instead.
   bool is_in_records = false;
+};
+
+/// A record for the reference engine: its bytes, or its leaf if the source had to hash it.
+struct PlainRecord {
+  Bytes bytes;
+  std::optional<Digest> leaf;
+  /// The text of a typed row.
+  std::string_view row;
 };
 
 struct Row;
@@ -41,8 +49,8 @@ class BatchSource {
   virtual std::optional<PlainRecord> next_record(const Hasher& hasher) = 0;
 
   /// Passes over up to `count` records without hashing them, and returns how many there were.
-  /// Throws for a bad one. One thread calls it, while no batch is out; it may use up to `threads`.
-  virtual std::uint64_t skip_records(std::uint64_t count, unsigned threads) = 0;
+  /// It throws for a bad record. Only one thread may call it, and only while no batch is out.
+  virtual std::uint64_t skip_records(std::uint64_t count) = 0;
 
   /// The remaining records once more, for another thread at the same time. This source must
   /// outlive the result.
@@ -75,7 +83,7 @@ class BatchSource {
   /// and safe to ask from any thread.
   [[nodiscard]] virtual std::optional<std::uint64_t> remaining() const = 0;
 
-  /// After the last record: whether more input would have made that one longer.
+  /// Whether the last record is a chunk that is shorter than the others. Ask only at the end.
   [[nodiscard]] virtual bool ends_within_record() const { return false; }
 
   // Safe from any thread:

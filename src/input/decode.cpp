@@ -80,20 +80,6 @@ std::optional<Bytes> LineDecoder::finish() {
   return whole_;
 }
 
-void LineHasher::feed(Bytes piece) {
-  const Bytes decoded = decoder_.feed(piece);
-  if (leaf_) leaf_->update(decoded);
-}
-
-std::optional<Digest> LineHasher::finish() {
-  const std::optional<Bytes> rest = decoder_.finish();
-  if (!rest) return std::nullopt;
-  if (is_leaf_) return digest_from_bytes(*rest);
-  if (!leaf_) return Digest{};
-  leaf_->update(*rest);
-  return leaf_->finish();
-}
-
 Digest leaf_of_decoded(Bytes decoded, Encoding encoding, const Hasher* hasher) {
   const bool is_txid = encoding == Encoding::block && decoded.size() == sizeof(Digest);
   if (holds_leaves(encoding) || is_txid)
@@ -107,12 +93,10 @@ Digest leaf_of_decoded(Bytes decoded, Encoding encoding, const Hasher* hasher) {
   return hasher != nullptr ? hasher->leaf(decoded) : Digest{};
 }
 
-Digest leaf_of_line(std::string_view text, Encoding encoding, const Hasher& hasher) {
-  if (encoding == Encoding::block) return leaf_of_decoded(from_hex(text), encoding, &hasher);
-  const Spec spec{.encoding = encoding, .exact = true};
-  LineHasher line(spec, hasher.start_leaf());
-  line.feed(bytes_of(text));
-  return line.finish().value();
+Digest leaf_in_line(std::string_view text, Encoding encoding) {
+  std::vector<std::uint8_t> line(text.begin(), text.end());
+  line.resize(decode_line(line, {.encoding = encoding, .exact = true}, line.data()).value());
+  return digest_from_bytes(line);
 }
 
 }  // namespace vkmr

@@ -1,9 +1,7 @@
 #pragma once
 
-#include <memory>
 #include <optional>
 #include <string_view>
-#include <utility>
 #include <vector>
 
 #include "base/base64.hpp"
@@ -47,28 +45,11 @@ class LineDecoder {
   std::vector<std::uint8_t> whole_;
 };
 
-/// Turns such a line into its leaf.
-class LineHasher {
- public:
-  /// Without a `leaf` the line is only checked.
-  LineHasher(const Spec& spec, std::unique_ptr<LeafStream> leaf)
-      : decoder_(spec), is_leaf_(holds_leaves(spec.encoding)), leaf_(std::move(leaf)) {}
-
-  void feed(Bytes piece);
-  /// Nothing if the line is blank and those are skipped.
-  std::optional<Digest> finish();
-
- private:
-  LineDecoder decoder_;
-  bool is_leaf_;
-  std::unique_ptr<LeafStream> leaf_;
-};
-
 /// The leaf of a line that decodes to these bytes; for a block, of a transaction or a txid.
 /// Without a hasher they are only checked.
 Digest leaf_of_decoded(Bytes decoded, Encoding encoding, const Hasher* hasher);
 
-/// The leaf that a line with this text would have.
-Digest leaf_of_line(std::string_view text, Encoding encoding, const Hasher& hasher);
+/// The ready-made leaf that a line of a list of hashes or txids holds.
+Digest leaf_in_line(std::string_view text, Encoding encoding);
 
 }  // namespace vkmr

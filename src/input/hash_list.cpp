@@ -34,21 +34,19 @@ bool holds_checksum(std::string_view name) {
   return false;
 }
 
-class HashArrayLines final : public ByteSource {
+class HashArrayLines final : public PieceSource {
  public:
   explicit HashArrayLines(std::unique_ptr<ByteSource> source) : source_(std::move(source)) {}
-
-  std::size_t read(MutableBytes into) override {
-    while (lines_.size() < std::min(into.size(), 64 * kKiB) && !has_ended_) add_line();
-    const std::size_t count = std::min(into.size(), lines_.size());
-    std::copy_n(bytes_of(lines_).begin(), count, into.begin());
-    lines_.erase(0, count);
-    return count;
-  }
 
   void cancel() override { source_->cancel(); }
 
  private:
+  Bytes next_piece() override {
+    lines_.clear();
+    while (lines_.size() < 64 * kKiB && !has_ended_) add_line();
+    return bytes_of(lines_);
+  }
+
   void add_line() {
     if (elements_++ == 0 && !json_.enter('[')) throw InputError("expected a JSON array");
     try {

@@ -2,13 +2,13 @@
 
 #include <utility>
 
+#include "base/task_group.hpp"
+#include "input/batch_buffer.hpp"
 #include "input/chunks.hpp"
 #include "input/decode.hpp"
 #include "input/line_error.hpp"
 #include "input/lines.hpp"
 #include "input/not_text.hpp"
-#include "input/skip_records.hpp"
-#include "input/streamed_record.hpp"
 
 namespace vkmr {
 namespace {
@@ -76,10 +76,10 @@ std::optional<PlainRecord> LineSource::next_record(const Hasher& hasher) {
   return std::nullopt;
 }
 
-std::uint64_t LineSource::skip_records(std::uint64_t count, unsigned threads) {
+std::uint64_t LineSource::skip_records(std::uint64_t count) {
   const std::uint64_t before = tally().records;
   const auto skipped = [&] { return tally().records - before; };
-  if (!spec_.chunk_size) skip_most_records(*this, count, threads);
+  if (!spec_.chunk_size) skip_batches(before + std::min(count, UINT64_MAX - before));
   catch_up_with_claims();
   ByteStream& stream = input_.stream();
   if (const auto size = spec_.chunk_size) {
@@ -92,20 +92,38 @@ std::uint64_t LineSource::skip_records(std::uint64_t count, unsigned threads) {
     // Counting on from the earlier lines gives an error its true line number.
     const std::uint64_t lines_before = tally().lines;
     Tally found{.lines = lines_before};
-    hash_next_record(stream, spec_, nullptr, found, cancelled());
+    hash_next_record(stream, nullptr, found);
     found.lines -= lines_before;
     count_outside_batches(found);
   }
   return skipped();
 }
 
+void LineSource::skip_batches(std::uint64_t end) {
+  constexpr std::size_t kLargestBatch = 256 * kKiB;
+  constexpr std::size_t kSmallestBatch = 32 * kKiB;
+  const BatchBuffer buffer(kLargestBatch);
+  BatchRoom room;
+  while (end - tally().records >= kSmallestBatch) {
+    // A batch has at most as many records as bytes, so one of this size cannot go too far.
+    room.buffer = {buffer.data(), std::min<std::uint64_t>(end - tally().records, kLargestBatch)};
+    std::optional<Batch> batch = next(room);
+    if (!batch) break;
+    if (batch->content == Content::lines) {
+      Tally found;
+      split_lines(buffer.data(), batch->bytes, batch->framing, room.extents, found);
+      batch->count_lines(found);
+    }
+    // The line that runs past the batch may hold a NUL, or a CR to count.
+    if (batch->last_leaf) batch->last_leaf();
+  }
+  throw_failure();
+}
+
 bool LineSource::ends_within_record() const {
   const Storage* const storage = input_.storage();
   const std::uint64_t size = storage != nullptr ? storage->size() : input_.stream().fetched();
-  if (spec_.chunk_size) return size % *spec_.chunk_size != 0;
-  std::uint8_t last = input_.stream().last_byte();
-  if (storage != nullptr && size > 0) storage->read_at(size - 1, {&last, 1});
-  return size > 0 && last != spec_.framing().separator;
+  return size % spec_.chunk_size.value_or(1) != 0;
 }
 
 std::unique_ptr<BatchSource> LineSource::twin() {
@@ -215,7 +233,7 @@ void LineSource::read_stored(BatchRoom& room, Batch& batch, std::uint64_t offset
 Digest LineSource::hash_counted_record(const Hasher* hasher, std::uint64_t offset) {
   ByteStream rest(storage_source(*input_.storage(), offset));
   Tally found;
-  const auto leaf = hash_next_record(rest, spec_, hasher, found, cancelled());
+  const auto leaf = hash_next_record(rest, hasher, found);
   if (!leaf) throw InputError("the file changed while it was read");
   if (found.dropped_crs > 0) count_outside_batches({.dropped_crs = found.dropped_crs});
   return *leaf;
@@ -248,9 +266,45 @@ BatchSource::Filler LineSource::claim_streamed(BatchRoom& room) {
 }
 
 void LineSource::read_last_record(const BatchRoom& room, Batch& batch, ByteStream& stream) const {
-  if (const auto leaf = hash_next_record(stream, spec_, room.hasher, batch.tally, cancelled())) {
+  if (const auto leaf = hash_next_record(stream, room.hasher, batch.tally)) {
     batch.last_leaf = [ready = *leaf] { return ready; };
   }
+}
+
+std::optional<Digest> LineSource::hash_next_record(ByteStream& stream, const Hasher* hasher,
+                                                   Tally& found) const {
+  if (stream.peek().empty()) return std::nullopt;
+  LineDecoder decoder(spec_);
+  const std::unique_ptr<LeafStream> leaf = hasher != nullptr ? hasher->start_leaf() : nullptr;
+  const auto feed = [&](Bytes piece) {
+    if (cancelled()) throw Cancelled();
+    const Bytes decoded = at_line(found.lines, [&] { return decoder.feed(piece); });
+    if (leaf) leaf->update(decoded);
+  };
+
+  if (spec_.chunk_size) {
+    stream.read_count(*spec_.chunk_size, feed);
+  } else {
+    // A CR at the end of a piece is held back until it is known whether the line ends there.
+    const Framing framing = spec_.framing();
+    bool holds_cr = false;
+    const bool ended = stream.read_line(framing.separator, [&](Bytes piece) {
+      if (framing.refuses_nul) refuse_nul(piece);
+      if (holds_cr) feed(bytes_of("\r"));
+      holds_cr = framing.drops_cr && piece.back() == '\r';
+      feed(piece.first(piece.size() - (holds_cr ? 1 : 0)));
+    });
+    if (holds_cr && ended) ++found.dropped_crs;
+    if (holds_cr && !ended) feed(bytes_of("\r"));
+  }
+
+  const std::optional<Bytes> rest = at_line(found.lines, [&] { return decoder.finish(); });
+  found += {.records = rest ? 1U : 0U, .lines = 1};
+  if (!rest) return std::nullopt;
+  if (holds_leaves(spec_.encoding)) return digest_from_bytes(*rest);
+  if (!leaf) return Digest{};
+  leaf->update(*rest);
+  return leaf->finish();
 }
 
 void LineSource::list_records(BatchRoom& room, Batch& batch) const {

@@ -23,7 +23,7 @@ class LineSource final : public BatchSource {
   std::uint64_t skip_lines(std::uint64_t count);
 
   std::optional<PlainRecord> next_record(const Hasher& hasher) override;
-  std::uint64_t skip_records(std::uint64_t count, unsigned threads) override;
+  std::uint64_t skip_records(std::uint64_t count) override;
   std::unique_ptr<BatchSource> twin() override;
   [[nodiscard]] bool has_random_access() const override { return input_.storage() != nullptr; }
   [[nodiscard]] std::optional<std::uint64_t> remaining() const override;
@@ -49,6 +49,14 @@ class LineSource final : public BatchSource {
   Digest hash_counted_record(const Hasher* hasher, std::uint64_t offset);
   void read_last_record(const BatchRoom& room, Batch& batch, ByteStream& stream) const;
   void list_records(BatchRoom& room, Batch& batch) const;
+  /// Hashes the next line or chunk of `stream`, of any length, and adds it to `found`. Returns
+  /// nothing for a skipped line or at the end. Without a hasher, the record is only checked.
+  std::optional<Digest> hash_next_record(ByteStream& stream, const Hasher* hasher,
+                                         Tally& found) const;
+  /// Takes batches and only counts them, until the tally is close to `end` records, but not past
+  /// it.
+  void skip_batches(std::uint64_t end);
+  /// Moves the stream past the records that batches have taken from storage.
   void catch_up_with_claims();
 
   /// How many bytes of input go into one batch.

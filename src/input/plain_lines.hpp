@@ -4,11 +4,8 @@
 #include <optional>
 #include <vector>
 
-#include "hash/hasher.hpp"
+#include "input/batch_source.hpp"
 #include "input/bytes/byte_stream.hpp"
-#include "input/plain_record.hpp"
-#include "input/tally.hpp"
-#include "spec/spec.hpp"
 
 namespace vkmr {
 

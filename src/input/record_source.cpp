@@ -28,7 +28,7 @@ std::optional<PlainRecord> RecordSource::next_record(const Hasher& hasher) {
   return PlainRecord{.leaf = leaf};
 }
 
-std::uint64_t RecordSource::skip_records(std::uint64_t count, unsigned /*threads*/) {
+std::uint64_t RecordSource::skip_records(std::uint64_t count) {
   const auto sizes = rest_.sizes.first(
       static_cast<std::size_t>(std::min<std::uint64_t>(count, rest_.sizes.size())));
   take(sizes.size(), std::accumulate(sizes.begin(), sizes.end(), std::size_t{0}));

@@ -18,7 +18,7 @@ class RecordSource final : public BatchSource {
   RecordSource(Bytes bytes, std::span<const std::size_t> sizes, Encoding encoding);
 
   std::optional<PlainRecord> next_record(const Hasher& hasher) override;
-  std::uint64_t skip_records(std::uint64_t count, unsigned threads) override;
+  std::uint64_t skip_records(std::uint64_t count) override;
   std::unique_ptr<BatchSource> twin() override;
   [[nodiscard]] bool has_random_access() const override { return true; }
   [[nodiscard]] std::optional<std::uint64_t> remaining() const override { return remaining_; }

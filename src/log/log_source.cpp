@@ -89,7 +89,7 @@ std::optional<PlainRecord> LogSource::next_record(const Hasher& hasher) {
   return PlainRecord{.leaf = plain_leaves_[static_cast<std::size_t>(next_++ % kTileWidth)]};
 }
 
-std::uint64_t LogSource::skip_records(std::uint64_t count, unsigned /*threads*/) {
+std::uint64_t LogSource::skip_records(std::uint64_t count) {
   count = std::min(count, log_.checkpoint().size - next_);
   next_ += count;
   count_outside_batches({.records = count, .lines = count});

@@ -16,7 +16,7 @@ class LogSource final : public BatchSource {
       : BatchSource(Content::leaves), log_(log), tiles_(tiles), first_(first), next_(first) {}
 
   std::optional<PlainRecord> next_record(const Hasher& hasher) override;
-  std::uint64_t skip_records(std::uint64_t count, unsigned threads) override;
+  std::uint64_t skip_records(std::uint64_t count) override;
   std::unique_ptr<BatchSource> twin() override;
   [[nodiscard]] bool has_random_access() const override { return true; }
   [[nodiscard]] std::optional<std::uint64_t> remaining() const override;

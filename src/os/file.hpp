@@ -94,6 +94,9 @@ void on_temporary_file(const std::function<void()>& action);
 
 bool is_regular_file(const std::string& path);
 
+/// Whether `path` leads to that open regular file.
+bool is_named(const File& file, const std::string& path);
+
 /// Nothing unless it is a regular file, and none of this process's standard streams.
 std::optional<std::uint64_t> size_of_separate_file(const std::string& path);
 

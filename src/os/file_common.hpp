@@ -16,8 +16,11 @@ inline constexpr int kCancelCheckMs = 50;
 
 #ifdef _WIN32
 inline constexpr const char* kTemporaryFolderVariable = "TMP";
+/// The path in UTF-16, and in a form that may be longer than MAX_PATH.
+std::wstring native_path(const std::string& path);
 #else
 inline constexpr const char* kTemporaryFolderVariable = "TMPDIR";
+inline std::string native_path(const std::string& path) { return path; }
 #endif
 
 /// As much of `size` as one read or write may ask for: macOS and Windows take 32-bit counts.

@@ -2,10 +2,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <array>
 #include <cstdlib>
 #include <ctime>
-#include <filesystem>
 #include <thread>
 
 #include "os/file.hpp"
@@ -14,17 +12,10 @@
 #include "os/process.hpp"
 
 namespace vkmr::os {
-File File::open(const std::string& path) {
-  std::optional<File> file = try_open(path, O_RDONLY);
-  if (!file) fail("open");
-  return std::move(*file);
-}
 
-File File::open_for_update(const std::string& path) {
-  std::optional<File> file = try_open(path, O_RDWR);
-  if (!file) fail("write");
-  return std::move(*file);
-}
+File File::open(const std::string& path) { return open_to("open", path, O_RDONLY); }
+
+File File::open_for_update(const std::string& path) { return open_to("write", path, O_RDWR); }
 
 std::string temporary_folder() {
   // /var/tmp is on disk where /tmp is often in memory, which a spill is meant to spare.
@@ -116,13 +107,6 @@ void File::start_flush([[maybe_unused]] std::uint64_t offset,
 #endif
 }
 
-std::optional<FileVersion> File::version() const {
-  struct stat status {};
-  if (::fstat(descriptor_of(*this), &status) != 0) fail("read");
-  if (!S_ISREG(status.st_mode)) return std::nullopt;
-  return version_in(status);
-}
-
 std::uint64_t File::position() const {
   const off_t offset = ::lseek(descriptor_of(*this), 0, SEEK_CUR);
   if (offset < 0) fail("seek");
@@ -148,32 +132,6 @@ void File::widen_pipe() const {
     ::fcntl(descriptor_of(*this), F_SETPIPE_SZ, kUnprivilegedLimit);
   }
 #endif
-}
-
-bool is_regular_file(const std::string& path) {
-  std::error_code unknown;
-  return std::filesystem::is_regular_file(path, unknown);
-}
-
-std::optional<std::uint64_t> size_of_separate_file(const std::string& path) {
-  static const auto streams = [] {
-    std::array<struct stat, 3> all{};
-    for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})
-      ::fstat(stream, &all[static_cast<std::size_t>(stream)]);
-    return all;
-  }();
-  struct stat status {};
-  if (::stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return std::nullopt;
-  for (const struct stat& stream : streams) {
-    if (stream.st_dev == status.st_dev && stream.st_ino == status.st_ino) return std::nullopt;
-  }
-  return static_cast<std::uint64_t>(status.st_size);
-}
-
-void make_folders(const std::string& path) {
-  std::error_code error;
-  std::filesystem::create_directories(path, error);
-  if (error) fail("create a folder", error.value());
 }
 
 void wait_for_next_tick([[maybe_unused]] const FileVersion& version) {

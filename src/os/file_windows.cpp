@@ -1,10 +1,10 @@
 #include <io.h>
 
-#include <filesystem>
+#include <algorithm>
+#include <array>
 #include <mutex>
 
 #include "base/error.hpp"
-#include "os/console_windows.hpp"
 #include "os/file.hpp"
 #include "os/file_common.hpp"
 #include "os/win32.hpp"
@@ -43,6 +43,56 @@ class ReadCanceller {
   const std::atomic<bool>& cancelled_;
   PTP_TIMER timer_;
 };
+
+// A console holds UTF-16, which plain reads and writes would pass through a legacy code page.
+
+/// Reads one line with its line end. Returns nothing after Ctrl-C, which must not end the input.
+std::optional<std::wstring> read_typed_line(HANDLE console) {
+  std::wstring line;
+  while (!line.ends_with(L'\n')) {
+    std::array<wchar_t, 1024> buffer{};
+    DWORD count = 0;
+    if (!::ReadConsoleW(console, buffer.data(), static_cast<DWORD>(buffer.size()), &count,
+                        nullptr) &&
+        ::GetLastError() != ERROR_OPERATION_ABORTED) {
+      fail("read");
+    }
+    if (count == 0) return std::nullopt;
+    line.append(buffer.data(), count);
+  }
+  return line;
+}
+
+/// Returns typed text as UTF-8: 0 bytes at a line that starts with Ctrl-Z, and nothing if it was
+/// interrupted.
+std::optional<std::size_t> read_console(HANDLE console, MutableBytes into) {
+  constexpr wchar_t kControlZ = 0x1a;
+  // What did not fit last time. A process has one console, and one thread reads it at a time.
+  static std::string pending;
+  if (pending.empty()) {
+    const auto line = read_typed_line(console);
+    if (!line) return std::nullopt;
+    if (line->starts_with(kControlZ)) return 0;
+    pending = to_utf8(*line);
+  }
+  const std::size_t count = std::min(pending.size(), into.size());
+  std::copy_n(bytes_of(pending).begin(), count, into.begin());
+  pending.erase(0, count);
+  return count;
+}
+
+void write_console(HANDLE console, Bytes utf8) {
+  constexpr std::size_t kMostUnits = 8 * kKiB;  // Old consoles refuse large writes.
+  const std::wstring text = to_utf16(text_of(utf8));
+  for (std::wstring_view rest = text; !rest.empty();) {
+    DWORD count = 0;
+    if (!::WriteConsoleW(console, rest.data(),
+                         static_cast<DWORD>(std::min(rest.size(), kMostUnits)), &count, nullptr)) {
+      fail("write");
+    }
+    rest.remove_prefix(count);
+  }
+}
 
 /// 0 at the end, and nothing if it should be tried again.
 std::optional<std::size_t> read_once(HANDLE file, MutableBytes into, OVERLAPPED* place = nullptr) {
@@ -197,21 +247,6 @@ void File::flush_to_disk() const {
 
 void File::start_flush(std::uint64_t /*offset*/, std::uint64_t /*size*/) const {}
 
-std::optional<FileVersion> File::version() const {
-  if (::GetFileType(handle(*this)) != FILE_TYPE_DISK) return std::nullopt;
-  BY_HANDLE_FILE_INFORMATION facts{};
-  // Whole drives are of that type too, but have no such facts.
-  if (!::GetFileInformationByHandle(handle(*this), &facts) ||
-      (facts.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY) != 0) {
-    return std::nullopt;
-  }
-  FILE_BASIC_INFO times{};
-  ::GetFileInformationByHandleEx(handle(*this), FileBasicInfo, &times, sizeof times);
-  return FileVersion{std::uint64_t{facts.nFileSizeHigh} << 32 | facts.nFileSizeLow,
-                     ticks_of(facts.ftLastWriteTime), times.ChangeTime.QuadPart,
-                     facts.nNumberOfLinks > 0};
-}
-
 std::uint64_t File::position() const { return move_position(*this, 0, FILE_CURRENT); }
 
 void File::seek(std::uint64_t offset) const { move_position(*this, offset, FILE_BEGIN); }
@@ -225,38 +260,6 @@ bool File::is_pipe() const { return ::GetFileType(handle(*this)) == FILE_TYPE_PI
 
 // Whoever creates a pipe fixes its size.
 void File::widen_pipe() const {}
-
-bool is_regular_file(const std::string& path) {
-  std::error_code unknown;
-  return std::filesystem::is_regular_file(native_path(path), unknown);
-}
-
-std::optional<std::uint64_t> size_of_separate_file(const std::string& path) {
-  if (!is_regular_file(path)) return std::nullopt;
-  try {
-    BY_HANDLE_FILE_INFORMATION own{};
-    if (!::GetFileInformationByHandle(handle(File::open(path)), &own)) return std::nullopt;
-    for (const DWORD stream : {STD_INPUT_HANDLE, STD_OUTPUT_HANDLE, STD_ERROR_HANDLE}) {
-      const HANDLE standard = ::GetStdHandle(stream);
-      BY_HANDLE_FILE_INFORMATION other{};
-      if (::GetFileType(standard) == FILE_TYPE_DISK &&
-          ::GetFileInformationByHandle(standard, &other) &&
-          other.dwVolumeSerialNumber == own.dwVolumeSerialNumber &&
-          other.nFileIndexHigh == own.nFileIndexHigh && other.nFileIndexLow == own.nFileIndexLow) {
-        return std::nullopt;
-      }
-    }
-    return std::uint64_t{own.nFileSizeHigh} << 32 | own.nFileSizeLow;
-  } catch (const InputError&) {
-    return std::nullopt;
-  }
-}
-
-void make_folders(const std::string& path) {
-  std::error_code error;
-  std::filesystem::create_directories(native_path(path), error);
-  if (error) throw InputError("cannot create a folder: {}", error.message());
-}
 
 void wait_for_next_tick(const FileVersion& version) {
   // A time further ahead comes from a file server's clock, for which there is no use in waiting.

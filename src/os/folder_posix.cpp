@@ -36,8 +36,17 @@ EntryStatus status_in(const struct stat& status) {
                          : S_ISDIR(status.st_mode) ? EntryKind::folder
                          : S_ISLNK(status.st_mode) ? EntryKind::link
                                                    : EntryKind::special;
-  return {kind, file_id(static_cast<std::uint64_t>(status.st_dev), status.st_ino),
-          version_in(status)};
+#ifdef __APPLE__
+  const timespec modified = status.st_mtimespec;
+  const timespec changed = status.st_ctimespec;
+#else
+  const timespec modified = status.st_mtim;
+  const timespec changed = status.st_ctim;
+#endif
+  return {kind,
+          file_id(static_cast<std::uint64_t>(status.st_dev), status.st_ino),
+          {static_cast<std::uint64_t>(status.st_size), nanoseconds_of(modified),
+           nanoseconds_of(changed), status.st_nlink > 0}};
 }
 
 }  // namespace
@@ -96,10 +105,7 @@ std::string link_text(const std::string& path) {
 }
 
 File open_listed_file(const std::string& path, bool follows_links) {
-  std::optional<File> file =
-      try_open(path, O_RDONLY | O_NONBLOCK | O_NOCTTY | (follows_links ? 0 : O_NOFOLLOW));
-  if (!file) fail("open");
-  return std::move(*file);
+  return open_to("open", path, O_RDONLY | O_NONBLOCK | O_NOCTTY | (follows_links ? 0 : O_NOFOLLOW));
 }
 
 std::size_t read_listed_file(const File& file, std::uint64_t size, std::uint64_t offset,

@@ -31,18 +31,6 @@ inline std::int64_t nanoseconds_of(const timespec& time) {
                                    static_cast<std::uint64_t>(time.tv_nsec));
 }
 
-inline FileVersion version_in(const struct stat& status) {
-#ifdef __APPLE__
-  const timespec modified = status.st_mtimespec;
-  const timespec changed = status.st_ctimespec;
-#else
-  const timespec modified = status.st_mtim;
-  const timespec changed = status.st_ctim;
-#endif
-  return {static_cast<std::uint64_t>(status.st_size), nanoseconds_of(modified),
-          nanoseconds_of(changed), status.st_nlink > 0};
-}
-
 inline int descriptor_of(const File& file) { return static_cast<int>(file.native_handle()); }
 
 /// Nothing on failure, with the cause in errno.
@@ -52,6 +40,13 @@ inline std::optional<File> try_open(const std::string& path, int flags, mode_t m
     if (opened >= 0) return File::adopt(opened);
     if (errno != EINTR) return std::nullopt;
   }
+}
+
+/// The same, but it throws an error that says which action has failed.
+inline File open_to(std::string_view action, const std::string& path, int flags, mode_t mode = 0) {
+  std::optional<File> file = try_open(path, flags, mode);
+  if (!file) fail(action);
+  return std::move(*file);
 }
 
 inline bool try_flush_to_disk(const File& file) {

@@ -30,6 +30,12 @@ unsigned allowed_processors() {
   return std::max(1U, std::thread::hardware_concurrency());
 }
 
+double seconds_on(clockid_t clock) {
+  timespec used{};
+  ::clock_gettime(clock, &used);
+  return static_cast<double>(nanoseconds_of(used)) / kNanosecondsPerSecond;
+}
+
 }  // namespace
 
 std::vector<std::string> start_process(int argc, char** argv) {
@@ -87,17 +93,8 @@ std::uint64_t physical_memory() {
          static_cast<std::uint64_t>(::sysconf(_SC_PAGESIZE));
 }
 
-double cpu_seconds() {
-  rusage usage{};
-  ::getrusage(RUSAGE_SELF, &usage);
-  return static_cast<double>(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
-         static_cast<double>(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1e6;
-}
+double cpu_seconds() { return seconds_on(CLOCK_PROCESS_CPUTIME_ID); }
 
-double thread_cpu_seconds() {
-  timespec used{};
-  ::clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
-  return static_cast<double>(used.tv_sec) + static_cast<double>(used.tv_nsec) / 1e9;
-}
+double thread_cpu_seconds() { return seconds_on(CLOCK_THREAD_CPUTIME_ID); }
 
 }  // namespace vkmr::os

@@ -11,9 +11,6 @@ namespace vkmr::os {
 
 enum class Durability { survives_power_loss, survives_crash };
 
-/// Whether `path` leads to that open file.
-bool is_named(const File& file, const std::string& path);
-
 /// One spelling for all that lead to the same name, which need not exist yet.
 std::string canonical_path(const std::string& path);
 

@@ -95,13 +95,6 @@ void pause_at_random() {
 
 }  // namespace
 
-bool is_named(const File& file, const std::string& path) {
-  struct stat opened {};
-  struct stat named {};
-  return ::fstat(descriptor_of(file), &opened) == 0 && ::stat(path.c_str(), &named) == 0 &&
-         opened.st_dev == named.st_dev && opened.st_ino == named.st_ino;
-}
-
 std::string canonical_path(const std::string& path) {
   std::error_code error;
   const std::filesystem::path whole =
@@ -156,10 +149,8 @@ Draft::Draft(std::string target, Bytes content, Durability durability)
     file_.emplace(std::move(*unnamed));
   } else {
     std::string path = new_draft_path(target_);
-    auto named = try_open(path, O_RDWR | O_CREAT | O_EXCL, mode);
-    if (!named) fail("create");
+    file_.emplace(open_to("create", path, O_RDWR | O_CREAT | O_EXCL, mode));
     name_.path = std::move(path);
-    file_.emplace(std::move(*named));
   }
   if (exists) copy_attributes(target_, old, *file_);
   file_->write(content);

@@ -23,18 +23,6 @@ std::string lock_path(const std::string& target) {
 
 }  // namespace
 
-bool is_named(const File& file, const std::string& path) {
-  const HANDLE opened = open_handle(path, 0, OPEN_EXISTING);
-  if (opened == INVALID_HANDLE_VALUE) return false;
-  const File named = File::adopt(number(opened));
-  BY_HANDLE_FILE_INFORMATION one{};
-  BY_HANDLE_FILE_INFORMATION other{};
-  return ::GetFileInformationByHandle(handle(file), &one) &&
-         ::GetFileInformationByHandle(opened, &other) &&
-         one.dwVolumeSerialNumber == other.dwVolumeSerialNumber &&
-         one.nFileIndexHigh == other.nFileIndexHigh && one.nFileIndexLow == other.nFileIndexLow;
-}
-
 std::string canonical_path(const std::string& path) {
   return is_regular_file(path) ? replacement_target(path) : path;
 }

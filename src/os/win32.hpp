@@ -11,6 +11,7 @@
 #include <string_view>
 
 #include "os/file.hpp"
+#include "os/file_common.hpp"
 
 namespace vkmr::os {
 
@@ -22,9 +23,6 @@ inline constexpr DWORD kShareAll = FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHA
 // NOLINTNEXTLINE(performance-no-int-to-ptr)
 inline HANDLE handle(const File& file) { return reinterpret_cast<HANDLE>(file.native_handle()); }
 inline std::intptr_t number(HANDLE handle) { return reinterpret_cast<std::intptr_t>(handle); }
-
-/// The path in a form that may be longer than MAX_PATH.
-std::wstring native_path(const std::string& path);
 
 HANDLE open_handle(const std::string& path, DWORD access, DWORD disposition, DWORD flags = 0,
                    DWORD sharing = kShareAll);

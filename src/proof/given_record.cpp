@@ -35,8 +35,7 @@ KnownLeaf leaf_of_record(Bytes record, const Scheme& scheme) {
 KnownLeaf leaf_of_given(std::string_view text, bool is_line, const Spec& spec) {
   const Scheme& scheme = *spec.scheme;
   if (is_line && !spec.types.empty()) return leaf_of_record(record_of_row(text, spec), scheme);
-  if (is_line && holds_leaves(spec.encoding))
-    return {leaf_of_line(text, spec.encoding, scheme.hasher())};
+  if (is_line && holds_leaves(spec.encoding)) return {leaf_in_line(text, spec.encoding)};
   if (is_line && spec.encoding == Encoding::text && scheme.row_encoding == RowEncoding::abi)
     throw with_hint(InputError("records in {} are typed rows", scheme.name), "give --types");
 

@@ -77,11 +77,6 @@ struct Spec {
 
   bool operator==(const Spec&) const = default;
 
-  [[nodiscard]] Spec for_scheme(const Scheme& other) const {
-    Spec spec = *this;
-    spec.scheme = &other;
-    return spec;
-  }
   [[nodiscard]] bool sorts() const { return sorts_leaves.value_or(scheme->sorts_leaves); }
   /// Whether the tree cannot be begun until all its leaves are known.
   [[nodiscard]] bool holds_all_leaves() const { return scheme->shape == Shape::array || sorts(); }

@@ -158,7 +158,7 @@ TEST_P(Conformance, GoesOnAfterSkippedRecords) {
   const std::string text = lines_of(records, "\r\n\n");
   for (const Arrival arrival : {Arrival::as_file, Arrival::as_pipe}) {
     const auto source = source_of(text, arrival);
-    ASSERT_EQ(source->skip_records(777, 1), 777U);
+    ASSERT_EQ(source->skip_records(777), 777U);
     EXPECT_EQ(engine().run(*source, empty()).tree.root(),
               oracle::root(scheme(), std::vector(records.begin() + 777, records.end())));
   }
@@ -678,7 +678,7 @@ class FailingLines final : public BatchSource {
   std::optional<PlainRecord> next_record(const Hasher&) override {
     throw std::logic_error("unused");
   }
-  std::uint64_t skip_records(std::uint64_t, unsigned) override { throw std::logic_error("unused"); }
+  std::uint64_t skip_records(std::uint64_t) override { throw std::logic_error("unused"); }
   std::unique_ptr<BatchSource> twin() override { throw std::logic_error("unused"); }
   [[nodiscard]] bool has_random_access() const override { return true; }
   [[nodiscard]] std::optional<std::uint64_t> remaining() const override { return UINT64_MAX; }

@@ -192,7 +192,7 @@ class Work final : public BatchSource {
   }
 
   std::optional<PlainRecord> next_record(const Hasher&) override { return std::nullopt; }
-  std::uint64_t skip_records(std::uint64_t, unsigned) override { return 0; }
+  std::uint64_t skip_records(std::uint64_t) override { return 0; }
   std::unique_ptr<BatchSource> twin() override { return nullptr; }
   [[nodiscard]] bool has_random_access() const override { return true; }
   [[nodiscard]] std::optional<std::uint64_t> remaining() const override { return kMiB; }

@@ -40,7 +40,7 @@ TEST(NotText, IsRefusedWhereNothingIsHashed) {
     bytes[at] = '\0';
     for (const Arrival arrival : {Arrival::as_file, Arrival::as_pipe}) {
       EXPECT_THAT([&] { count_records(*source_of(bytes, arrival), {}); }, refuses_nul());
-      EXPECT_THAT([&] { source_of(bytes, arrival)->skip_records(90000, 2); }, refuses_nul());
+      EXPECT_THAT([&] { source_of(bytes, arrival)->skip_records(90000); }, refuses_nul());
       EXPECT_THAT([&] { source_of(bytes, arrival)->skip_lines(90000); }, refuses_nul());
       EXPECT_EQ(source_of(bytes, arrival, {.exact = true})->skip_lines(90000), 90000);
     }

@@ -25,7 +25,7 @@ TEST(HashLists, RefuseWhatHasTwoReadings) {
 }
 
 TEST(SkippedRecords, AreExactlyAsManyAsAskedFor) {
-  // Enough for several threads, with lines that batches cut and lines longer than a batch.
+  // This fills many batches, with lines that batches cut and lines longer than a batch.
   constexpr std::uint64_t kRecords = 600'000;
   std::string text;
   for (std::uint64_t i = 0; i < kRecords; ++i) {
@@ -36,12 +36,12 @@ TEST(SkippedRecords, AreExactlyAsManyAsAskedFor) {
   for (const Arrival arrival : {Arrival::as_file, Arrival::as_pipe}) {
     for (const std::uint64_t count : {std::uint64_t{0}, std::uint64_t{65'537}, kRecords - 1}) {
       const auto source = source_of(text, arrival);
-      ASSERT_EQ(source->skip_records(count, 2), count);
+      ASSERT_EQ(source->skip_records(count), count);
       EXPECT_EQ(text_of(source->next_record(bitcoin_scheme().hasher())->bytes),
                 std::to_string(count));
     }
-    EXPECT_EQ(source_of(text, arrival)->skip_records(kMaxLeaves, 2), kRecords);
-    EXPECT_EQ(source_of(text, arrival, {.chunk_size = kMiB})->skip_records(kMaxLeaves, 2),
+    EXPECT_EQ(source_of(text, arrival)->skip_records(kMaxLeaves), kRecords);
+    EXPECT_EQ(source_of(text, arrival, {.chunk_size = kMiB})->skip_records(kMaxLeaves),
               divide_up(text.size(), kMiB));
   }
 }

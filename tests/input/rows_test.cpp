@@ -22,7 +22,7 @@ class TypedRows : public ::testing::Test {
     RowSource source(input, spec, skip_row_header(input.stream(), spec));
     Table table;
     source.on_rows([&](const Row& row) { table.push_back(row.cells); });
-    source.skip_records(UINT64_MAX, 1);
+    source.skip_records(UINT64_MAX);
     return table;
   }
 

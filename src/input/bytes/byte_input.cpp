@@ -1,11 +1,63 @@
 #include "input/bytes/byte_input.hpp"
 
+#include <algorithm>
+#include <atomic>
 #include <utility>
 
 #include "base/error.hpp"
 #include "input/bytes/tee.hpp"
 
 namespace vkmr {
+namespace {
+
+class FileSource : public ByteSource {
+ public:
+  FileSource(os::File file, std::optional<os::FileVersion> version)
+      : file_(std::move(file)), version_(version) {
+    file_.widen_pipe();
+  }
+
+  std::size_t read(MutableBytes into) override {
+    const std::size_t count = file_.read(into, &cancelled_);
+    if (cancelled_) throw Cancelled();
+    return count;
+  }
+  void cancel() override { cancelled_ = true; }
+  void check_unchanged() const override {
+    if (version_) check_file_unchanged(file_, *version_);
+  }
+
+ private:
+  os::File file_;
+  std::optional<os::FileVersion> version_;
+  std::atomic<bool> cancelled_ = false;
+};
+
+class FileStorage : public Storage {
+ public:
+  FileStorage(os::File file, os::FileVersion version)
+      : file_(std::move(file)),
+        version_(version),
+        start_(std::min(file_.position(), version.size)) {
+    // Whoever shares the descriptor finds it consumed, as after any other filter.
+    file_.seek(version.size);
+  }
+
+  [[nodiscard]] std::uint64_t size() const override { return version_.size - start_; }
+  void read_at(std::uint64_t offset, MutableBytes into) const override {
+    if (file_.read_at(start_ + offset, into) != into.size()) {
+      throw InputError("the file shrank while it was read");
+    }
+  }
+  void check_unchanged() const override { check_file_unchanged(file_, version_); }
+
+ private:
+  os::File file_;
+  os::FileVersion version_;
+  std::uint64_t start_;
+};
+
+}  // namespace
 
 ByteInput::ByteInput(os::File file) {
   const auto version = file.version();
@@ -13,16 +65,16 @@ ByteInput::ByteInput(os::File file) {
   // The small files of /proc and /sys misstate their size, so small files are read to their end.
   constexpr std::uint64_t kLargestSmallFile = 64 * kKiB;
   if (version && version->size > kLargestSmallFile) {
-    storage_ = file_storage(std::move(file), *version);
+    storage_ = std::make_shared<FileStorage>(std::move(file), *version);
     open(storage_source(*storage_, 0));
   } else {
-    open(file_source(std::move(file), version));
+    open(std::make_unique<FileSource>(std::move(file), version));
   }
 }
 
 ByteInput::ByteInput(std::unique_ptr<ByteSource> source) { open(std::move(source)); }
 
-ByteInput::ByteInput(std::unique_ptr<Storage> storage) : storage_(std::move(storage)) {
+ByteInput::ByteInput(std::shared_ptr<const Storage> storage) : storage_(std::move(storage)) {
   open(storage_source(*storage_, 0));
 }
 
@@ -38,10 +90,16 @@ void ByteInput::filter(
 }
 
 ByteInput ByteInput::twin() {
-  if (storage() != nullptr) return ByteInput(storage_tail(*storage_, stream_->position()));
-  const auto tee = std::make_shared<Tee>();
-  filter([&](std::unique_ptr<ByteSource> source) { return tee->tap(std::move(source)); });
-  return ByteInput(tee->copy());
+  if (storage() != nullptr) {
+    ByteInput second(storage_);
+    second.stream().discard(stream_->position());
+    return second;
+  }
+  auto tee = std::make_unique<Tee>(std::move(stream_));
+  ByteInput second(std::make_unique<Tee::Copy>(*tee));
+  stream_ = std::make_unique<ByteStream>(std::move(tee));
+  is_filtered_ = true;
+  return second;
 }
 
 void ByteInput::read_unchanged(const std::function<void()>& read) const {

@@ -13,7 +13,7 @@ class ByteInput {
  public:
   explicit ByteInput(os::File file);
   explicit ByteInput(std::unique_ptr<ByteSource> source);
-  explicit ByteInput(std::unique_ptr<Storage> storage);
+  explicit ByteInput(std::shared_ptr<const Storage> storage);
 
   [[nodiscard]] ByteStream& stream() const { return *stream_; }
   /// If not null, the stream's remaining bytes also lie in here, from its position() on.
@@ -38,7 +38,7 @@ class ByteInput {
  private:
   void open(std::unique_ptr<ByteSource> source);
 
-  std::unique_ptr<Storage> storage_;
+  std::shared_ptr<const Storage> storage_;
   std::unique_ptr<ByteStream> stream_;
   const ByteStream* unfiltered_ = nullptr;
   bool is_filtered_ = false;

@@ -2,60 +2,12 @@
 
 #include <algorithm>
 #include <atomic>
-#include <utility>
 
 #include "base/error.hpp"
 #include "base/task_group.hpp"
 
 namespace vkmr {
 namespace {
-
-class FileSource : public ByteSource {
- public:
-  FileSource(os::File file, std::optional<os::FileVersion> version)
-      : file_(std::move(file)), version_(version) {
-    file_.widen_pipe();
-  }
-
-  std::size_t read(MutableBytes into) override {
-    const std::size_t count = file_.read(into, &cancelled_);
-    if (cancelled_) throw Cancelled();
-    return count;
-  }
-  void cancel() override { cancelled_ = true; }
-  void check_unchanged() const override {
-    if (version_) check_file_unchanged(file_, *version_);
-  }
-
- private:
-  os::File file_;
-  std::optional<os::FileVersion> version_;
-  std::atomic<bool> cancelled_ = false;
-};
-
-class FileStorage : public Storage {
- public:
-  FileStorage(os::File file, os::FileVersion version)
-      : file_(std::move(file)),
-        version_(version),
-        start_(std::min(file_.position(), version.size)) {
-    // Whoever shares the descriptor finds it consumed, as after any other filter.
-    file_.seek(version.size);
-  }
-
-  [[nodiscard]] std::uint64_t size() const override { return version_.size - start_; }
-  void read_at(std::uint64_t offset, MutableBytes into) const override {
-    if (file_.read_at(start_ + offset, into) != into.size()) {
-      throw InputError("the file shrank while it was read");
-    }
-  }
-  void check_unchanged() const override { check_file_unchanged(file_, version_); }
-
- private:
-  os::File file_;
-  os::FileVersion version_;
-  std::uint64_t start_;
-};
 
 class MemoryStorage : public Storage {
  public:
@@ -76,21 +28,6 @@ class MemoryStorage : public Storage {
  private:
   Bytes first_;
   Bytes second_;
-};
-
-class StorageTail : public Storage {
- public:
-  StorageTail(const Storage& whole, std::uint64_t start) : whole_(whole), start_(start) {}
-
-  [[nodiscard]] std::uint64_t size() const override { return whole_.size() - start_; }
-  void read_at(std::uint64_t offset, MutableBytes into) const override {
-    whole_.read_at(start_ + offset, into);
-  }
-  void check_unchanged() const override { whole_.check_unchanged(); }
-
- private:
-  const Storage& whole_;
-  std::uint64_t start_;
 };
 
 class StorageSource : public ByteSource {
@@ -122,6 +59,19 @@ class StorageSource : public ByteSource {
 
 }  // namespace
 
+std::size_t PieceSource::read(MutableBytes into) {
+  const std::size_t count = std::min(into.size(), peek().size());
+  std::copy_n(unread_.begin(), count, into.begin());
+  skip(count);
+  return count;
+}
+
+Bytes PieceSource::peek() {
+  if (unread_.empty() && !has_ended_) unread_ = next_piece();
+  has_ended_ = unread_.empty();
+  return unread_;
+}
+
 void check_file_unchanged(const os::File& file, const os::FileVersion& opened) {
   const os::FileVersion now = file.version().value_or(os::FileVersion{});
   if (now.size < opened.size) throw InputError("the file shrank while it was read");
@@ -136,20 +86,8 @@ void check_file_unchanged(const os::File& file, const os::FileVersion& opened) {
   }
 }
 
-std::unique_ptr<ByteSource> file_source(os::File file, std::optional<os::FileVersion> version) {
-  return std::make_unique<FileSource>(std::move(file), version);
-}
-
-std::unique_ptr<Storage> file_storage(os::File file, os::FileVersion version) {
-  return std::make_unique<FileStorage>(std::move(file), version);
-}
-
 std::unique_ptr<Storage> memory_storage(Bytes bytes, Bytes more) {
   return std::make_unique<MemoryStorage>(bytes, more);
-}
-
-std::unique_ptr<Storage> storage_tail(const Storage& storage, std::uint64_t offset) {
-  return std::make_unique<StorageTail>(storage, offset);
 }
 
 std::unique_ptr<ByteSource> storage_source(const Storage& storage, std::uint64_t offset) {

@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <memory>
-#include <optional>
 
 #include "base/bytes.hpp"
 #include "os/file.hpp"
@@ -24,6 +23,24 @@ class ByteSource {
   virtual void check_unchanged() const {}
 };
 
+/// A source that makes its bytes a piece at a time, in memory of its own.
+class PieceSource : public ByteSource {
+ public:
+  std::size_t read(MutableBytes into) final;
+
+  /// Some of the bytes that come next. The result is empty only at the end.
+  Bytes peek();
+  /// Passes over bytes that peek() has shown.
+  void skip(std::size_t count) { unread_ = unread_.subspan(count); }
+
+ private:
+  /// The result must stay valid until the next call. An empty piece ends the source.
+  virtual Bytes next_piece() = 0;
+
+  Bytes unread_;
+  bool has_ended_ = false;
+};
+
 /// Bytes that can be read at any offset, again, and from several threads.
 class Storage {
  public:
@@ -38,17 +55,10 @@ class Storage {
 /// Throws InputError unless the regular file is still the version that was opened.
 void check_file_unchanged(const os::File& file, const os::FileVersion& opened);
 
-/// `version` is that of a regular file.
-std::unique_ptr<ByteSource> file_source(os::File file, std::optional<os::FileVersion> version);
-
-/// The rest of a regular file, from its current position.
-std::unique_ptr<Storage> file_storage(os::File file, os::FileVersion version);
-
 /// `bytes` and then `more`, which must outlive the result.
 std::unique_ptr<Storage> memory_storage(Bytes bytes, Bytes more = {});
 
-// These give the bytes from `offset` on. `storage` must outlive the result.
-std::unique_ptr<Storage> storage_tail(const Storage& storage, std::uint64_t offset);
+/// The bytes of `storage` from `offset` on. `storage` must outlive the result.
 std::unique_ptr<ByteSource> storage_source(const Storage& storage, std::uint64_t offset);
 
 }  // namespace vkmr

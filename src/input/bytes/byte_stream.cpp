@@ -17,7 +17,6 @@ std::size_t ByteStream::fetch(MutableBytes into) {
   const std::size_t count = source_->read(into);
   fetched_ += count;
   source_ended_ = count == 0;
-  if (count > 0) last_byte_ = into[count - 1];
   return count;
 }
 

@@ -50,9 +50,6 @@ class ByteStream : public ByteSource {
   [[nodiscard]] std::uint64_t fetched() const { return fetched_; }
   /// Whether the source has ended, so that only buffered() is left.
   [[nodiscard]] bool source_ended() const { return source_ended_; }
-  /// The last that the source has given.
-  [[nodiscard]] std::uint8_t last_byte() const { return last_byte_; }
-
   [[nodiscard]] Bytes buffered() const { return Bytes(buffer_).subspan(next_, end_ - next_); }
 
  private:
@@ -65,7 +62,6 @@ class ByteStream : public ByteSource {
   std::size_t end_ = 0;
   std::atomic<std::uint64_t> fetched_ = 0;
   bool source_ended_ = false;
-  std::uint8_t last_byte_ = 0;
 };
 
 }  // namespace vkmr

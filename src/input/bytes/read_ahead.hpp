@@ -1,59 +1,69 @@
 #pragma once
 
-#include <array>
+#include <algorithm>
 #include <exception>
 #include <memory>
 #include <utility>
 #include <vector>
 
-#include "base/task_group.hpp"
+#include "base/swap_queue.hpp"
 #include "input/bytes/byte_source.hpp"
 
 namespace vkmr {
 
 /// Reads a slow source, such as a decompressor, on a thread of its own. The source's state then
 /// stays in one core's cache, and its work goes on between reads. A short source needs no thread.
-class ReadAhead final : public ByteSource {
+class ReadAhead final : public PieceSource {
  public:
   explicit ReadAhead(std::unique_ptr<ByteSource> source) : source_(std::move(source)) {}
 
-  std::size_t read(MutableBytes into) override;
-  void cancel() override;
-
-  /// Some of the bytes that come next; none only at the end.
-  Bytes peek();
-
-  /// Passes over bytes that peek() has shown.
-  void skip(std::size_t count) { unread_ = unread_.subspan(count); }
+  void cancel() override {
+    source_->cancel();
+    queue_.cancel();
+  }
 
  private:
-  static constexpr std::size_t kPieces = 8;
-
   struct Piece {
     std::vector<std::uint8_t> bytes;
     std::size_t size = 0;
     std::exception_ptr failure;
   };
 
-  void fill(Piece& piece) noexcept;
-  void fill_ahead(std::uint64_t next);
-  Piece& next_piece();
+  Bytes next_piece() override {
+    constexpr std::uint64_t kPiecesBeforeThread = 16;
+    if (!current_.failure) {
+      if (taken_++ == kPiecesBeforeThread) has_thread_ = tasks_.try_start([this] { fill_ahead(); });
+      has_thread_ ? queue_.take(current_) : fill(current_);
+    }
+    if (current_.failure) std::rethrow_exception(current_.failure);
+    return Bytes(current_.bytes).first(current_.size);
+  }
+
+  void fill_ahead() {
+    Piece piece;
+    for (bool goes_on = true; goes_on; queue_.put(piece)) {
+      fill(piece);
+      goes_on = piece.size > 0 && !piece.failure;
+    }
+  }
+
+  void fill(Piece& piece) noexcept {
+    try {
+      // The first pieces are small, since many sources are.
+      piece.bytes.resize(
+          std::clamp(4 * piece.size, std::max(piece.bytes.size(), 16 * kKiB), 256 * kKiB));
+      piece.size = source_->read(piece.bytes);
+    } catch (...) {
+      piece.failure = std::current_exception();
+    }
+  }
 
   std::unique_ptr<ByteSource> source_;
-  std::array<Piece, kPieces> pieces_;
-  Bytes unread_;
-  std::exception_ptr failure_;
-  bool has_ended_ = false;
+  SwapQueue<Piece> queue_{6};
+  Piece current_;
+  std::uint64_t taken_ = 0;
   bool has_thread_ = false;
-
-  Mutex mutex_;
-  Condition changed_;
-  // Counts of pieces. The last that was taken is still in use.
-  std::uint64_t filled_ VKMR_GUARDED_BY(mutex_) = 0;
-  std::uint64_t taken_ VKMR_GUARDED_BY(mutex_) = 0;
-  bool is_cancelled_ VKMR_GUARDED_BY(mutex_) = false;
-
-  /// Last, so that the thread ends before anything that it uses.
+  /// This member comes last, so that the thread ends before anything that it uses is destroyed.
   TaskGroup tasks_{[this] { cancel(); }};
 };
 

@@ -1,40 +1,54 @@
 #pragma once
 
-#include <deque>
+#include <algorithm>
 #include <memory>
+#include <utility>
 #include <vector>
 
-#include "base/mutex.hpp"
+#include "base/swap_queue.hpp"
 #include "input/bytes/byte_source.hpp"
 
 namespace vkmr {
 
-/// Lets a second thread read what a first one reads, a bounded way behind it.
-class Tee : public std::enable_shared_from_this<Tee> {
+/// Passes a source's bytes through, and lets a second thread read them too, up to 4 MiB behind.
+class Tee final : public ByteSource {
  public:
-  /// `source`, with all that is read from it passed on to copy(). Cancelling either cancels both.
-  std::unique_ptr<ByteSource> tap(std::unique_ptr<ByteSource> source);
-  std::unique_ptr<ByteSource> copy();
+  /// The second reader. Cancelling it or its Tee cancels both. The Tee must outlive it.
+  class Copy final : public PieceSource {
+   public:
+    explicit Copy(Tee& tee) : tee_(tee) {}
+    void cancel() override { tee_.queue_.cancel(); }
+
+   private:
+    Bytes next_piece() override {
+      tee_.queue_.take(piece_);
+      return piece_;
+    }
+
+    Tee& tee_;
+    std::vector<std::uint8_t> piece_;
+  };
+
+  explicit Tee(std::unique_ptr<ByteSource> source) : source_(std::move(source)) {}
+
+  std::size_t read(MutableBytes into) override {
+    const std::size_t count = source_->read(into.first(std::min(into.size(), kLargestPiece)));
+    piece_.assign(into.data(), into.data() + count);
+    queue_.put(piece_);
+    return count;
+  }
+
+  void cancel() override {
+    source_->cancel();
+    queue_.cancel();
+  }
 
  private:
-  class Tap;
-  class Copy;
+  static constexpr std::size_t kLargestPiece = 256 * kKiB;
 
-  /// Ends the copy after the bytes passed on so far.
-  void close();
-  /// Makes both sides throw Cancelled.
-  void cancel();
-  void put(Bytes bytes);
-  std::size_t take(MutableBytes into);
-
-  Mutex mutex_;
-  Condition changed_;
-  std::deque<std::vector<std::uint8_t>> pieces_ VKMR_GUARDED_BY(mutex_);
-  /// Of the first piece.
-  std::size_t taken_ VKMR_GUARDED_BY(mutex_) = 0;
-  std::size_t waiting_bytes_ VKMR_GUARDED_BY(mutex_) = 0;
-  bool closed_ VKMR_GUARDED_BY(mutex_) = false;
-  bool cancelled_ VKMR_GUARDED_BY(mutex_) = false;
+  std::unique_ptr<ByteSource> source_;
+  std::vector<std::uint8_t> piece_;
+  SwapQueue<std::vector<std::uint8_t>> queue_{4 * kMiB / kLargestPiece};
 };
 
 }  // namespace vkmr

@@ -7,9 +7,35 @@
 #include <utility>
 
 #include "base/error.hpp"
-#include "input/bytes/converted_source.hpp"
 
 namespace vkmr {
+namespace {
+
+class Utf16Source final : public PieceSource {
+ public:
+  Utf16Source(std::unique_ptr<ByteSource> units, std::endian order)
+      : units_(std::move(units)), decoder_(order) {}
+
+  void cancel() override { units_->cancel(); }
+
+ private:
+  Bytes next_piece() override {
+    text_.clear();
+    while (const std::size_t size = units_->read(raw_)) {
+      decoder_.feed(Bytes(raw_).first(size), text_);
+      if (!text_.empty()) return text_;
+    }
+    decoder_.finish();
+    return {};
+  }
+
+  std::unique_ptr<ByteSource> units_;
+  Utf16Decoder decoder_;
+  std::vector<std::uint8_t> raw_ = std::vector<std::uint8_t>(64 * kKiB);
+  std::vector<std::uint8_t> text_;
+};
+
+}  // namespace
 
 void Utf16Decoder::feed(Bytes piece, std::vector<std::uint8_t>& out) {
   for (const std::uint8_t byte : piece) {
@@ -40,7 +66,7 @@ void Utf16Decoder::finish() const {
 }
 
 std::unique_ptr<ByteSource> utf16_as_utf8(std::unique_ptr<ByteSource> units, std::endian order) {
-  return std::make_unique<ConvertedSource<Utf16Decoder>>(std::move(units), Utf16Decoder(order));
+  return std::make_unique<Utf16Source>(std::move(units), order);
 }
 
 }  // namespace vkmr

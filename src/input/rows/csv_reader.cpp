@@ -39,9 +39,9 @@ std::optional<Row> CsvReader::next(ByteStream& stream, Tally& found) {
       const Row row = encoder_.encode(cells_, first_line_, &checksums_);
       // One more cell may mean that a comma in a number has shifted the others.
       if (first_width_.value_or(width_) != width_) {
-        throw CellError(std::min(width_, *first_width_),
-                        formatted("the row has {}, and the first has {}", counted(width_, "column"),
-                                  *first_width_));
+        throw cell_error(std::min(width_, *first_width_),
+                         formatted("the row has {}, and the first has {}",
+                                   counted(width_, "column"), *first_width_));
       }
       first_width_ = width_;
       if (line_ > first_line_) refuse_joined_rows();
@@ -62,7 +62,7 @@ std::optional<Row> CsvReader::next(ByteStream& stream, Tally& found) {
 
 void CsvReader::check_addresses() {
   if (const auto wrong = checksums_.check())
-    throw InputError("line {}, {}", wrong->line, CellError(wrong->column, wrong->cause).what());
+    throw InputError("line {}, {}", wrong->line, cell_error(wrong->column, wrong->cause).what());
 }
 
 void CsvReader::read_line(ByteStream& stream, Tally& found) {
@@ -85,7 +85,7 @@ void CsvReader::read_cells(ByteStream& stream, Tally& found) {
     cells_[column] = plain_cell(std::string_view(text_).substr(at), column);
     at += cells_[column].size();
     if (cells_[column].find('\r') != std::string::npos)
-      throw CellError(column, "it has a CR that is no part of a line end");
+      throw cell_error(column, "it has a CR that is no part of a line end");
   }
   // A spreadsheet writes every column that was ever touched.
   std::size_t count = width_;
@@ -102,7 +102,7 @@ std::size_t CsvReader::read_quoted_cell(std::size_t at, std::size_t column, Byte
     cell.append(text_, at, quote - at);
     if (quote == text_.size()) {
       if (stream.peek().empty() || text_.size() > kLongestRow)
-        throw CellError(column, "its quote is never closed");
+        throw cell_error(column, "its quote is never closed");
       at = quote;
       text_ += '\n';
       read_line(stream, found);
@@ -112,8 +112,8 @@ std::size_t CsvReader::read_quoted_cell(std::size_t at, std::size_t column, Byte
     } else {
       at = after_spaces(quote + 1);
       if (at == text_.size() || text_[at] == delimiter_) return at;
-      throw CellError(column,
-                      formatted("'{}' follows its closing quote", excerpt(text_.substr(at))));
+      throw cell_error(column,
+                       formatted("'{}' follows its closing quote", excerpt(text_.substr(at))));
     }
   }
 }
@@ -145,7 +145,7 @@ void CsvReader::refuse_joined_rows() const {
                     [&](const std::string& line) { return looks_like_row(line); }) < 2)
     return;
   throw with_hint(
-      CellError(
+      cell_error(
           column,
           formatted("its quote runs on to line {}, and joins lines that look like rows", line_)),
       "remove the stray quote; if the text is meant so, give that column in hex as the type bytes, "

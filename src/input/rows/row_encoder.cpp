@@ -61,7 +61,7 @@ Row RowEncoder::encode(const Cells& cells, std::uint64_t line, AddressChecksums*
       std::copy(length.begin(), length.end(), &tails_[tail]);
       tails_.resize(round_up(tails_.size(), sizeof(AbiWord)));
     } catch (const InputError& error) {
-      throw CellError(i, error.what());
+      throw cell_error(i, error.what());
     }
   }
   append_bytes(tails_, record_);

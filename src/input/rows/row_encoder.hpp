@@ -17,15 +17,10 @@ struct Row {
   Bytes record;
 };
 
-/// A cell is not of its column's type. The message begins with the column's number.
-class CellError : public InputError {
- public:
-  CellError(std::size_t index, std::string_view cause)
-      : InputError("column {}: {}", index + 1, cause), column(index) {}
-
-  /// From 0.
-  std::size_t column;
-};
+/// The error for a bad cell. `column` counts from 0, and the message begins with its number.
+inline InputError cell_error(std::size_t column, std::string_view cause) {
+  return InputError("column {}: {}", column + 1, cause);
+}
 
 /// Turns rows into records.
 class RowEncoder {
@@ -34,7 +29,7 @@ class RowEncoder {
 
   [[nodiscard]] const RowTypes& types() const { return types_; }
 
-  /// Throws CellError, or InputError for a wrong number of cells. The result is valid until the
+  /// Throws InputError for a bad cell, or a wrong number of cells. The result is valid until the
   /// next call. Addresses are added to `checksums`, unless that is null.
   Row encode(const Cells& cells, std::uint64_t line = 0, AddressChecksums* checksums = nullptr);
 

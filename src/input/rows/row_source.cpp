@@ -65,7 +65,7 @@ std::optional<PlainRecord> RowSource::next_record(const Hasher& /*hasher*/) {
   return PlainRecord{.bytes = take_record(), .row = text};
 }
 
-std::uint64_t RowSource::skip_records(std::uint64_t count, unsigned /*threads*/) {
+std::uint64_t RowSource::skip_records(std::uint64_t count) {
   keeps_texts_ = true;
   std::uint64_t skipped = 0;
   for (; skipped < count && has_record(); ++skipped) take_record();

@@ -14,15 +14,12 @@ class RowSource final : public BatchSource {
   RowSource(ByteInput& input, const Spec& spec, std::uint64_t lines_before);
 
   std::optional<PlainRecord> next_record(const Hasher& hasher) override;
-  std::uint64_t skip_records(std::uint64_t count, unsigned threads) override;
+  std::uint64_t skip_records(std::uint64_t count) override;
   std::unique_ptr<BatchSource> twin() override;
   void on_rows(const std::function<void(const Row&)>& notify) override { notify_ = notify; }
 
   [[nodiscard]] bool has_random_access() const override { return false; }
   [[nodiscard]] std::optional<std::uint64_t> remaining() const override;
-  [[nodiscard]] bool ends_within_record() const override {
-    return input_.stream().last_byte() != '\n';
-  }
   [[nodiscard]] ReadProgress progress() const override {
     return {input_.streamed_bytes(), input_.size()};
   }
