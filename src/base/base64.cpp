@@ -95,7 +95,7 @@ void Base64Decoder::finish() const {
   if (padding_ != 0 && padding_ != (4 - digits_ % 4) % 4) {
     throw InputError("base64 value has the wrong amount of padding");
   }
-  // An encoder leaves them zero. Without padding, the value may also have lost its end.
+  // An encoder leaves the spare bits zero. Without padding, the value may also have lost its end.
   if (pending_ != 0) {
     throw InputError("the spare bits of the last base64 digit are not zero{}",
                      padding_ == 0 ? "; digits may be missing after it" : "");

@@ -33,7 +33,7 @@ constexpr Unsigned round_up(Unsigned value, Unsigned multiple) {
   return divide_up(value, multiple) * multiple;
 }
 
-/// For a value above 0.
+/// The value must be above 0.
 constexpr unsigned floor_log2(std::uint64_t value) {
   return static_cast<unsigned>(63 - std::countl_zero(value));
 }
@@ -43,7 +43,7 @@ constexpr std::uint32_t load_big_endian(const std::uint8_t* bytes) {
          std::uint32_t{bytes[2]} << 8 | std::uint32_t{bytes[3]};
 }
 
-/// Of up to eight bytes.
+/// There may be up to eight bytes.
 constexpr std::uint64_t big_endian_number(Bytes digits) {
   std::uint64_t value = 0;
   for (const std::uint8_t digit : digits) value = value << 8 | digit;

@@ -1,7 +1,6 @@
 #include "base/ordered_tasks.hpp"
 
 #include <exception>
-#include <optional>
 #include <utility>
 #include <vector>
 
@@ -10,24 +9,28 @@
 namespace vkmr {
 namespace {
 
-Handover current_failure() {
-  return [failure = std::current_exception()] { std::rethrow_exception(failure); };
-}
-
 class OrderedRun {
  public:
   OrderedRun(std::size_t slots, const std::function<OrderedTask(std::size_t)>& next_task)
       : next_task_(next_task), slots_(slots), ready_(slots) {}
 
   void work() {
-    while (const std::optional<Claim> claim = claim_task()) {
+    while (true) {
+      MutexLock lock(claiming_);
+      if (ended_ || !wait_for_slot(claimed_)) return;
+      const auto slot = static_cast<std::size_t>(claimed_++ % slots_);
       Handover handover;
       try {
-        handover = claim->task();
+        ended_ = true;  // It stays so if next_task_ throws or has no more tasks.
+        const OrderedTask task = next_task_(slot);
+        if (!task) return;
+        ended_ = false;
+        lock.unlock();
+        handover = task();
       } catch (...) {
-        handover = current_failure();
+        handover = [failure = std::current_exception()] { std::rethrow_exception(failure); };
       }
-      finish(claim->slot, std::move(handover));
+      finish(slot, std::move(handover));
     }
   }
 
@@ -38,25 +41,6 @@ class OrderedRun {
   }
 
  private:
-  struct Claim {
-    std::size_t slot;
-    OrderedTask task;
-  };
-
-  std::optional<Claim> claim_task() {
-    const MutexLock lock(claiming_);
-    if (ended_ || !wait_for_slot(claimed_)) return std::nullopt;
-    Claim claim{static_cast<std::size_t>(claimed_++ % slots_), {}};
-    try {
-      claim.task = next_task_(claim.slot);
-      ended_ = !claim.task;
-    } catch (...) {
-      claim.task = [failure = current_failure()] { return failure; };
-      ended_ = true;
-    }
-    return claim.task ? std::optional(std::move(claim)) : std::nullopt;
-  }
-
   bool wait_for_slot(std::uint64_t task) {
     const MutexLock lock(mutex_);
     while (!stopped_ && task - handed_over_ >= slots_) slot_freed_.wait(lock);

@@ -13,8 +13,8 @@ using OrderedTask = std::function<Handover()>;
 ///
 /// `next_task` is called by one thread at a time, until it returns none. At most `slots` tasks are
 /// between that call and the end of their handover, and no two of them have the same `slot`.
-/// What any of the three throws is thrown here once all earlier handovers are done; no later one
-/// is.
+/// If `next_task`, a task or a handover throws, the earlier handovers still run and the later ones
+/// do not. The exception is then thrown here.
 void run_in_order(unsigned threads, std::size_t slots,
                   const std::function<OrderedTask(std::size_t slot)>& next_task);
 

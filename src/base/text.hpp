@@ -10,14 +10,14 @@
 
 namespace vkmr {
 
-/// UTF-8's.
+/// The byte order mark of UTF-8.
 inline constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
 
 constexpr bool is_space(std::uint8_t byte) {
   return byte == ' ' || byte == '\t' || byte == '\r' || byte == '\n';
 }
 
-/// Without white space at either end.
+/// The text without white space at either end.
 std::string_view trimmed(std::string_view text);
 
 /// The text without the quotes around it, double or single, if it has them.

@@ -21,21 +21,18 @@ struct LargeFile {
   FolderEntry* entry;
 };
 
-class FolderHashing {
- public:
-  FolderHashing(FolderListing& listing, const FileHashing& hashing,
-                std::atomic<std::uint64_t>& bytes_read)
-      : listing_(listing),
-        threads_(hashing.usable_threads()),
-        cross_checks_(hashing.cross_checks),
-        bytes_read_(bytes_read) {}
+struct FolderHashing {
+  FolderListing& listing;
+  unsigned most_threads;
+  bool cross_checks;
+  std::atomic<std::uint64_t>& bytes_read;
 
-  /// Returns the files that were too large.
+  /// Hashes the small files as they are listed, and returns the large ones.
   std::vector<LargeFile> hash_small_files() {
     Mutex mutex;
     std::vector<LargeFile> large;
-    run_threads(threads_, [&, taken = std::vector<FolderEntry*>()](FileLanes& lanes) mutable {
-      if (taken.empty()) taken = listing_.take_files(/*may_wait=*/lanes.is_idle());
+    run_threads(most_threads, [&, taken = std::vector<FolderEntry*>()](FileLanes& lanes) mutable {
+      if (taken.empty()) taken = listing.take_files(/*may_wait=*/lanes.is_idle());
       if (taken.empty()) return false;
       FileReader& reader = lanes.free_reader();
       reader.open(*taken.back());
@@ -52,13 +49,13 @@ class FolderHashing {
     return large;
   }
 
-  /// The largest go first. A thread fills further lanes only up to its share of the bytes, since a
-  /// file goes faster on a thread of its own.
+  /// The largest file goes first. A thread fills further lanes only up to its share of the bytes,
+  /// since a file goes faster on a thread of its own.
   void hash_large_files(std::vector<LargeFile> files) {
     std::sort(files.begin(), files.end(),
               [](const LargeFile& a, const LargeFile& b) { return a.size < b.size; });
     std::uint64_t share = 0;
-    for (const LargeFile& file : files) share += file.size / threads_;
+    for (const LargeFile& file : files) share += file.size / most_threads;
     Mutex mutex;
     run_threads(files.size(), [&](FileLanes& lanes) {
       MutexLock lock(mutex);
@@ -74,30 +71,29 @@ class FolderHashing {
     });
   }
 
- private:
   /// `take_file` tries to start one more file in a thread's lanes, and returns whether it found
   /// one. Each thread has its own copy of it.
   void run_threads(std::size_t useful_threads, const std::function<bool(FileLanes&)>& take_file) {
     if (useful_threads == 0) return;
-    const std::size_t threads = std::min<std::size_t>(threads_, useful_threads);
+    const std::size_t threads = std::min<std::size_t>(most_threads, useful_threads);
     const auto lane_count = static_cast<std::size_t>(
         std::clamp<std::uint64_t>(os::most_open_files() / 2 / threads, 1, sha256::stream_lanes()));
     std::atomic<bool> cancelled = false;
     const auto work = [&] {
-      FileLanes lanes(listing_, lane_count, cross_checks_);
+      FileLanes lanes(listing, lane_count, cross_checks);
       const auto own_take_file = take_file;
       std::uint64_t unreported = 0;
       while (!cancelled) {
         if (lanes.has_room() && own_take_file(lanes)) continue;
         if (lanes.is_idle()) break;
         unreported += lanes.advance();
-        if (unreported >= kMiB) bytes_read_ += std::exchange(unreported, 0);
+        if (unreported >= kMiB) bytes_read += std::exchange(unreported, 0);
       }
-      bytes_read_ += unreported;
+      bytes_read += unreported;
     };
     TaskGroup tasks([&] {
       cancelled = true;
-      listing_.cancel();
+      listing.cancel();
     });
     for (std::size_t i = 1; i < threads; ++i) {
       tasks.try_start([&] {
@@ -107,11 +103,6 @@ class FolderHashing {
     }
     tasks.finish(work);
   }
-
-  FolderListing& listing_;
-  unsigned threads_;
-  bool cross_checks_;
-  std::atomic<std::uint64_t>& bytes_read_;
 };
 
 }  // namespace
@@ -122,7 +113,7 @@ unsigned FileHashing::usable_threads() const {
 
 void hash_files(FolderListing& listing, const FileHashing& hashing,
                 std::atomic<std::uint64_t>& bytes_read) {
-  FolderHashing work(listing, hashing, bytes_read);
+  FolderHashing work{listing, hashing.usable_threads(), hashing.cross_checks, bytes_read};
   work.hash_large_files(work.hash_small_files());
 }
 

@@ -35,7 +35,7 @@ std::string path_of(const FolderEntry& entry) {
   return path;
 }
 
-/// Like at_place(), but the root's empty path is no place.
+/// Works like at_place(), but adds nothing for the root, whose path is empty.
 template <class Action>
 auto at_path(std::string_view path, const Action& action) {
   return path.empty() ? action() : at_place(path, action);
@@ -89,7 +89,7 @@ std::vector<FolderEntry*> FolderListing::take_files(bool may_wait) {
       lock.lock();
       if (--being_listed_ == 0) changed_.notify_all();
     } else if (!untaken_.empty()) {
-      // Fewer near the end, so that all threads get some.
+      // A thread takes fewer files near the end, so that all threads get some.
       const auto count =
           static_cast<std::ptrdiff_t>(std::min(untaken_.size() / kFilesAtOnce + 1, kFilesAtOnce));
       std::vector files(untaken_.begin(), untaken_.begin() + count);

@@ -53,7 +53,7 @@ class FolderListing {
   /// Lists nothing yet.
   FolderListing(const std::string& root, Links links, OwnOutputs outputs);
 
-  /// With a slash at its end.
+  /// The folder's path, with a slash at its end.
   [[nodiscard]] const std::string& root() const { return root_; }
 
   /// Returns some regular files that no other call gets, and may list folders to find them. The
@@ -70,20 +70,20 @@ class FolderListing {
   /// Call this before reading the entry. Throws InputError if it is the run's own output.
   void note_status(FolderEntry& entry, const os::EntryStatus& status) const;
 
-  // The rest needs all files to have been taken.
+  // Call the following functions only after all files have been taken.
 
-  /// The second pass. Throws InputError with the path of an entry that has changed.
+  /// Asks for every status again. Throws InputError with the path of an entry that has changed.
   void check_unchanged(unsigned threads);
-  /// Null stands for the place before the first file and after the last. Recorded links count.
+  /// Returns the next file or recorded link, or null after the last. Pass null to get the first.
   [[nodiscard]] const FolderEntry* file_after(const FolderEntry* file) const;
   [[nodiscard]] std::vector<LeftOut> left_out();
 
  private:
   /// Entries of one folder that are not yet stored.
   struct Found {
-    /// One after another.
+    /// The entries' names, one after another.
     std::string names;
-    /// Each with the size of its name.
+    /// Each entry comes with the size of its name.
     std::vector<std::pair<std::size_t, FolderEntry>> entries;
   };
 
@@ -101,7 +101,7 @@ class FolderListing {
   void refuse_loop(const FolderEntry& folder) const;
   void store(const Found& found, std::vector<FolderEntry*>& children);
   void check_folder(const ListedFolder& folder) const;
-  /// `whole_path` is room to work in.
+  /// `whole_path` is a scratch string, which saves an allocation for each file.
   void check_file(const FolderEntry& file, std::string& whole_path) const;
 
   std::string root_;

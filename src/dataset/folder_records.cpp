@@ -11,10 +11,10 @@
 namespace vkmr {
 namespace {
 
-/// No record of a file starts so, since these letters are not hex digits.
+/// A link's record starts with this. A file's cannot, since these letters are not hex digits.
 constexpr std::string_view kLinkMark = "link ";
 
-/// With its line end.
+/// Appends the record of a file or link, with its line end.
 void append_record(os::EntryKind kind, const Digest& digest, std::string_view path,
                    std::string& out) {
   std::array<char, kLinkMark.size() + 2 * sizeof(Digest)> marked{};
@@ -77,7 +77,7 @@ std::uint64_t read_folder(const std::string& folder, const Dataset& dataset,
 }
 
 std::string record_of_file(const std::string& folder, std::string_view path, Links links) {
-  // As `find .` prints it.
+  // The path may start with ./, as `find .` prints it.
   while (path.starts_with("./")) path.remove_prefix(2);
   const std::string whole = formatted("{}{}{}", folder, folder.ends_with('/') ? "" : "/", path);
   return at_place(whole, [&] {

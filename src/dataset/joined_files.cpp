@@ -16,7 +16,7 @@ struct FilePart {
   std::uint64_t end;
 };
 
-/// Nothing for the files of /proc and /sys, which misstate their size.
+/// Returns the file's version, or nothing if it misstates its size, as files in /proc and /sys do.
 std::optional<os::FileVersion> true_version(const os::File& file) {
   const auto version = file.version();
   if (!version) return std::nullopt;
@@ -71,9 +71,9 @@ class JoinedSource final : public ByteSource {
     std::size_t count = 0;
     while (count == 0 && !names_.empty()) {
       reading(names_.front(), [&] {
-        const std::shared_ptr<ByteInput> input = current();
-        count = input->stream().read(into);
-        if (count == 0) input->read_unchanged([] {});
+        const ByteInput& input = current();
+        count = input.stream().read(into);
+        if (count == 0) input.read_unchanged([] {});
       });
       if (count == 0) close_current();
     }
@@ -87,17 +87,17 @@ class JoinedSource final : public ByteSource {
   }
 
  private:
-  std::shared_ptr<ByteInput> current() {
+  const ByteInput& current() {
     MutexLock lock(mutex_);
     if (!current_) {
       // Opening may wait for a pipe.
       lock.unlock();
-      auto opened = std::make_shared<ByteInput>(open_(names_.front()));
+      ByteInput opened = open_(names_.front());
       lock.lock();
       current_ = std::move(opened);
     }
     if (is_cancelled_) throw Cancelled();
-    return current_;
+    return *current_;
   }
 
   void close_current() {
@@ -106,11 +106,11 @@ class JoinedSource final : public ByteSource {
     names_ = names_.subspan(1);
   }
 
-  /// From the current one on.
+  /// The names of the current input and of those that are still to come.
   std::span<const std::string> names_;
   std::function<ByteInput(const std::string&)> open_;
   Mutex mutex_;
-  std::shared_ptr<ByteInput> current_ VKMR_GUARDED_BY(mutex_);
+  std::optional<ByteInput> current_ VKMR_GUARDED_BY(mutex_);
   bool is_cancelled_ VKMR_GUARDED_BY(mutex_) = false;
 };
 

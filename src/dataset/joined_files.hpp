@@ -13,8 +13,8 @@ namespace vkmr {
 /// read, so there may be any number. Null unless all are regular files that state their true size.
 std::unique_ptr<Storage> joined_storage(std::span<const std::string> names);
 
-/// The same for any inputs, in order. `open` gives each when its turn comes. `names` must outlive
-/// the result.
+/// Joins inputs of any kind, which are read in order. It calls `open` for each when its turn
+/// comes. `names` must outlive the result.
 std::unique_ptr<ByteSource> joined_source(std::span<const std::string> names,
                                           std::function<ByteInput(const std::string&)> open);
 

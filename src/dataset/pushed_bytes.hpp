@@ -9,7 +9,7 @@
 
 namespace vkmr {
 
-/// Small pieces are gathered up to this size before an engine gets them, to repay its threads.
+/// Small pieces are gathered up to this size first, since starting threads for less is a waste.
 inline constexpr std::size_t kGatheredBytes = 4 * kMiB;
 
 /// One input whose bytes the caller hands over, in pieces that may end anywhere. It gives the same
@@ -30,7 +30,7 @@ class PushedBytes {
   void strip_byte_order_mark();
   void look_for_document(Bytes piece);
   [[nodiscard]] bool awaits_mark() const { return spec_.forgiving() && !mark_; }
-  /// How many bytes are whole records, of those held and then `piece`.
+  /// The size of the whole records in the held bytes and `piece`, taken together.
   [[nodiscard]] std::size_t whole_records_with(Bytes piece) const;
   void gather(Bytes piece, const RecordConsumer& consume);
   void pass_on(std::size_t size, Bytes piece, const RecordConsumer& consume);
@@ -38,11 +38,11 @@ class PushedBytes {
   Spec spec_;
   std::optional<ByteOrderMark> mark_;
   std::optional<Utf16Decoder> utf16_;
-  /// From the start of a record.
+  /// The bytes that have not been passed on yet. They begin at the start of a record.
   std::vector<std::uint8_t> held_;
   std::uint64_t lines_ = 0;
   std::uint64_t unseen_header_;
-  /// Known from the first byte after the header and white space.
+  /// What is_one_document() says. It is unset until a byte follows the header and white space.
   std::optional<bool> is_document_;
 };
 

@@ -34,8 +34,8 @@ void check_stated_root(std::string_view where, const Digest& stated, std::vector
   }
 }
 
-/// By BIP 141. Returns false if there is a commitment, but no witness to hold to it: nodes serve
-/// such blocks to old clients.
+/// Checks the witnesses against their commitment (BIP 141). Returns false if the witnesses have
+/// been stripped, as they are in the blocks that nodes serve to old clients.
 bool check_witnesses(const Block& block) {
   const bool has_witness = std::any_of(block.transactions.begin(), block.transactions.end(),
                                        [](const Transaction& one) { return !one.witness.empty(); });

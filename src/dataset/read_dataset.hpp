@@ -23,10 +23,10 @@ struct Dataset {
   std::vector<std::string> outputs;
 };
 
-/// How messages name it.
+/// The name of the dataset in messages.
 std::string display_name(const Dataset& dataset);
 
-/// Is told what a user should know of the reading. `name` is that of a file or folder.
+/// Hears what a user should know about the reading. `name` is that of a file or folder.
 class DatasetObserver {
  public:
   virtual ~DatasetObserver() = default;
@@ -34,7 +34,7 @@ class DatasetObserver {
   virtual void on_changes(std::string_view name, const InputChanges&) = 0;
   virtual void on_left_out(std::string_view name, std::string_view path, os::EntryKind) = 0;
 
-  /// Must call `work`. Meanwhile, any thread may call `progress`.
+  /// An override must call `work`. Meanwhile, any thread may call `progress`.
   virtual void watch(const std::function<ReadProgress()>& progress,
                      const std::function<void()>& work) = 0;
 };

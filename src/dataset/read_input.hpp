@@ -19,7 +19,7 @@ struct InputChanges {
   bool lacks_witnesses = false;
   /// An archive that was to be decompressed, and whose bytes were hashed as they are.
   std::optional<Compression> still_packed;
-  /// All that were read, before any conversion.
+  /// How many bytes were read, before any conversion.
   std::uint64_t bytes = 0;
   LeafEvidence leaves = LeafEvidence::none;
 };

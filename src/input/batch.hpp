@@ -22,19 +22,20 @@ enum class Content {
   leaves,
 };
 
-/// The host lists and hashes the records of a batch at up to 44 bytes each, and a record may have
-/// a single byte. So it lists no more than this at a time, whatever the batch size.
+/// Listing and hashing a record takes up to 44 bytes of memory, even if it has a single byte. So
+/// the host lists at most this many bytes of records at a time, whatever the batch size.
 inline constexpr std::size_t kMaxListedBytes = 2 * kMiB;
 
 /// Where one thread of an engine wants its next batch.
 struct BatchRoom {
-  /// With kRecordMargin on either side.
+  /// It has kRecordMargin spare bytes on either side.
   MutableBytes buffer;
-  /// For records that do not fit the buffer. If it is null, they are only checked and counted.
+  /// It hashes records that do not fit the buffer. If it is null, they are only checked and
+  /// counted.
   const Hasher* hasher = nullptr;
   /// How many threads of the run take batches.
   unsigned readers = 1;
-  /// Grows as needed, and is reused.
+  /// The list of a batch's records goes here. It grows as needed, and is reused.
   std::vector<Extent> extents;
 };
 
@@ -42,7 +43,7 @@ struct BatchRoom {
 struct Batch {
   Ticket ticket;
   Content content = Content::leaves;
-  /// Only for lines.
+  /// This matters only for Content::lines.
   Framing framing;
   Extent bytes{};
   /// Where the records or leaves lie. Lines have none until they are split.

@@ -34,14 +34,14 @@ class Ticket {
 
   /// Batches are numbered in the order of their records, from 0.
   [[nodiscard]] std::uint64_t sequence() const { return sequence_; }
-  /// What the source had before this batch. Waits until all earlier batches are counted.
+  /// Returns the tally of all earlier batches. It waits until they are counted.
   [[nodiscard]] Tally before() const;
 
   /// Only the first call of count() or fail() has an effect.
   void count(const Tally& found) const;
   void fail(std::exception_ptr error) const;
 
-  /// How many bytes of input are finished when this is.
+  /// The bytes of input that this batch covers.
   std::uint64_t input_size = 0;
   /// If not 0, the offset of the Milestone that follows this batch.
   std::uint64_t input_end = 0;
@@ -62,9 +62,9 @@ class BatchOrder {
 
   /// The sum up to the first batch that is not yet counted.
   [[nodiscard]] Tally total() const;
-  /// It is called in order, under this object's lock.
+  /// `notify` gets each milestone in order, while this object's lock is held.
   void on_milestones(OnMilestone notify);
-  /// Adds what belongs to no batch.
+  /// Adds lines or records that belong to no batch.
   void add(const Tally& more);
   [[nodiscard]] std::uint64_t finished_bytes() const { return finished_bytes_; }
 
@@ -96,7 +96,7 @@ class BatchOrder {
 
   mutable Mutex mutex_;
   Condition advanced_;
-  /// Of the batches from `oldest_` on.
+  /// There is one entry for each batch from `oldest_` on.
   std::deque<Entry> entries_ VKMR_GUARDED_BY(mutex_);
   std::uint64_t oldest_ VKMR_GUARDED_BY(mutex_) = 0;
   /// The first batch that is not part of the total.

@@ -14,7 +14,7 @@ namespace vkmr {
 struct ReadProgress {
   std::uint64_t done = 0;
   std::optional<std::uint64_t> total;
-  /// If so, both count records instead.
+  /// If this is set, `done` and `total` count records and not bytes.
   bool is_in_records = false;
 };
 
@@ -40,26 +40,26 @@ class BatchSource {
   BatchSource& operator=(const BatchSource&) = delete;
   virtual ~BatchSource() = default;
 
-  /// Nothing at the end. Safe from several threads. Bad input is not thrown here: it empties its
-  /// batch and ends the source, so that every thread leaves in the usual way. See throw_failure().
+  /// Returns the next batch, or nothing at the end. Several threads may call it at once. Bad input
+  /// gives an empty batch and ends the source, and throw_failure() then reports it.
   std::optional<Batch> next(BatchRoom& room);
 
-  /// The next record, valid until the next call, or nothing at the end. It is found in the plainest
-  /// way, and not as next() does, for the reference engine. One thread, while no batch is out.
+  /// Returns the next record, valid until the next call, or nothing at the end. It shares no line
+  /// splitting with next(). Only one thread may call it, and only while no batch is out.
   virtual std::optional<PlainRecord> next_record(const Hasher& hasher) = 0;
 
   /// Passes over up to `count` records without hashing them, and returns how many there were.
   /// It throws for a bad record. Only one thread may call it, and only while no batch is out.
   virtual std::uint64_t skip_records(std::uint64_t count) = 0;
 
-  /// The remaining records once more, for another thread at the same time. This source must
-  /// outlive the result.
+  /// Returns a second source of the remaining records, which another thread reads at the same
+  /// time. This source must outlive it.
   virtual std::unique_ptr<BatchSource> twin() = 0;
 
-  /// What takes the source back to where it is now, even after cancel(). Empty for a pipe.
+  /// Returns a function that rewinds to this place, even after cancel(). It is empty for a pipe.
   std::function<void()> bookmark();
 
-  /// Only the lines of a file have them.
+  /// Reports the places that jump_to() accepts. Only the lines of a file have such places.
   void on_milestones(OnMilestone notify) { order_.on_milestones(std::move(notify)); }
   /// Passes over the records up to a milestone from an earlier reading of the same input, without
   /// reading them, if it lies ahead. One thread calls it, while no batch is out.
@@ -68,10 +68,10 @@ class BatchSource {
       order_.reset(milestone.before);
   }
 
-  /// Only typed rows have them. It is called in order, and may be ahead of the batches.
+  /// A source of typed rows calls `notify` for each row in order, perhaps before its batch is out.
   virtual void on_rows(const std::function<void(const Row&)>& /*notify*/) {}
 
-  /// Makes all further reading, and a read that waits for a pipe, throw Cancelled. Any thread.
+  /// Makes all further reading throw Cancelled, even a read that waits. Any thread may call it.
   void cancel();
   /// Throws the error of the earliest batch that failed, if any.
   void throw_failure() const { order_.throw_failure(); }
@@ -86,7 +86,7 @@ class BatchSource {
   /// Whether the last record is a chunk that is shorter than the others. Ask only at the end.
   [[nodiscard]] virtual bool ends_within_record() const { return false; }
 
-  // Safe from any thread:
+  // Any thread may call the following functions.
 
   [[nodiscard]] virtual ReadProgress progress() const { return {finished_bytes()}; }
   [[nodiscard]] Tally tally() const { return order_.total(); }
@@ -106,14 +106,14 @@ class BatchSource {
 
   /// Sets the next records aside, or returns nothing at the end. One thread calls it at a time.
   virtual Filler claim(BatchRoom& room) = 0;
-  /// What takes claim() back to where it is now, if anything can.
+  /// Returns a function that takes claim() back to where it is now, if that is possible.
   virtual std::function<void()> bookmark_claims() { return nullptr; }
   /// Makes claim() go on from that offset, and returns whether it could.
   virtual bool jump_claims(std::uint64_t /*offset*/) { return false; }
-  /// Makes a claim() that waits for input, now or later, throw Cancelled. Any thread.
+  /// Makes a claim() that waits for input, now or later, throw Cancelled. Any thread may call it.
   virtual void interrupt() {}
 
-  /// Work on one long record should look at this.
+  /// Work on one long record should check this flag often, and throw Cancelled once it is set.
   [[nodiscard]] const std::atomic<bool>& cancelled() const { return cancelled_; }
 
  private:

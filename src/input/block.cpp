@@ -30,7 +30,7 @@ bool starts_as_block(Bytes bytes) {
 }
 
 bool has_auxpow(Bytes bytes) {
-  // Bit 8 of the version announces it.
+  // Bit 8 of the block's version announces AuxPoW.
   return bytes.size() > sizeof(BlockHeader) && bytes[1] % 2 == 1 &&
          starts_with_coinbase(bytes.subspan(sizeof(BlockHeader)));
 }

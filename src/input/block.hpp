@@ -22,7 +22,7 @@ bool starts_as_block(Bytes bytes);
 /// Whether a header is followed by the coinbase of another chain, as in merged mining.
 bool has_auxpow(Bytes bytes);
 
-/// A block of Bitcoin's, in its bytes.
+/// A parsed Bitcoin block. Its transactions point into the bytes that were parsed.
 struct Block {
   BlockHeader header;
   /// They lie one after another, and there is at least one.
@@ -32,7 +32,7 @@ struct Block {
 /// Throws InputError unless the bytes are exactly one block.
 Block parse_block(Bytes bytes);
 
-/// What a coinbase says of its block's witnesses (BIP 141), if anything.
+/// The hash with which a coinbase commits to its block's witnesses (BIP 141), if it has one.
 std::optional<Digest> witness_commitment(const Transaction& coinbase);
 
 /// The value that is hashed with the root of the witness tree. Nothing unless the coinbase's

@@ -12,7 +12,7 @@ namespace {
 /// Keeps the list of tiny chunks from outgrowing their buffer.
 constexpr std::uint64_t kMaxChunksPerBatch = 1 << 17;
 
-/// A block of SHA-256, and more than a leaf.
+/// A piece is at least one block of SHA-256, which also leaves room for the chunk's leaf.
 constexpr std::size_t kLeastPieceSize = 64;
 
 }  // namespace

@@ -10,7 +10,7 @@ namespace vkmr {
 /// Cuts the batch's bytes into records.
 void list_chunks(BatchRoom& room, Batch& batch, std::uint64_t chunk_size);
 
-/// At least one, even if that does not fit.
+/// How many chunks a batch takes. It is at least one, even if one does not fit the buffer.
 std::uint64_t chunks_per_batch(const BatchRoom& room, std::uint64_t chunk_size);
 
 // A file's chunks may be too long for a batch to hold one for each of the hasher's lanes. They are

@@ -13,7 +13,7 @@ constexpr std::string_view name_of(Compression compression) {
   return kNames[static_cast<std::size_t>(compression)];
 }
 
-/// By the magic number that `head` starts with. Ten bytes are enough.
+/// Tells the format by the magic number that `head` starts with. Ten bytes are enough.
 inline std::optional<Compression> compression_of(std::string_view head) {
   if (head.starts_with("\x1f\x8b")) return Compression::gzip;
   // A frame that decoders skip may come first, as from pzstd.

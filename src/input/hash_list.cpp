@@ -15,7 +15,7 @@ namespace {
 
 constexpr std::size_t kHashDigits = 2 * sizeof(Digest);
 
-/// With white space or nothing after it.
+/// Whether the text starts with 64 hex digits that are followed by white space or by nothing.
 bool starts_with_hash(std::string_view text) {
   return hex_prefix_size(text) == kHashDigits &&
          (text.size() == kHashDigits || is_space(bytes_of(text)[kHashDigits]));
@@ -72,7 +72,7 @@ class HashArrayLines final : public PieceSource {
 std::optional<std::string_view> hash_in_checksum_line(std::string_view line) {
   line = trimmed(line);
   if (line.starts_with('\\')) line.remove_prefix(1);
-  // Names have these escaped, so they would part lines that were taken for one.
+  // sha256sum escapes these bytes in names, so a text that has one is really several lines.
   const auto parts_lines = [](char byte) { return byte == '\r' || byte == '\n' || byte == '\0'; };
   if (line.size() <= kHashDigits + 2 || std::any_of(line.begin(), line.end(), parts_lines))
     return std::nullopt;

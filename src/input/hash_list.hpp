@@ -19,8 +19,8 @@ std::optional<std::string_view> hash_in_checksum_line(std::string_view line);
 /// The line without white space, quotes, and commas at its end.
 std::string_view bare_value(std::string_view line);
 
-/// What should be the hex of the line's hash: one of the two above. Throws InputError for a line
-/// that is too long.
+/// Returns the part of the line that should be a hash in hex: its bare value, or the hash of a
+/// checksum line. Throws InputError for a line that is too long.
 std::string_view hash_in_line(std::string_view line);
 
 /// A line for each hash of a JSON array. Reading throws InputError for anything but such an array.

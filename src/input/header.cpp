@@ -24,7 +24,7 @@ bool has_long_hex(std::string_view line) {
   return false;
 }
 
-/// Blank or words, and not a hash in some other form, a damaged one, or the mark of a missing one.
+/// Whether the line is blank or has words, and is not an encoded, damaged or missing hash.
 bool is_like_header(std::string_view line) {
   const std::string value = lower_case(bare_value(line));
   if (value.empty()) return true;

@@ -12,8 +12,8 @@ namespace vkmr {
 /// Throws InputError if one of the lines that the spec skips at the start of `head` is data.
 void refuse_data_in_header(std::string_view head, const Spec& spec);
 
-/// How many lines at the start of `head` are plainly words, and no damaged hash or transaction, if
-/// a line that may be one follows them.
+/// Counts the lines of words that come before the first hash or transaction in `head`. Returns 0
+/// if one of those lines may be damaged data, or if no data follows them.
 std::uint64_t lines_like_header(std::string_view head, const Spec& spec);
 
 }  // namespace vkmr

@@ -95,7 +95,7 @@ Listing list_separators(const std::uint8_t* buffer, Extent stretch, std::uint8_t
   return {count, nuls != 0};
 }
 
-// Not on Windows, where g++ misaligns 32-byte vectors on the stack.
+// AVX2 is not used on Windows, where g++ misaligns 32-byte vectors on the stack.
 #if defined(__x86_64__) && !defined(_WIN32)
 
 [[gnu::target("avx2")]] Findings examine_with_avx2(const std::uint8_t* bytes,
@@ -132,8 +132,8 @@ auto fastest_lister() { return list_separators<examine>; }
 
 #endif
 
-/// The usual case, in few instructions: each line is a record, from `begin` to its end. Returns
-/// false if one may be blank or end in CR.
+/// Lists the records quickly in the usual case, where each whole line is a record. Returns false
+/// if a line may be blank or end in CR.
 bool list_whole_lines(const std::uint8_t* buffer, std::uint32_t begin,
                       std::span<const std::uint32_t> ends, Extent* records) {
   if (ends.front() == begin) return false;

@@ -9,10 +9,10 @@
 
 namespace vkmr {
 
-/// The definition of a line, found a byte at a time, or of a chunk.
+/// Reads lines, a byte at a time, or chunks. It is the reference that fast code must agree with.
 class PlainLineReader {
  public:
-  /// Both must outlive this.
+  /// Both arguments must outlive this object.
   PlainLineReader(const Spec& spec, const std::atomic<bool>& cancelled)
       : spec_(spec), cancelled_(cancelled) {}
 

@@ -28,7 +28,7 @@ class RecordSource final : public BatchSource {
     Bytes bytes;
     std::span<const std::size_t> sizes;
 
-    /// With a spare byte after each, as in a batch.
+    /// The size that the records have in a batch, where a spare byte follows each.
     [[nodiscard]] std::size_t batch_size() const { return bytes.size() + sizes.size(); }
   };
 

@@ -18,10 +18,10 @@ struct ByteOrderMark {
   /// This many bytes are enough to tell.
   static constexpr std::size_t kLongest = 4;
 
-  /// The one that `head` starts with. Throws InputError for that of UTF-32.
+  /// Returns the mark that `head` starts with. Throws InputError for the mark of UTF-32.
   static ByteOrderMark of(std::string_view head);
 
-  /// 0 if there is none.
+  /// The size is 0 if there is no mark.
   std::size_t size = 0;
   std::optional<std::endian> utf16;
 };

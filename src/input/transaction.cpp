@@ -56,7 +56,7 @@ Transaction read_transaction(WireReader& reader) {
           bytes.subspan(witness, lock_time - witness)};
 }
 
-/// Whose transaction this is, if its first bytes tell.
+/// Describes the sign of another coin that the transaction's first bytes have, if any.
 std::optional<std::string_view> other_coin(Bytes bytes) {
   if (bytes.size() < kVersionSize + kMarkerAndFlagSize) return std::nullopt;
   const std::uint64_t version = WireReader(bytes).number(kVersionSize);
@@ -87,7 +87,7 @@ bool starts_with_coinbase(Bytes bytes) {
   using namespace std::string_view_literals;
   std::string_view rest = text_of(bytes.subspan(std::min(kVersionSize, bytes.size())));
   if (rest.starts_with("\0\1"sv)) rest.remove_prefix(kMarkerAndFlagSize);
-  // One input, which spends nothing.
+  // A coinbase has one input, which spends nothing.
   return rest.starts_with("\1" + std::string(32, '\0') + std::string(4, '\xff'));
 }
 

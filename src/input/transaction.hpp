@@ -26,7 +26,7 @@ class LayoutError : public InputError {
 /// Parts of a transaction's bytes.
 struct Transaction {
   Bytes whole;
-  /// Each begins with a count. Without a witness, that one is empty.
+  /// Both of these begin with a count, except that `witness` is empty if there is none.
   Bytes outputs;
   Bytes witness;
 };

@@ -26,7 +26,7 @@ class WireReader {
     return taken;
   }
 
-  /// Little-endian, of `width` bytes.
+  /// Reads a little-endian number of `width` bytes.
   std::uint64_t number(unsigned width) {
     const Bytes digits = take(width);
     std::uint64_t value = 0;

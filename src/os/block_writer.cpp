@@ -26,7 +26,7 @@ bool takes_pages(const File& file) {
          (::fcntl(descriptor, F_GETFL) & O_ACCMODE) != O_RDONLY;
 }
 
-/// Straight from the kernel, and back to it: the heap would hand the same pages out again.
+/// Maps fresh pages. The heap would hand out pages again that a pipe may still be holding.
 Pages new_pages(std::size_t size) {
   constexpr std::size_t kHugePage = BlockWriter::kBestBlockBytes;
   const std::size_t mapped = size + kHugePage;
@@ -37,7 +37,7 @@ Pages new_pages(std::size_t size) {
   void* aligned = mapping;
   std::size_t room = mapped;
   std::align(kHugePage, size, aligned, room);
-  // Both are hints: the second saves a fault a page where the first is not followed.
+  // Both calls are hints. If there are no huge pages, the second saves a fault for each page.
   ::madvise(aligned, size, MADV_HUGEPAGE);
 #ifdef MADV_POPULATE_WRITE
   ::madvise(aligned, size, MADV_POPULATE_WRITE);
@@ -91,7 +91,7 @@ MutableBytes BlockWriter::start_block() {
 void BlockWriter::write_block(std::size_t size) {
   const MutableBytes bytes(block_.get(), size);
   const Bytes rest = gives_pages_ ? give_pages(file_, bytes) : bytes;
-  // Where vmsplice is forbidden or missing, this works; on a real fault, it names the cause.
+  // A plain write works where vmsplice is forbidden or missing, and reports any real fault.
   file_.write(rest);
   if (gives_pages_ && !rest.empty()) {
     block_.reset();

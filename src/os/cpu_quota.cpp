@@ -1,11 +1,10 @@
-#include "os/cpu_quota.hpp"
-
 #include <algorithm>
 #include <climits>
 
 #include "base/format.hpp"
 #include "base/text.hpp"
 #include "os/file.hpp"
+#include "os/process.hpp"
 
 namespace vkmr::os {
 namespace {

@@ -29,12 +29,12 @@ void note_driver_loaded();
 /// Such a crash also removes this file. Only the first call counts.
 void remove_on_driver_crash(const std::string& path);
 
-/// For the last moment of a program. Linux takes some 50 ms to close a GPU, and a process has not
+/// Call this just before the exit. Linux takes some 50 ms to close a GPU, and a process has not
 /// ended until then. So a child that does nothing else keeps the device files open until this
 /// process is gone. Not in a container, whose first process may never collect that child.
 void close_gpus_after_exit() noexcept;
 
-/// The same for any files, and anywhere. `is_kept` gets the path of each open one.
+/// Does that for the open files whose paths `is_kept` accepts, even in a container.
 void close_after_exit(const std::function<bool(const std::string&)>& is_kept);
 
 }  // namespace vkmr::os

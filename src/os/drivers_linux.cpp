@@ -61,7 +61,7 @@ File detach_from_files(int kept) {
   ::dup2(kept, kResult);
   const int null = ::open("/dev/null", O_RDWR);
   for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) ::dup2(null, stream);
-  // Ours are among the first few.
+  // The descriptors that this program opens have low numbers.
   constexpr int kUsualLimit = 1024;
   for (int other = kResult + 1; other < kUsualLimit; ++other) ::close(other);
   return File::adopt(kResult);
@@ -189,7 +189,7 @@ void close_after_exit(const std::function<bool(const std::string&)>& is_kept) {
       others.push_back(descriptor);
     }
   }
-  // Not fork(), which would run the drivers' handlers.
+  // This uses clone, since fork() would run the handlers that drivers have registered.
   if (!keeps_any || ::syscall(SYS_clone, SIGCHLD, 0, 0, 0, 0) != 0) return;
 
   for (const int other : others) ::close(other);

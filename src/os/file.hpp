@@ -15,9 +15,9 @@ namespace vkmr::os {
 /// What tells one version of a regular file from another.
 struct FileVersion {
   std::uint64_t size = 0;
-  /// Of the content. Any writer can set it back.
+  /// When the content was last written. Any writer can set this time back.
   std::int64_t modified = 0;
-  /// Of the content, the names or the attributes. Only the system sets it.
+  /// When the content, the names or the attributes last changed. Only the system sets this time.
   std::int64_t changed = 0;
   bool has_name = true;
 };
@@ -37,7 +37,7 @@ class File {
   static File standard_error();
   /// A descriptor of the C library, which stays open.
   static File borrow(int descriptor);
-  /// Takes over a descriptor or a HANDLE, for the rest of this folder.
+  /// Takes over a descriptor or a HANDLE. Only code in os/ should call it.
   static File adopt(std::intptr_t handle) { return {handle, true}; }
 
   File(File&& other) noexcept
@@ -65,7 +65,7 @@ class File {
   /// Lets the disk begin on those bytes, where the system can, so that a later flush is short.
   void start_flush(std::uint64_t offset, std::uint64_t size) const;
 
-  /// Nothing unless this is a regular file.
+  /// Returns nothing unless this is a regular file.
   [[nodiscard]] std::optional<FileVersion> version() const;
   [[nodiscard]] std::uint64_t position() const;
   void seek(std::uint64_t offset) const;
@@ -75,7 +75,7 @@ class File {
   /// Asks for a larger buffer if this is a pipe, so that both ends wake less often.
   void widen_pipe() const;
 
-  /// A descriptor or a HANDLE, for the rest of this folder.
+  /// The descriptor or the HANDLE. Only code in os/ should use it.
   [[nodiscard]] std::intptr_t native_handle() const { return handle_; }
 
  private:
@@ -97,7 +97,7 @@ bool is_regular_file(const std::string& path);
 /// Whether `path` leads to that open regular file.
 bool is_named(const File& file, const std::string& path);
 
-/// Nothing unless it is a regular file, and none of this process's standard streams.
+/// The size of the regular file at `path`, unless it is one of this process's standard streams.
 std::optional<std::uint64_t> size_of_separate_file(const std::string& path);
 
 /// Up to `limit` bytes from the start of a regular file. Nothing if there is none at `path`:

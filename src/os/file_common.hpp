@@ -16,12 +16,19 @@ inline constexpr int kCancelCheckMs = 50;
 
 #ifdef _WIN32
 inline constexpr const char* kTemporaryFolderVariable = "TMP";
+inline constexpr const char* kPathSeparators = "/\\:";
 /// The path in UTF-16, and in a form that may be longer than MAX_PATH.
 std::wstring native_path(const std::string& path);
 #else
 inline constexpr const char* kTemporaryFolderVariable = "TMPDIR";
+inline constexpr const char* kPathSeparators = "/";
 inline std::string native_path(const std::string& path) { return path; }
 #endif
+
+/// The path of `name` in the folder that holds `path`.
+inline std::string beside(const std::string& path, std::string_view name) {
+  return path.substr(0, path.find_last_of(kPathSeparators) + 1).append(name);
+}
 
 /// As much of `size` as one read or write may ask for: macOS and Windows take 32-bit counts.
 constexpr std::uint32_t one_transfer(std::size_t size) {

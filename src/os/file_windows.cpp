@@ -19,7 +19,7 @@ class ReadCanceller {
   ReadCanceller(HANDLE file, const std::atomic<bool>& cancelled)
       : file_(file), cancelled_(cancelled), timer_(::CreateThreadpoolTimer(check, this, nullptr)) {
     if (timer_ == nullptr) fail("wait");
-    // From now, in units of 100 ns, is negative.
+    // A negative time counts from now, in units of 100 ns.
     FILETIME first{static_cast<DWORD>(-kCancelCheckMs * 10'000), MAXDWORD};
     ::SetThreadpoolTimer(timer_, &first, kCancelCheckMs, 0);
   }
@@ -94,7 +94,7 @@ void write_console(HANDLE console, Bytes utf8) {
   }
 }
 
-/// 0 at the end, and nothing if it should be tried again.
+/// Returns the bytes read, 0 at the end, or nothing if the read should be tried again.
 std::optional<std::size_t> read_once(HANDLE file, MutableBytes into, OVERLAPPED* place = nullptr) {
   DWORD count = 0;
   if (::ReadFile(file, into.data(), one_transfer(into.size()), &count, place)) {

@@ -39,9 +39,6 @@ inline EntryKind kind_at(const std::string& path, bool follows_links = true) {
 /// system has dropped them from its cache. FAT does so, and many in FUSE, such as gcsfuse.
 bool makes_up_statuses(const std::string& path);
 
-/// The folder that has the last name of the path.
-std::string folder_of(const std::string& path);
-
 /// Shows every entry but `.` and `..`, in any order.
 void list_folder(const std::string& path,
                  const std::function<void(std::string_view name, EntryKind)>& on_entry);

@@ -79,8 +79,6 @@ bool makes_up_statuses([[maybe_unused]] const std::string& path) {
   return false;
 }
 
-std::string folder_of(const std::string& path) { return path.substr(0, path.rfind('/') + 1) + '.'; }
-
 void list_folder(const std::string& path,
                  const std::function<void(std::string_view, EntryKind)>& on_entry) {
   const auto close = [](DIR* opened) { ::closedir(opened); };

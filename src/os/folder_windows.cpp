@@ -53,11 +53,6 @@ EntryStatus status_of(const File& file) {
 
 bool makes_up_statuses(const std::string& /*path*/) { return false; }
 
-std::string folder_of(const std::string& path) {
-  const std::size_t name = path.find_last_of("/\\:") + 1;
-  return name > 0 ? path.substr(0, name) : ".";
-}
-
 void list_folder(const std::string& path,
                  const std::function<void(std::string_view, EntryKind)>& on_entry) {
   std::wstring pattern = native_path(path);

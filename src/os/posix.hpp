@@ -33,7 +33,7 @@ inline std::int64_t nanoseconds_of(const timespec& time) {
 
 inline int descriptor_of(const File& file) { return static_cast<int>(file.native_handle()); }
 
-/// Nothing on failure, with the cause in errno.
+/// Opens a file. On failure it returns nothing, and errno has the cause.
 inline std::optional<File> try_open(const std::string& path, int flags, mode_t mode = 0) {
   while (true) {
     const int opened = ::open(path.c_str(), flags | O_CLOEXEC, mode);
@@ -68,7 +68,7 @@ std::uint64_t limit_on(Resource resource) {
 /// Whether the descriptor became ready, or failed, in time. A negative timeout waits for ever.
 inline bool wait_for(int descriptor, short events, int timeout_ms) {
 #ifdef __APPLE__
-  // There, poll does not work on terminals and other devices, and misses the end of a FIFO.
+  // On macOS, poll does not work on terminals or other devices, and misses the end of a FIFO.
   if (descriptor >= FD_SETSIZE) fail("wait", EMFILE);
   fd_set set;
   FD_ZERO(&set);

@@ -16,10 +16,14 @@ std::optional<std::string> environment(const char* name);
 /// Where the user's programs keep files that they can do without.
 std::optional<std::string> cache_folder();
 
+/// How many processors' worth of time Linux's control groups allow this process, rounded up, or
+/// nothing if they set no limit. It looks for /proc and /sys in the folder `root`.
+std::optional<unsigned> cpu_quota(const std::string& root = "");
+
 /// The processors that this process may run on, or fewer if it has a quota of time on them.
 unsigned usable_processors();
 
-/// `wanted`, or fewer if `ulimit` leaves too little for each to have its own heap and an open file.
+/// Returns `wanted`, or fewer if `ulimit` does not allow each thread its own heap and open files.
 unsigned affordable_threads(unsigned wanted);
 
 std::uint64_t physical_memory();

@@ -13,7 +13,6 @@
 #include <ctime>
 #include <thread>
 
-#include "os/cpu_quota.hpp"
 #include "os/posix.hpp"
 #include "os/process.hpp"
 

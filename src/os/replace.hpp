@@ -11,7 +11,7 @@ namespace vkmr::os {
 
 enum class Durability { survives_power_loss, survives_crash };
 
-/// One spelling for all that lead to the same name, which need not exist yet.
+/// Gives the same text for all paths that lead to the same name, which need not exist yet.
 std::string canonical_path(const std::string& path);
 
 /// Where `path` leads, even if nothing is there yet: renaming over a symbolic link would replace
@@ -37,12 +37,12 @@ class Draft {
  public:
   Draft(std::string target, Bytes content, Durability durability);
 
-  /// For content that comes in pieces, which its writer must flush to disk. Until install().
+  /// The draft's file, until install(). Whoever writes more to it must flush that to disk.
   [[nodiscard]] const File& file() const { return *file_; }
 
   /// Takes the modification time of that version.
   void backdate(const FileVersion& version) const;
-  /// Puts it in the target's place. A WriterLock on the target then also covers this file.
+  /// Replaces the target with the draft. A WriterLock on the target then also covers this file.
   void install();
 
  private:
@@ -58,7 +58,7 @@ class Backup {
   /// The target need not exist.
   explicit Backup(std::string target);
 
-  /// Makes the target what it was. That fails on a file system without hard links.
+  /// Puts the old file back. That fails on a file system without hard links.
   void restore();
 
  private:

@@ -17,10 +17,6 @@
 namespace vkmr::os {
 namespace {
 
-std::string beside(const std::string& target, const std::string& name) {
-  return std::filesystem::path(target).parent_path() / name;
-}
-
 std::string new_draft_path(const std::string& target) {
   return beside(target, draft_name(static_cast<std::uint64_t>(::getpid())));
 }
@@ -40,7 +36,7 @@ std::optional<File> create_unnamed([[maybe_unused]] const std::string& target,
   return std::nullopt;
 }
 
-/// Access control lists and security labels are among them.
+/// Extended attributes include access control lists and security labels.
 void copy_extended_attributes([[maybe_unused]] const std::string& from,
                               [[maybe_unused]] const File& to) {
 #ifdef __linux__
@@ -66,8 +62,7 @@ void copy_attributes(const std::string& from, const struct stat& status, const F
   ::fchmod(descriptor_of(to), status.st_mode & 0777);
 }
 
-/// Returns false if another process has the lock. Without locks, as on some file systems, it is
-/// true.
+/// Returns false if another process has the lock, and true on a file system without locks.
 bool try_lock(const File& file) {
   const int descriptor = descriptor_of(file);
 #ifdef F_OFD_SETLK
@@ -87,7 +82,7 @@ bool try_lock(const File& file) {
 #endif
 }
 
-/// 5 to 15 ms, so that two processes that have given way to each other do not meet again.
+/// Sleeps for 5 to 15 ms, so that two processes that gave way to each other do not meet again.
 void pause_at_random() {
   const auto noise = std::chrono::steady_clock::now().time_since_epoch().count() + ::getpid();
   std::this_thread::sleep_for(std::chrono::microseconds(5000 + noise % 10007));

@@ -6,16 +6,10 @@
 namespace vkmr::os {
 namespace {
 
-std::size_t name_offset(const std::string& path) { return path.find_last_of(R"(\/:)") + 1; }
-
-std::string beside(const std::string& target, const std::string& name) {
-  return target.substr(0, name_offset(target)) + name;
-}
-
 /// An open file cannot be replaced, so the lock is a second file, which vanishes with its handle.
 std::string lock_path(const std::string& target) {
   constexpr std::size_t kKeptOfName = 200;
-  const std::wstring name = to_utf16(target.substr(name_offset(target)));
+  const std::wstring name = to_utf16(target.substr(beside(target, "").size()));
   const bool splits_pair = name.size() > kKeptOfName && IS_LOW_SURROGATE(name[kKeptOfName]);
   return beside(target,
                 to_utf8(name.substr(0, kKeptOfName + (splits_pair ? 1 : 0))) + ".vkmr-lock");
@@ -33,7 +27,7 @@ std::string replacement_target(const std::string& path) {
     if (::GetFileAttributesW(native_path(path).c_str()) != INVALID_FILE_ATTRIBUTES) {
       throw InputError("cannot replace: it is a link that leads nowhere");
     }
-    if (name_offset(path) == path.size()) fail("create", ERROR_INVALID_NAME);
+    if (beside(path, "") == path) fail("create", ERROR_INVALID_NAME);
     return path;
   }
   const File old = File::adopt(number(opened));

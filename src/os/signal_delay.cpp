@@ -16,7 +16,7 @@ constexpr std::array kEndingSignals{SIGINT,  SIGTERM, SIGHUP,  SIGQUIT, SIGPIPE,
                                     SIGALRM, SIGUSR1, SIGUSR2, SIGXCPU};
 #endif
 
-// A handler, since a signal mask would not cover the threads of a driver.
+// A handler notes the signal here, since a signal mask would not cover the threads of a driver.
 std::atomic<int> waiting_signal = 0;
 
 void note_signal(int signal) { waiting_signal = signal; }

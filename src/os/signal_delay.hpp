@@ -16,7 +16,7 @@ class SignalDelay {
 
   /// Throws Cancelled if a signal waits.
   static void check();
-  /// For a process whose work is done: no signal is to make it look as if it had failed.
+  /// Call this once the work is done, so that no signal can make the process seem to have failed.
   void ignore_until_exit() { replaced_.clear(); }
 
  private:

@@ -52,7 +52,7 @@ void wait_for_awaited_threads() {
 }  // namespace
 
 void start_thread_that_exit_waits_for(std::function<void()> task) {
-  // For an exit() on another thread.
+  // This handler covers an exit() that is called on another thread than the main one.
   [[maybe_unused]] static const int registered = std::atexit(wait_for_awaited_threads);
 
   if (const int earlier = counting_process.exchange(process_id());

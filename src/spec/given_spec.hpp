@@ -19,9 +19,9 @@ class GivenSpec {
   /// Takes an option by its word in the table. Throws InputError with the reason for a bad value.
   GivenSpec& set(std::string_view word, std::string_view value = "");
   [[nodiscard]] bool has(std::string_view word) const;
-  /// Null unless it was named.
+  /// The scheme that was named, or null.
   [[nodiscard]] const Scheme* scheme() const { return has("scheme") ? spec_.scheme : nullptr; }
-  /// With the defaults. Its options may contradict each other.
+  /// The named options over the defaults. They may contradict each other.
   [[nodiscard]] const Spec& unchecked() const { return spec_; }
 
   // These throw InputError if the options contradict each other.

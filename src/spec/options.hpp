@@ -16,7 +16,7 @@ namespace vkmr {
 struct SpecOption {
   /// Its name in stored files, which write `word` or `word=VALUE`.
   std::string_view word;
-  /// Such as "-r,--recursive".
+  /// Its flags on the command line, such as "-r,--recursive".
   std::string_view flags;
   /// What the help calls its value. A switch has none.
   std::string_view placeholder;
@@ -42,7 +42,7 @@ struct SpecOption {
   [[nodiscard]] std::string_view flag() const { return flags.substr(0, flags.find(',')); }
 };
 
-/// In the order of their words in stored files.
+/// All options, in the order in which stored files have their words.
 std::span<const SpecOption> spec_options();
 /// Throws InputError for an unknown word.
 const SpecOption& spec_option(std::string_view word);

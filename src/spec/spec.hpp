@@ -65,9 +65,9 @@ struct Spec {
   std::optional<std::uint64_t> chunk_size;
   /// If not empty, lines are CSV rows with these columns, as RowTypes::text() writes them.
   std::string types;
-  /// Between the cells of a row. If it is not set, the first row decides.
+  /// What separates the cells of a row. If it is not set, the first row decides.
   std::optional<char> delimiter;
-  /// If it is not set, the scheme decides.
+  /// Whether the leaves are sorted. If it is not set, the scheme decides.
   std::optional<bool> sorts_leaves;
 
   // Only read_dataset() obeys these three.
@@ -82,7 +82,7 @@ struct Spec {
   [[nodiscard]] bool holds_all_leaves() const { return scheme->shape == Shape::array || sorts(); }
 
   [[nodiscard]] bool has_text_lines() const { return !nul_separated && !chunk_size; }
-  /// Whether the ways in which editors save text are undone.
+  /// Whether byte order marks, CRs before line ends, and blank lines are dropped.
   [[nodiscard]] bool forgiving() const { return has_text_lines() && !exact; }
 
   [[nodiscard]] Framing framing() const {

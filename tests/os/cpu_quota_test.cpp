@@ -1,4 +1,4 @@
-#include "os/cpu_quota.hpp"
+#include "os/process.hpp"
 
 #include <gtest/gtest.h>
 

@@ -21,15 +21,15 @@ class ByteInput {
 
   /// Sends all further bytes through another source, which reads them in order.
   void filter(const std::function<std::unique_ptr<ByteSource>(std::unique_ptr<ByteSource>)>& wrap);
-  /// The remaining bytes once more, for another thread. From a pipe, neither can get far ahead of
-  /// the other. This object must outlive the result.
+  /// Returns a second input with the remaining bytes, for another thread. With a pipe, neither
+  /// input can get far ahead of the other. This object must outlive the result.
   ByteInput twin();
 
   /// Runs `read`, and throws if the file has changed since it was opened. That error replaces any
   /// other, such as a bad line, which the change may have caused.
   void read_unchanged(const std::function<void()>& read) const;
 
-  // Before any filter. Safe from any thread.
+  // These count the bytes before any filter. Any thread may call them.
   [[nodiscard]] std::uint64_t streamed_bytes() const { return unfiltered_->fetched(); }
   [[nodiscard]] std::optional<std::uint64_t> size() const {
     return storage_ ? std::optional(storage_->size()) : std::nullopt;

@@ -12,7 +12,7 @@
 
 namespace vkmr {
 
-/// A source with a look ahead and a way back.
+/// A source that can show its next bytes in advance, and take back bytes that were read.
 class ByteStream : public ByteSource {
  public:
   using PieceHandler = std::function<void(Bytes)>;
@@ -57,7 +57,7 @@ class ByteStream : public ByteSource {
 
   std::unique_ptr<ByteSource> source_;
   std::vector<std::uint8_t> buffer_;
-  /// What is buffered. The vector keeps its size, or each short read would cost clearing it.
+  /// These bound the buffered bytes. Resizing the vector for each read would mean clearing it.
   std::size_t next_ = 0;
   std::size_t end_ = 0;
   std::atomic<std::uint64_t> fetched_ = 0;

@@ -28,7 +28,7 @@ class Utf16Decoder {
   std::uint64_t line_ = 1;
 };
 
-/// `units` through a Utf16Decoder.
+/// Returns a source that gives the UTF-16 text of `units` in UTF-8.
 std::unique_ptr<ByteSource> utf16_as_utf8(std::unique_ptr<ByteSource> units, std::endian order);
 
 }  // namespace vkmr

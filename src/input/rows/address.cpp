@@ -40,7 +40,7 @@ void AddressChecksums::add(std::string_view text, std::uint64_t line, std::size_
   std::memcpy(addresses_.emplace_back(Address{{}, line, column}).digits.data(), &text[2], kDigits);
 }
 
-std::optional<AddressChecksums::Wrong> AddressChecksums::check() {
+void AddressChecksums::check() {
   std::vector<std::uint8_t> lowered(kDigits * addresses_.size() + 2 * kRecordMargin);
   std::vector<Extent> extents;
   extents.reserve(addresses_.size());
@@ -55,8 +55,7 @@ std::optional<AddressChecksums::Wrong> AddressChecksums::check() {
       .fastest()
       .hash_leaves(lowered.data(), extents, hashes.data());
 
-  std::optional<Wrong> wrong;
-  for (std::size_t i = 0; i < addresses_.size() && !wrong; ++i) {
+  for (std::size_t i = 0; i < addresses_.size(); ++i) {
     const auto& [digits, line, column] = addresses_[i];
     int faults = 0;
     for (std::size_t at = 0; at < kDigits / 2; ++at) {
@@ -65,12 +64,10 @@ std::optional<AddressChecksums::Wrong> AddressChecksums::check() {
       faults |= digits[2 * at + 1] >> 1 & ~(digits[2 * at + 1] ^ hashes[i][at] << 2);
     }
     if ((faults & 0x20) == 0) continue;
-    wrong = {line, column,
-             formatted("0x{} has a wrong EIP-55 checksum, so it may be mistyped",
-                       std::string_view(digits.data(), kDigits))};
+    throw InputError("line {}, column {}: 0x{} has a wrong EIP-55 checksum, so it may be mistyped",
+                     line, column + 1, std::string_view(digits.data(), kDigits));
   }
   addresses_.clear();
-  return wrong;
 }
 
 }  // namespace vkmr

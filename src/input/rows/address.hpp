@@ -2,8 +2,6 @@
 
 #include <array>
 #include <cstdint>
-#include <optional>
-#include <string>
 #include <string_view>
 #include <vector>
 
@@ -18,17 +16,12 @@ AbiWord parse_address(std::string_view text);
 /// The EIP-55 checksums of addresses, which are quicker to check many at a time.
 class AddressChecksums {
  public:
-  struct Wrong {
-    std::uint64_t line;
-    std::size_t column;
-    std::string cause;
-  };
-
   /// `text` must have passed parse_address(). An address in only one case has no checksum to check.
   void add(std::string_view text, std::uint64_t line, std::size_t column);
 
-  /// Checks the addresses that were added since the last call, and returns the first wrong one.
-  std::optional<Wrong> check();
+  /// Checks the addresses that were added since the last call. Throws InputError, with the line
+  /// and column, for the first wrong one.
+  void check();
 
  private:
   static constexpr std::size_t kDigits = 40;

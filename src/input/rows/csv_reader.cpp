@@ -60,11 +60,6 @@ std::optional<Row> CsvReader::next(ByteStream& stream, Tally& found) {
   return std::nullopt;
 }
 
-void CsvReader::check_addresses() {
-  if (const auto wrong = checksums_.check())
-    throw InputError("line {}, {}", wrong->line, cell_error(wrong->column, wrong->cause).what());
-}
-
 void CsvReader::read_line(ByteStream& stream, Tally& found) {
   ++line_;
   append_row_line(stream, text_);

@@ -16,7 +16,9 @@ class CsvReader {
  public:
   /// Messages count `lines_before` lines before the first that this reads.
   CsvReader(const Spec& spec, char delimiter, std::uint64_t lines_before)
-      : encoder_(RowTypes(spec.types), spec.scheme->row_encoding), delimiter_(delimiter), line_(lines_before) {}
+      : encoder_(RowTypes(spec.types), spec.scheme->row_encoding),
+        delimiter_(delimiter),
+        line_(lines_before) {}
 
   /// The next row, valid until the next call, or nothing at the end. It adds what it has read to
   /// `found`. Errors are InputError or HeaderError, and name the line and column.
@@ -28,7 +30,7 @@ class CsvReader {
   [[nodiscard]] std::uint64_t first_line() const { return first_line_; }
 
   /// Throws for a wrong EIP-55 checksum in the rows since the last call.
-  void check_addresses();
+  void check_addresses() { checksums_.check(); }
 
  private:
   /// Appends a line to `text_`, without its line end.
@@ -36,7 +38,8 @@ class CsvReader {
   /// Fills `cells_` from `text_`, and reads further lines as long as a quote is open.
   void read_cells(ByteStream& stream, Tally& found);
   /// `at` is the place of the opening quote in `text_`. Returns the place after the cell.
-  std::size_t read_quoted_cell(std::size_t at, std::size_t column, ByteStream& stream, Tally& found);
+  std::size_t read_quoted_cell(std::size_t at, std::size_t column, ByteStream& stream,
+                               Tally& found);
   /// The unquoted cell at the start of `text`.
   [[nodiscard]] std::string_view plain_cell(std::string_view text, std::size_t column) const;
   [[nodiscard]] std::size_t after_spaces(std::size_t at) const;
