@@ -6,7 +6,7 @@ set(spirv_folder "${CMAKE_CURRENT_BINARY_DIR}/spirv")
 file(MAKE_DIRECTORY "${spirv_folder}")
 
 # vkmr_shader(SOURCE [SCHEME FORM]) compiles SOURCE.comp to a list of words, and adds that to the
-# table which spirv.cpp includes.
+# table which pipelines.cpp includes.
 function(vkmr_shader source)
   string(JOIN _ name ${source} ${ARGN})
   if(ARGN)

@@ -1,6 +1,7 @@
 #include "bench/bench.hpp"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include "base/format.hpp"
@@ -24,84 +25,59 @@ double hashing_seconds(const Ceilings& ceilings, const Scheme& scheme) {
          1 / ceilings.nodes_per_second;
 }
 
-/// Medians over several runs of one engine.
-class Timings {
- public:
-  Timings(const Workload& workload, Engine& engine) {
-    for (std::size_t i = 0; i < kRuns; ++i) runs_.push_back(workload.run(engine));
-  }
+/// The median seconds over several runs of one engine.
+struct Timings {
+  std::optional<double> whole;
+  StageTimes stages;
+};
 
-  [[nodiscard]] std::optional<double> whole() const {
-    return median([](const Workload::Run& run) { return run.seconds; });
-  }
-  [[nodiscard]] std::optional<double> hashing() const {
-    const auto map = of(Stage::map);
-    return map ? std::optional(*map + of(Stage::reduce).value_or(0)) : std::nullopt;
-  }
-
-  [[nodiscard]] std::optional<double> of(Stage stage) const {
-    return median([&](const Workload::Run& run) {
+Timings time_runs(const Workload& workload, Engine& engine) {
+  std::vector<Workload::Run> runs;
+  while (runs.size() < kRuns) runs.push_back(workload.run(engine));
+  const auto median = [&](const auto& figure) {
+    std::array<std::optional<double>, kRuns> values;
+    std::transform(runs.begin(), runs.end(), values.begin(), figure);
+    std::sort(values.begin(), values.end());
+    return values[kRuns / 2];
+  };
+  Timings timings{median([](const Workload::Run& run) { return run.seconds; })};
+  for (const Stage stage : {Stage::upload, Stage::scan, Stage::map, Stage::reduce}) {
+    const auto seconds = median([&](const Workload::Run& run) {
       return run.report.stages.value_or(run.report.cpu_stages)[stage];
     });
+    if (seconds) timings.stages.add(stage, *seconds);
   }
+  return timings;
+}
 
- private:
-  template <class Figure>
-  [[nodiscard]] std::optional<double> median(const Figure& figure) const {
-    std::vector<std::optional<double>> values(runs_.size());
-    std::transform(runs_.begin(), runs_.end(), values.begin(), figure);
-    std::sort(values.begin(), values.end());
-    return values[values.size() / 2];
-  }
+/// The name and the seconds of each way in which a device reduces the leaves.
+using Reductions = std::vector<std::pair<std::string_view, std::optional<double>>>;
 
-  std::vector<Workload::Run> runs_;
-};
-
-/// Collects the measurements of one device, each with its ceiling.
-class Table {
- public:
-  Table(std::string name, const Workload& workload, const Ceilings& ceilings, const Scheme& scheme)
-      : result_{.name = std::move(name),
-                .records = workload.count(),
-                .bytes = workload.bytes().size()},
-        ceilings_(ceilings),
-        scheme_(scheme) {}
-
-  void add_leaf_stages(const Timings& timings) {
-    add_bytes("upload", timings.of(Stage::upload), ceilings_.upload_bytes_per_second);
-    add_bytes("scan", timings.of(Stage::scan), ceilings_.scan_bytes_per_second);
-    add_bytes("map", timings.of(Stage::map),
-              Workload::kBytesPerLine * ceilings_.compressions_per_second /
-                  Workload::compressions_per_leaf(scheme_));
-  }
-
-  void add_reduction(std::string_view name, std::optional<double> seconds) {
-    add({name, Unit::nodes, static_cast<double>(result_.records - 1), seconds,
-         ceilings_.nodes_per_second});
-  }
-
-  DeviceResult finish(const Timings& timings) {
-    const double hashing = Workload::kBytesPerLine / hashing_seconds(ceilings_, scheme_);
-    add_bytes("whole job", timings.whole(),
-              std::min(hashing, ceilings_.upload_bytes_per_second.value_or(hashing)));
-    return std::move(result_);
-  }
-
- private:
-  void add_bytes(std::string_view name, std::optional<double> seconds,
-                 std::optional<double> ceiling) {
-    add({name, Unit::input_bytes, static_cast<double>(result_.bytes), seconds, ceiling});
-  }
-
-  void add(Measurement stage) {
-    if (stage.ceiling) stage.ceiling = std::max(stage.ceiling, stage.rate());
-    result_.measurements.push_back(stage);
-  }
-
-  DeviceResult result_;
-  Ceilings ceilings_;
-  const Scheme& scheme_;
-};
+/// Puts each of a device's timings beside its ceiling.
+DeviceResult tabulate(std::string device, const Workload& workload, const Scheme& scheme,
+                      const Ceilings& ceilings, const Timings& timings,
+                      const Reductions& reductions) {
+  DeviceResult result{
+      .name = std::move(device), .records = workload.count(), .bytes = workload.bytes().size()};
+  const auto add = [&](std::string_view name, Unit unit, std::optional<double> seconds,
+                       std::optional<double> ceiling) {
+    const std::uint64_t amount = unit == Unit::nodes ? result.records - 1 : result.bytes;
+    Measurement stage{name, unit, static_cast<double>(amount), seconds, ceiling};
+    if (ceiling) stage.ceiling = std::max(ceiling, stage.rate());
+    result.measurements.push_back(stage);
+  };
+  const auto upload = ceilings.upload_bytes_per_second;
+  add("upload", Unit::input_bytes, timings.stages[Stage::upload], upload);
+  add("scan", Unit::input_bytes, timings.stages[Stage::scan], ceilings.scan_bytes_per_second);
+  add("map", Unit::input_bytes, timings.stages[Stage::map],
+      Workload::kBytesPerLine * ceilings.compressions_per_second /
+          Workload::compressions_per_leaf(scheme));
+  for (const auto& [name, seconds] : reductions)
+    add(name, Unit::nodes, seconds, ceilings.nodes_per_second);
+  const double hashing = Workload::kBytesPerLine / hashing_seconds(ceilings, scheme);
+  add("whole job", Unit::input_bytes, timings.whole, std::min(hashing, upload.value_or(hashing)));
+  return result;
+}
 
 }  // namespace
 
@@ -114,26 +90,21 @@ const Workload& Bench::workload_for(const Ceilings& ceilings, double seconds) {
       count = larger;
     }
   }
-  if (!workload_ || workload_->count() != count) {
-    workload_.reset();
-    workload_ = std::make_unique<Workload>(count);
-  }
+  if (!workload_ || workload_->count() != count) workload_.emplace(count);
   return *workload_;
 }
 
 DeviceResult Bench::measure_cpu() {
   Ceilings ceilings = measure_cpu_ceilings(scheme_);
   const Workload& workload = workload_for(ceilings, kRunSeconds);
-  const Timings timings(workload, *make_cpu_engine(scheme_));
+  const Timings timings = time_runs(workload, *make_cpu_engine(scheme_));
   // Other programs may have had the processors during the first trial.
   raise_hashing_ceilings(ceilings, scheme_);
 
-  Table table(formatted("cpu ({}, {})", scheme_.hashes.batch_kernel().name,
-                        counted(os::usable_processors(), "thread")),
-              workload, ceilings, scheme_);
-  table.add_leaf_stages(timings);
-  table.add_reduction("reduce", timings.of(Stage::reduce));
-  return table.finish(timings);
+  return tabulate(formatted("cpu ({}, {})", scheme_.hashes.batch_kernel().name,
+                            counted(os::usable_processors(), "thread")),
+                  workload, scheme_, ceilings, timings,
+                  {{"reduce", timings.stages[Stage::reduce]}});
 }
 
 DeviceResult Bench::measure_gpu(const vulkan::Platform& platform,
@@ -142,20 +113,20 @@ DeviceResult Bench::measure_gpu(const vulkan::Platform& platform,
   const Workload& workload = workload_for(
       ceilings, device.type == vulkan::DeviceType::software ? kSoftwareRunSeconds : kRunSeconds);
   const auto time = [&](const Tuning& tuning) {
-    return Timings(workload, *platform.make_engine(device, scheme_, tuning));
+    return time_runs(workload, *platform.make_engine(device, scheme_, tuning));
   };
   const auto time_reduction = [&](Reduction reduction) {
-    // In one slice, so that the levels are timed and not their dispatches.
+    // One slice holds all leaves, so that the time is that of the levels and not of dispatches.
     return time({.slice_leaves = workload.count(), .reduction = reduction, .times_stages = true})
-        .of(Stage::reduce);
+        .stages[Stage::reduce];
   };
-  Table table(device.name, workload, ceilings, scheme_);
-  const Timings chosen = time({.times_stages = true});
-  table.add_leaf_stages(chosen);
-  table.add_reduction("subgroup reduce",
-                      device.has_shuffles ? time_reduction(Reduction::subgroup) : std::nullopt);
-  table.add_reduction("plain reduce", time_reduction(Reduction::plain));
-  DeviceResult result = table.finish(time({}));
+  const StageTimes chosen = time({.times_stages = true}).stages;
+  const Reductions reductions{
+      {"subgroup reduce", device.has_shuffles ? time_reduction(Reduction::subgroup) : std::nullopt},
+      {"plain reduce", time_reduction(Reduction::plain)}};
+  // The whole job is timed as users run it, without timestamps between its stages.
+  DeviceResult result =
+      tabulate(device.name, workload, scheme_, ceilings, {time({}).whole, chosen}, reductions);
   result.driver = device.driver;
 
   for (const auto& [name, form] : kHashForms) {
@@ -163,8 +134,10 @@ DeviceResult Bench::measure_gpu(const vulkan::Platform& platform,
     // A small GPU's compiler would take minutes over the others.
     if (device.is_small && !timing.is_chosen) continue;
     try {
-      timing.seconds =
-          (timing.is_chosen ? chosen : time({.times_stages = true, .hash_form = form})).hashing();
+      const StageTimes stages =
+          timing.is_chosen ? chosen : time({.times_stages = true, .hash_form = form}).stages;
+      if (const auto map = stages[Stage::map])
+        timing.seconds = *map + stages[Stage::reduce].value_or(0);
     } catch (const DeviceError&) {
       timing.failure = std::current_exception();
     }

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <exception>
-#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -22,8 +21,8 @@ struct Measurement {
   double amount;
   /// Nothing if the device does not have the stage, or cannot time it.
   std::optional<double> seconds;
-  /// In units a second. It is never below rate(): a stage that beats its trial has shown what the
-  /// device can do.
+  /// The most units a second. It is never below rate(): a stage that beats its trial has shown what
+  /// the device can do.
   std::optional<double> ceiling;
 
   [[nodiscard]] std::optional<double> rate() const {
@@ -34,12 +33,12 @@ struct Measurement {
   }
 };
 
-/// The workload's leaves and nodes in one form of the hash.
+/// How long the workload's leaves and nodes took in one form of the hash.
 struct FormTiming {
   HashForm form;
   /// Whether vkmr uses it on this device.
   bool is_chosen;
-  /// On the device. Nothing if it has no clock, or the form was not run or failed.
+  /// The device's own time. It is absent if the device has no clock, or if the form did not run.
   std::optional<double> seconds;
   std::exception_ptr failure;
 };
@@ -67,7 +66,7 @@ class Bench {
   const Workload& workload_for(const Ceilings& ceilings, double seconds);
 
   const Scheme& scheme_;
-  std::unique_ptr<Workload> workload_;
+  std::optional<Workload> workload_;
 };
 
 }  // namespace vkmr::bench

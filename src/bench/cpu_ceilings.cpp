@@ -39,7 +39,7 @@ double best_rate(unsigned threads, const Work& work) {
   return best;
 }
 
-/// From more memory than any cache holds into a piece that stays in one, as reading does.
+/// Copies from more memory than any cache holds into a piece that stays cached, as reading does.
 double copy_rate() {
   const auto pieces = static_cast<std::size_t>(
       std::min<std::uint64_t>(512 * kMiB, os::physical_memory() / 16) / kPiece);
@@ -51,7 +51,7 @@ double copy_rate() {
   });
 }
 
-/// The C library's search, in a piece that stays in the cache.
+/// Times the C library's search in a piece that stays in the cache.
 double search_rate(unsigned threads) {
   const std::string piece(kPiece, 'x');
   return best_rate(threads,
@@ -59,7 +59,7 @@ double search_rate(unsigned threads) {
 }
 
 double node_rate(unsigned threads, const Scheme& scheme) {
-  constexpr std::size_t kPairs = 768;  // Whole turns of every kernel.
+  constexpr std::size_t kPairs = 768;  // This is a multiple of every kernel's lanes.
   std::vector<std::vector<Digest>> nodes(threads, std::vector<Digest>(2 * kPairs, scheme.leaf({})));
   return best_rate(threads, [&](unsigned thread, std::size_t) {
     scheme.hasher().hash_pairs(nodes[thread], nodes[thread].data());

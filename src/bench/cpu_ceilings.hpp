@@ -5,7 +5,7 @@
 
 namespace vkmr::bench {
 
-/// On all processors at once.
+/// Measures what all processors can do together.
 Ceilings measure_cpu_ceilings(const Scheme& scheme);
 
 /// Times the hashing again, and keeps the higher figures.

@@ -10,7 +10,6 @@
 #include "dataset/file_reader.hpp"
 #include "dataset/folder_listing.hpp"
 #include "hash/sha256/messages.hpp"
-#include "hash/sha256/plain.hpp"
 
 namespace vkmr {
 

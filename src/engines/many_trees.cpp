@@ -13,7 +13,7 @@ namespace {
 constexpr std::uint64_t kSmallTree = 512 * kKiB;
 /// From this size on a tree keeps all threads busy, and may be worth a GPU of its own.
 constexpr std::uint64_t kLargeTree = 32 * kMiB;
-/// How far threads go on past a tree that takes long.
+/// At most this many finished trees wait for an earlier tree that takes long.
 constexpr std::size_t kMostHeldTrees = 4096;
 
 /// Tells another engine that each run is one of several.

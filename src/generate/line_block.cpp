@@ -13,10 +13,11 @@ using lagged_fibonacci::kLongLag;
 
 constexpr std::size_t kWordsPerKeptState = 4 * kTileRows;
 
-/// With a MAX of 2 chains never meet, but then every odd byte is an LF.
+/// With a MAX of 2, two chains never meet. But every odd byte is then an LF, so this guess is
+/// right.
 constexpr std::uint64_t kGuessedFirstEnd = 1;
 
-/// From a kept state to each word before the next.
+/// The jumps from a kept state to each of the words before the next kept state.
 const std::vector<lagged_fibonacci::Jump>& short_jumps() {
   static const std::vector<lagged_fibonacci::Jump> jumps = [] {
     std::vector<lagged_fibonacci::Jump> all;

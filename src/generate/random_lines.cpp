@@ -24,7 +24,7 @@ LineSpacing spacing_of(const RandomLines& lines) {
   return LineSpacing(lines.max);
 }
 
-/// Four standard deviations and more above the expected size of the output.
+/// Returns a size that is at least four standard deviations above the expected size of the output.
 double ample_size(const RandomLines& lines) {
   const auto count = static_cast<double>(lines.count);
   return spacing_of(lines).mean() * (count + 3 * std::sqrt(count));

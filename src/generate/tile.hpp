@@ -17,10 +17,10 @@ struct alignas(64) Tile {
 
   /// The first kLongLag rows are each lane's state, and the last ones that of the next tile.
   std::array<Row, kTileRows + lagged_fibonacci::kLongLag> words;
-  /// With room to scribble after each lane.
+  /// Each lane has spare bytes at its end, so that writing an LF needs no bounds check.
   alignas(64) std::array<std::array<std::uint8_t, kTileRows + 16>, kTileLanes> characters;
 
-  /// Works out all the rest from the first rows.
+  /// Works out all the other words, and the characters, from the first kLongLag rows.
   void fill();
 };
 

@@ -8,7 +8,7 @@
 namespace vkmr {
 namespace {
 
-/// A radix sort, for digests that agree before that byte.
+/// Sorts digests by radix. All of them must be equal in the bytes before `byte`.
 // NOLINTNEXTLINE(misc-no-recursion): once for each byte.
 void sort_from_byte(std::span<Digest> digests, std::size_t byte) {
   constexpr std::size_t kFewestForRadix = 48;

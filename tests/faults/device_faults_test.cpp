@@ -187,6 +187,21 @@ TEST(GpuEngine, TakesManyTreesInFewerSubmits) {
   EXPECT_LT(layer_counts().candidates - start_up, kManyTrees);
 }
 
+TEST(GpuEngine, GetsItsSeatsAndStagingBuffersBackFromFailedRuns) {
+  set_layer("discrete");
+  const auto engine = select_engine(small_gpu(), scheme_of(kScheme));
+  const CompactRange empty(engine->scheme());
+  const std::string with_nul = small_sample().text + '\0';
+  EXPECT_THROW(engine->run(*source_of(with_nul), empty), InputError);
+  build_side_by_side(*engine, kManyTrees, [&](TreeTurn& turn, Engine& shared) {
+    const std::string text = formatted("a\n{}\n", turn.position());
+    EXPECT_THROW(shared.run(*source_of(text + '\0'), empty), InputError);
+    EXPECT_EQ(run_engine(shared, text).root,
+              Sample(std::vector<std::string>{"a", std::to_string(turn.position())}).root);
+  });
+  EXPECT_EQ(run_engine(*engine, small_sample().text).root, small_sample().root);
+}
+
 TEST(GpuEngine, HasManyTreesCrossChecked) {
   EngineChoice choice = small_gpu();
   choice.cross_check = true;

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "base/error.hpp"
+#include "base/scope_exit.hpp"
 #include "base/ticker.hpp"
 #include "engines/auto/pace.hpp"
 
@@ -16,14 +17,23 @@ namespace {
 /// A pipe is expected to go on for this many times as long as it has.
 constexpr double kPipeOutlook = 2;
 
-/// Decides whose turn it is, and remembers the GPU from one run to the next.
-class HandOver {
+/// Decides whether the CPU or the GPU has the turn, and remembers the GPU from one run to the next.
+class AutoEngine : public Engine {
  public:
-  HandOver(Engine& cpu, GpuOpener open_gpu, const HandOverPolicy& policy)
-      : cpu_(cpu), open_gpu_(std::move(open_gpu)), policy_(policy) {}
+  AutoEngine(std::unique_ptr<Engine> cpu, GpuOpener open_gpu, const HandOverPolicy& policy)
+      : Engine(cpu->scheme()),
+        cpu_(std::move(cpu)),
+        open_gpu_(std::move(open_gpu)),
+        policy_(policy) {}
 
-  RunResult run(BatchSource& source, const CompactRange& tree, const RunRequest& request) {
-    if (gpu_ruled_out_) return cpu_.run(source, tree, request);
+ private:
+  RunResult build(BatchSource& source, CompactRange tree, const RunRequest& request) override {
+    // One run at a time may have the GPU. The others stay on the CPU.
+    if (source.remaining().value_or(UINT64_MAX) < policy_.least_bytes || is_taken_.exchange(true)) {
+      return cpu_->run(source, tree, request);
+    }
+    const ScopeExit release([this] { is_taken_ = false; });
+    if (gpu_ruled_out_) return cpu_->run(source, tree, request);
 
     if (source.has_random_access()) {
       open_if_worth_it(static_cast<double>(source.remaining().value_or(0)) /
@@ -44,7 +54,6 @@ class HandOver {
     return result;
   }
 
- private:
   /// Runs the engine until `is_over`, which another thread asks at intervals, says so.
   RunResult take_turn(Engine& engine, BatchSource& source, const CompactRange& tree,
                       const RunRequest& request, const std::function<bool()>& is_over) const {
@@ -58,7 +67,7 @@ class HandOver {
   RunResult run_on_cpu(BatchSource& source, const CompactRange& tree, const RunRequest& request) {
     rate_before_opening_ = 0;
     std::optional<CpuPace> pace;
-    return take_turn(cpu_, source, tree, request, [&] {
+    return take_turn(*cpu_, source, tree, request, [&] {
       if (pace) return !gpu_ruled_out_ && gpu_should_take_over(source, *pace);
       // The first interval goes on starting threads, which says nothing about their speed.
       pace.emplace(source);
@@ -67,7 +76,7 @@ class HandOver {
   }
 
   bool gpu_should_take_over(const BatchSource& source, CpuPace& pace) {
-    // Opening a GPU slows the CPU, so keep the rate from before; the GPU would look too good.
+    // Opening a GPU slows the CPU, which would flatter the GPU, so the earlier rate is kept.
     cpu_rate_ = std::max(pace.measure_bytes_per_second(), rate_before_opening_);
     if (cpu_rate_ == 0) return false;
 
@@ -134,10 +143,12 @@ class HandOver {
     failure_ = std::current_exception();
   }
 
-  Engine& cpu_;
+  std::unique_ptr<Engine> cpu_;
   GpuOpener open_gpu_;
   HandOverPolicy policy_;
 
+  /// Only the run that has set this flag uses the members below it.
+  std::atomic<bool> is_taken_ = false;
   std::optional<GpuOpening> opening_;
   std::unique_ptr<Engine> gpu_;
   bool gpu_ruled_out_ = false;
@@ -147,31 +158,6 @@ class HandOver {
   double rate_before_opening_ = 0;
   Stopwatch since_gpu_lost_;
   double seconds_to_retry_ = 0;
-};
-
-class AutoEngine : public Engine {
- public:
-  AutoEngine(std::unique_ptr<Engine> cpu, GpuOpener open_gpu, const HandOverPolicy& policy)
-      : Engine(cpu->scheme()),
-        cpu_(std::move(cpu)),
-        least_bytes_(policy.least_bytes),
-        hand_over_(*cpu_, std::move(open_gpu), policy) {}
-
- private:
-  RunResult build(BatchSource& source, CompactRange tree, const RunRequest& request) override {
-    // One run at a time may have the GPU. The others stay on the CPU.
-    if (source.remaining().value_or(UINT64_MAX) < least_bytes_ || handing_over_.exchange(true)) {
-      return cpu_->run(source, tree, request);
-    }
-    const auto release = [](std::atomic<bool>* flag) { *flag = false; };
-    const std::unique_ptr<std::atomic<bool>, decltype(release)> held(&handing_over_, release);
-    return hand_over_.run(source, tree, request);
-  }
-
-  std::unique_ptr<Engine> cpu_;
-  std::uint64_t least_bytes_;
-  std::atomic<bool> handing_over_ = false;
-  HandOver hand_over_;
 };
 
 }  // namespace

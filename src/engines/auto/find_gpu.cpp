@@ -8,7 +8,7 @@
 namespace vkmr {
 namespace {
 
-// What a trial can end in, besides the message of a failure with its hint on a second line.
+// A trial returns one of these words, or else an error's message with its hint on a second line.
 constexpr std::string_view kGpuWorks = "works";
 constexpr std::string_view kNoGpu = "none";
 

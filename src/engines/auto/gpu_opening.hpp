@@ -1,10 +1,14 @@
 #pragma once
 
 #include <atomic>
+#include <chrono>
 #include <functional>
+#include <future>
 #include <memory>
+#include <utility>
 
 #include "engines/engine.hpp"
+#include "os/threads.hpp"
 
 namespace vkmr {
 
@@ -20,18 +24,26 @@ using GpuOpener = std::function<std::unique_ptr<Engine>(const std::atomic<bool>&
 class GpuOpening {
  public:
   /// Throws std::system_error if no thread can be had.
-  explicit GpuOpening(GpuOpener open);
+  explicit GpuOpening(GpuOpener open) {
+    const auto task = std::make_shared<std::packaged_task<std::unique_ptr<Engine>()>>(
+        [open = std::move(open), abandoned = abandoned_] { return open(*abandoned); });
+    engine_ = task->get_future();
+    os::start_thread_that_exit_waits_for([task] { (*task)(); });
+  }
   GpuOpening(const GpuOpening&) = delete;
   GpuOpening& operator=(const GpuOpening&) = delete;
-  ~GpuOpening();
+  ~GpuOpening() { *abandoned_ = true; }
 
-  [[nodiscard]] bool is_done() const;
-  /// Once it is done: returns or throws what the opener did.
-  std::unique_ptr<Engine> take();
+  [[nodiscard]] bool is_done() const {
+    return engine_.valid() &&
+           engine_.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
+  }
+  /// Returns or throws what the opener did. Call it once, after is_done().
+  std::unique_ptr<Engine> take() { return engine_.get(); }
 
  private:
-  struct Shared;
-  std::shared_ptr<Shared> shared_;
+  std::shared_ptr<std::atomic<bool>> abandoned_ = std::make_shared<std::atomic<bool>>(false);
+  std::future<std::unique_ptr<Engine>> engine_;
 };
 
 }  // namespace vkmr

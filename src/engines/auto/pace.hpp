@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "base/stopwatch.hpp"
-#include "engines/auto/policy.hpp"
+#include "engines/auto/auto_engine.hpp"
 #include "input/batch_source.hpp"
 #include "os/process.hpp"
 
@@ -48,7 +48,7 @@ class CpuPace {
       : source_(&source), sampler_(source), reading_(source.claiming_seconds()) {}
 
   [[nodiscard]] double seconds() const { return clock_.seconds(); }
-  /// To be asked at short intervals. Those in which the input stalled are left out.
+  /// Call this at short intervals. Intervals in which the input stalled are left out.
   double measure_bytes_per_second() {
     if (const ProgressSampler::Interval last = sampler_.next(); last.bytes > 0) {
       busy_ = {busy_.bytes + last.bytes, busy_.seconds + last.seconds};
@@ -75,7 +75,7 @@ class GpuJudge {
   GpuJudge(const BatchSource& source, double cpu_rate, const HandOverPolicy& policy)
       : sampler_(source), cpu_rate_(cpu_rate), policy_(policy) {}
 
-  /// To be asked at short intervals.
+  /// Call this at short intervals.
   bool has_fallen_behind() {
     const auto [bytes, seconds] = sampler_.next();
     lead_ = std::min(policy_.longest_lead, lead_ + bytes / cpu_rate_ - seconds);

@@ -3,13 +3,14 @@
 #include <algorithm>
 #include <cstring>
 #include <functional>
+#include <iterator>
+#include <map>
 #include <utility>
 
 #include "base/error.hpp"
 #include "base/stopwatch.hpp"
 #include "base/task_group.hpp"
 #include "base/text.hpp"
-#include "engines/cpu/range_joiner.hpp"
 #include "input/batch_buffer.hpp"
 #include "input/lines.hpp"
 
@@ -42,7 +43,7 @@ std::size_t next_batch_size(const BatchRoom& room, const Batch& last) {
 /// Splits one thread's time between stages.
 class StageClock {
  public:
-  /// The time since the last call was spent on this.
+  /// Adds the time since the last call to `stage`, or drops that time if there is no stage.
   void finished(std::optional<Stage> stage) {
     const double now = clock_.seconds();
     if (stage) times_.add(*stage, now - last_);
@@ -79,6 +80,36 @@ class Turns {
   Condition advanced_;
   std::uint64_t next_ VKMR_GUARDED_BY(mutex_) = 0;
   bool cancelled_ VKMR_GUARDED_BY(mutex_) = false;
+};
+
+/// Joins the ranges of several threads as they arrive, so that no thread waits for another.
+class RangeJoiner {
+ public:
+  explicit RangeJoiner(LevelSink* sink) : sink_(sink) {}
+
+  void add(CompactRange range) {
+    if (range.begin() == range.end()) return;
+    const MutexLock lock(mutex_);
+    if (const auto right = runs_.extract(range.end())) range.append(right.mapped(), sink_);
+    const auto after = runs_.lower_bound(range.begin());
+    if (after != runs_.begin() && std::prev(after)->second.end() == range.begin()) {
+      std::prev(after)->second.append(range, sink_);
+    } else {
+      runs_.emplace(range.begin(), std::move(range));
+    }
+  }
+
+  /// Call this once all ranges have been added.
+  void append_to(CompactRange& tree) {
+    const MutexLock lock(mutex_);
+    for (const auto& [begin, run] : runs_) tree.append(run, sink_);
+  }
+
+ private:
+  LevelSink* sink_;
+  Mutex mutex_;
+  /// The key is the first leaf. Between any two runs lies a range that a thread is still hashing.
+  std::map<std::uint64_t, CompactRange> runs_ VKMR_GUARDED_BY(mutex_);
 };
 
 /// Reads on several threads, and calls handle(room, batch, clock) once the batch's records are

@@ -9,7 +9,7 @@
 namespace vkmr {
 namespace {
 
-/// As many as the one that reads can keep busy.
+/// The one thread that reads cannot keep more threads than this busy.
 constexpr unsigned kMostThreads = 32;
 
 /// The nodes that have no parent yet, from left to right.
@@ -68,7 +68,8 @@ class Forest {
   std::vector<Subtree> nodes_;
   std::uint64_t next_index_;
   bool has_equal_siblings_;
-  /// The last node that equalled its left sibling, outside the first pair of its level; or leaf 0.
+  /// The last node that equalled its left sibling, not counting the first pair of a level. It is
+  /// leaf 0 if there was none.
   Subtree last_repeat_;
 };
 
@@ -137,7 +138,7 @@ class ReferenceEngine : public Engine {
     return {forest.as_range(), reason.value(), {"reference"}};
   }
 
-  /// Returns why there will be no further records, if so.
+  /// Returns the reason to stop if no further records will come.
   std::optional<StopReason> fill(RecordList& records, BatchSource& source,
                                  const RunRequest& request) const {
     for (records.clear(); !records.is_full();) {

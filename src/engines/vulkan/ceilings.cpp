@@ -1,5 +1,3 @@
-#include "engines/vulkan/ceilings.hpp"
-
 #include <algorithm>
 #include <array>
 #include <functional>
@@ -8,6 +6,7 @@
 #include "base/stopwatch.hpp"
 #include "engines/vulkan/api/pipelines.hpp"
 #include "engines/vulkan/api/shader_layout.hpp"
+#include "engines/vulkan/platform.hpp"
 
 namespace vkmr::vulkan {
 namespace {
@@ -41,8 +40,8 @@ struct CeilingResources {
   std::optional<Commands> upload;
 };
 
-/// The best rate at which the device does units of work. `record` is told about how many, and
-/// returns how many it has recorded.
+/// The best rate at which the device does units of work. `record` is given a scale for the amount
+/// of work, and returns how many units it has recorded.
 double best_rate(Commands& commands, const std::function<double(std::uint32_t)>& record) {
   const auto trial = [&](std::uint32_t amount) {
     commands.begin();
@@ -51,7 +50,7 @@ double best_rate(Commands& commands, const std::function<double(std::uint32_t)>&
     commands.run();
     return std::pair(work, clock.seconds());
   };
-  trial(1);  // Software drivers compile now.
+  trial(1);  // Software drivers compile the shader during this first run.
   std::uint32_t amount = 1;
   while (trial(amount).second < kTrialSeconds / 2 && amount < 1U << 24) amount *= 2;
   double best = 0;
@@ -104,11 +103,10 @@ double hash_rate(CeilingResources& resources, std::uint32_t shader::CeilingParam
 
 }  // namespace
 
-Ceilings measure_ceilings(const std::shared_ptr<const Instance>& instance, const DeviceInfo& device,
-                          const Scheme& scheme) {
+Ceilings Platform::measure_ceilings(const DeviceInfo& device, const Scheme& scheme) const {
   return with_device_name(device.name, [&] {
     const std::unique_ptr<CeilingResources, DeleteIfSafe> resources(
-        new CeilingResources(instance, device, scheme));
+        new CeilingResources(instance_, device, scheme));
     Ceilings ceilings;
     if (!resources->device.has_unified_memory()) {
       ceilings.upload_bytes_per_second =

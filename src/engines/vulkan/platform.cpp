@@ -1,13 +1,9 @@
 #include "engines/vulkan/platform.hpp"
 
-#include <array>
 #include <tuple>
 #include <utility>
 
-#include "engines/vulkan/ceilings.hpp"
-#include "engines/vulkan/gpu_engine.hpp"
-#include "engines/vulkan/self_test.hpp"
-#include "os/threads.hpp"
+#include "engines/vulkan/api/instance.hpp"
 
 namespace vkmr::vulkan {
 namespace {
@@ -28,37 +24,6 @@ bool matches(const DeviceInfo& device, std::string_view wanted) {
   return lower_case(device.name).find(wanted) != std::string::npos;
 }
 
-class LoadedPlatform : public Platform {
- public:
-  explicit LoadedPlatform(Notify notify)
-      : instance_(std::make_shared<Instance>(std::move(notify))) {}
-
-  [[nodiscard]] const std::vector<DeviceInfo>& devices() const override {
-    return instance_->devices();
-  }
-
-  [[nodiscard]] std::unique_ptr<Engine> make_engine(const DeviceInfo& device, const Scheme& scheme,
-                                                    const Tuning& tuning) const override {
-    auto engine = make_gpu_engine(instance_, device, scheme, tuning);
-    if (passes_self_test(*engine)) {
-      // A program may free the engine in a handler that exit() runs after those of the driver.
-      os::watch_for_exit();
-      return engine;
-    }
-    const bool has_shuffled = device.has_shuffles && tuning.reduction != Reduction::plain;
-    throw with_hint(DeviceError("{}: it gave a wrong root for known input", printable(device.name)),
-                    has_shuffled ? "--reduction plain may avoid that" : "");
-  }
-
-  [[nodiscard]] Ceilings measure_ceilings(const DeviceInfo& device,
-                                          const Scheme& scheme) const override {
-    return vulkan::measure_ceilings(instance_, device, scheme);
-  }
-
- private:
-  std::shared_ptr<const Instance> instance_;
-};
-
 }  // namespace
 
 const DeviceInfo& select_device(std::span<const DeviceInfo> devices, std::string_view wanted) {
@@ -76,8 +41,11 @@ const DeviceInfo& select_device(std::span<const DeviceInfo> devices, std::string
 }
 
 std::unique_ptr<Platform> Platform::open(Notify notify) {
-  return with_device_name("Vulkan",
-                          [&] { return std::make_unique<LoadedPlatform>(std::move(notify)); });
+  return with_device_name("Vulkan", [&] { return std::make_unique<Platform>(std::move(notify)); });
 }
+
+Platform::Platform(Notify notify) : instance_(std::make_shared<Instance>(std::move(notify))) {}
+
+const std::vector<DeviceInfo>& Platform::devices() const { return instance_->devices(); }
 
 }  // namespace vkmr::vulkan

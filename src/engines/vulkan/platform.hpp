@@ -16,29 +16,32 @@
 /// What the rest of the program sees of Vulkan. All failures are DeviceError.
 namespace vkmr::vulkan {
 
-/// The small trees that keep a GPU busy, however few processors there are. One submit takes twelve,
-/// while as many more are being read.
+/// This many small trees keep a GPU busy, however few processors there are. One submit takes twelve
+/// while twelve more are being read.
 inline constexpr unsigned kTreesAtOnce = 24;
 
-/// The best of all devices for `vulkan`, and the best that is not software for `gpu`. Otherwise the
-/// one with that index, or the best one whose name holds that text in any case. Throws DeviceError
-/// if there is none.
+/// "vulkan" selects the best device, and "gpu" the best one that is not software. A short number
+/// selects the device with that index, and other text the best device whose name contains it,
+/// ignoring case. Throws DeviceError if no device matches.
 const DeviceInfo& select_device(std::span<const DeviceInfo> devices, std::string_view wanted);
+
+class Instance;
 
 /// The loader and its drivers. Opening them takes a good part of a second on some machines.
 class Platform {
  public:
   static std::unique_ptr<Platform> open(Notify notify = {});
+  explicit Platform(Notify notify);
 
-  virtual ~Platform() = default;
+  [[nodiscard]] const std::vector<DeviceInfo>& devices() const;
+  /// In the engine, several threads read batches into a ring while the calling thread submits the
+  /// shaders. It has reproduced known answers, and may outlive the platform.
+  [[nodiscard]] std::unique_ptr<Engine> make_engine(const DeviceInfo& device, const Scheme& scheme,
+                                                    const Tuning& tuning) const;
+  [[nodiscard]] Ceilings measure_ceilings(const DeviceInfo& device, const Scheme& scheme) const;
 
-  [[nodiscard]] virtual const std::vector<DeviceInfo>& devices() const = 0;
-  /// The engine has reproduced known answers, and may outlive the platform.
-  [[nodiscard]] virtual std::unique_ptr<Engine> make_engine(const DeviceInfo& device,
-                                                            const Scheme& scheme,
-                                                            const Tuning& tuning) const = 0;
-  [[nodiscard]] virtual Ceilings measure_ceilings(const DeviceInfo& device,
-                                                  const Scheme& scheme) const = 0;
+ private:
+  std::shared_ptr<const Instance> instance_;
 };
 
 }  // namespace vkmr::vulkan

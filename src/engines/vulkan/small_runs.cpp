@@ -1,11 +1,12 @@
 #include "engines/vulkan/small_runs.hpp"
 
 #include <algorithm>
-#include <exception>
+#include <deque>
+#include <iterator>
 #include <utility>
 
-#include "engines/vulkan/compute/scan.hpp"
-#include "engines/vulkan/device_resources.hpp"
+#include "base/scope_exit.hpp"
+#include "engines/vulkan/compute/step.hpp"
 #include "engines/vulkan/platform.hpp"
 #include "input/lines.hpp"
 
@@ -24,62 +25,14 @@ Tally count_on_host(BatchRoom& room, Batch& batch) {
 
 }  // namespace
 
-/// Waits for a seat, and for a staging buffer if the device needs one, and gives them back.
-class SmallRuns::HeldSeat {
- public:
-  explicit HeldSeat(SmallRuns& runs) : runs_(runs) {
-    const MutexLock lock(runs_.mutex_);
-    const auto count = static_cast<std::uint32_t>(runs_.seats_.size());
-    if (runs_.free_seats_.empty() && count < std::min(runs_.resources_.ring->slots, kTreesAtOnce)) {
-      seat_ = &runs_.seats_.emplace_back();
-      seat_->slot = count;
-      return;
-    }
-    while (runs_.free_seats_.empty()) runs_.seat_freed_.wait(lock);
-    seat_ = runs_.free_seats_.back();
-    runs_.free_seats_.pop_back();
-  }
-  HeldSeat(const HeldSeat&) = delete;
-  HeldSeat& operator=(const HeldSeat&) = delete;
-
-  ~HeldSeat() {
-    if (staging_) runs_.resources_.uploader->staging().release(*staging_);
-    const MutexLock lock(runs_.mutex_);
-    runs_.free_seats_.push_back(seat_);
-    runs_.seat_freed_.notify_one();
-  }
-
-  /// Throws AllocationRefused.
-  void get_memory() {
-    DeviceResources& resources = runs_.resources_;
-    if (!seat_->slice) {
-      seat_->slice.emplace(resources.device, resources.pipelines, *resources.ring,
-                           resources.reduction, resources.sizing.small_slice_width(),
-                           resources.word_order);
-    }
-    if (resources.uploader) staging_ = resources.uploader->staging().acquire();
-  }
-
-  [[nodiscard]] std::uint32_t slot() const { return seat_->slot; }
-  [[nodiscard]] Slice& slice() const { return *seat_->slice; }
-  /// Null if batches are read straight into the ring.
-  [[nodiscard]] const Buffer* staging() const {
-    return staging_ ? &runs_.resources_.uploader->buffer(*staging_) : nullptr;
-  }
-
- private:
-  SmallRuns& runs_;
-  Seat* seat_ = nullptr;
-  std::optional<std::size_t> staging_;
-};
-
-/// The next records of a batch, as many as go into the seat's slice, which is closed around them.
+/// One run's part of a step: as many records of a batch as fit into the seat's slice.
 struct SmallRuns::Work {
-  const HeldSeat& seat;
+  const Seat& seat;
   const Batch& batch;
   /// The bytes of the slot that are in use.
   std::uint32_t size;
-  /// As for Scan::add().
+  /// The position in the slice of the batch's first record. It wraps below zero if earlier steps
+  /// have hashed some of the records.
   std::uint32_t first;
   std::uint32_t count;
 
@@ -89,25 +42,39 @@ struct SmallRuns::Work {
   bool is_done = false;
 };
 
+SmallRuns::SmallRuns(DeviceResources& resources)
+    : resources_(resources),
+      slices_(std::min(resources.ring->slots, kTreesAtOnce)),
+      slots_(static_cast<std::uint32_t>(slices_.size())) {}
+
 std::optional<RunResult> SmallRuns::try_run(BatchSource& source, const CompactRange& tree,
                                             const RunRequest& request) {
-  HeldSeat seat(*this);
+  const std::uint32_t slot = slots_.acquire();
+  const ScopeExit free_slot([this, slot] { slots_.release(slot); });
+  std::optional<Slice>& slice = slices_[slot];
   try {
-    seat.get_memory();
+    if (!slice) {
+      slice.emplace(resources_.device, resources_.pipelines, *resources_.ring, resources_.reduction,
+                    resources_.sizing.small_slice_width(), resources_.word_order);
+    }
   } catch (const AllocationRefused&) {
     return std::nullopt;
   }
+
   RunBatches batches(source, request);
-  return run(seat, batches, tree);
+  if (!resources_.uploader) return run({slot, *slice, nullptr}, batches, tree);
+  const Buffer* const staging = resources_.uploader->acquire();
+  const ScopeExit free_staging([this, staging] { resources_.uploader->release(staging); });
+  return run({slot, *slice, staging}, batches, tree);
 }
 
-RunResult SmallRuns::run(const HeldSeat& seat, RunBatches& batches, CompactRange tree) {
+RunResult SmallRuns::run(const Seat& seat, RunBatches& batches, CompactRange tree) {
   const Ring& ring = *resources_.ring;
   const RunRequest& request = batches.request();
   SlotFiller filler(ring, tree.scheme().hasher(), /*readers=*/1,
                     std::min<std::size_t>(ring.layout.batch_size, kMaxListedBytes));
-  BatchRoom& room = filler.room_for(seat.slot(), seat.staging());
-  Slice& slice = seat.slice();
+  BatchRoom& room = filler.room_for(seat.slot, seat.staging);
+  Slice& slice = seat.slice;
   std::uint64_t next_leaf = tree.end();
   StageTimes times;
   while (std::optional<Batch> batch = batches.next(room)) {
@@ -142,17 +109,18 @@ void SmallRuns::wait_for_step(Work& work) {
       step_ended_.wait(lock);
       continue;
     }
-    // This thread takes the step for all that have gathered during the last one.
-    const std::vector<Work*> group = take_first(waiting_, shader::kMaxScanBatches);
-    std::optional<std::string> failure = failure_;
+    // The device is idle, so this thread takes a step for the runs that are waiting. Nothing
+    // outside the try block may throw, or the list would keep a pointer to work that is gone.
+    const auto size = std::min<std::ptrdiff_t>(std::ssize(waiting_), shader::kMaxScanBatches);
+    std::list<Work*> group;
+    group.splice(group.end(), waiting_, waiting_.begin(), std::next(waiting_.begin(), size));
+    std::exception_ptr failure = failure_;
     is_stepping_ = true;
     lock.unlock();
     try {
       if (!failure) take_step(group);
-    } catch (const vk::SystemError& error) {
-      failure = explain(error);
-    } catch (const std::exception& error) {
-      failure = error.what();
+    } catch (...) {
+      failure = std::current_exception();
     }
     lock.lock();
     failure_ = std::move(failure);
@@ -160,56 +128,59 @@ void SmallRuns::wait_for_step(Work& work) {
     is_stepping_ = false;
     step_ended_.notify_all();
   }
-  // Each thread gets an error of its own, since its callers add places to it.
-  if (failure_) throw DeviceError("{}", *failure_);
+  // Each thread gets an error of its own, since its callers add the names of places to it.
+  try {
+    if (failure_) std::rethrow_exception(failure_);
+  } catch (const vk::SystemError& error) {
+    throw DeviceError("{}", explain(error));
+  } catch (const std::exception& error) {
+    throw DeviceError("{}", error.what());
+  }
 }
 
-void SmallRuns::take_step(std::span<Work* const> group) {
-  const ComputeResources resources = resources_.for_computing();
-  const Ring& ring = resources.ring;
+void SmallRuns::take_step(const std::list<Work*>& group) {
+  const Ring& ring = *resources_.ring;
   const std::deque<Slice*> none;
-  Step step(resources, none);
+  Step step(resources_, none);
   const Commands& commands = step.commands();
 
-  Scan all(resources);
+  std::vector<ScannedBatch> all;
   for (const Work* work : group) {
-    if (const Buffer* staging = work->seat.staging())
-      ring.upload(commands, *staging, work->seat.slot(), work->size);
-    work->seat.slice().clear(commands);
-    work->seat.slice().preset_records(commands);
-    all.add(work->seat.slot(), work->batch);
+    if (const Buffer* staging = work->seat.staging)
+      ring.upload(commands, *staging, work->seat.slot, work->size);
+    work->seat.slice.clear(commands);
+    work->seat.slice.preset_records(commands);
+    all.push_back({work->seat.slot, work->batch.bytes.end});
   }
   step.end_phase(resources_.uploader ? std::optional(Stage::upload) : std::nullopt);
-  all.count(step);
+  step.count(all);
 
   for (const Work* work : group) {
-    Scan one(resources);
-    one.add(work->seat.slot(), work->batch, work->first);
-    one.place(commands, work->seat.slice());
+    const ScannedBatch one{work->seat.slot, work->batch.bytes.end, work->first};
+    step.place({&one, 1}, work->seat.slice);
   }
   step.end_phase(Stage::scan);
   for (const Work* work : group)
-    work->seat.slice().map(commands, work->count, work->batch.bytes.size());
+    work->seat.slice.map(commands, work->count, work->batch.bytes.size());
   step.end_phase(Stage::map);
 
-  const auto has_passes_left = [](const Work* work) {
-    return work->seat.slice().has_passes_left();
-  };
+  const auto has_passes_left = [](const Work* work) { return work->seat.slice.has_passes_left(); };
   while (std::any_of(group.begin(), group.end(), has_passes_left)) {
     for (const Work* work : group) {
-      if (has_passes_left(work)) work->seat.slice().reduce_further(commands);
+      if (has_passes_left(work)) work->seat.slice.reduce_further(commands);
     }
     step.end_phase(Stage::reduce);
   }
   // The copies to the host all come last, since some GPUs stall between a dispatch and a copy.
-  for (const Work* work : group) work->seat.slice().reduce_further(commands);
+  for (const Work* work : group) work->seat.slice.reduce_further(commands);
 
   StageTimes times;
   step.run(times);
   const auto sums = ring.read_sums();
-  for (std::size_t i = 0; i < group.size(); ++i) {
-    group[i]->sums = sums[i];
-    group[i]->times.add(times, 1.0 / static_cast<double>(group.size()));
+  std::size_t row = 0;
+  for (Work* work : group) {
+    work->sums = sums[row++];
+    work->times.add(times, 1.0 / static_cast<double>(group.size()));
   }
 }
 

@@ -1,29 +1,26 @@
 #pragma once
 
 #include <cstdint>
-#include <deque>
+#include <exception>
+#include <list>
 #include <optional>
-#include <span>
-#include <string>
 #include <vector>
 
 #include "base/mutex.hpp"
 #include "engines/engine.hpp"
-#include "engines/vulkan/compute/slice.hpp"
+#include "engines/vulkan/compute/device_resources.hpp"
 
 namespace vkmr::vulkan {
 
-struct DeviceResources;
-
-/// Takes the runs of many threads through one device together. Each run starts no thread, and has a
-/// seat: one slot of the ring and a small slice of its own.
+/// Takes the runs of many threads through one device together. A run starts no threads. It holds a
+/// seat: one slot of the ring, a small slice and, if the device needs one, a staging buffer.
 ///
-/// A small tree cannot fill a GPU, so its time goes on submits and barriers. Here one step takes
-/// the batches of up to twelve runs from upload to roots, and they share all of that. Each thread
-/// counts its own records first, so that a step can be planned in advance and holds no bad input.
+/// A small tree cannot fill a GPU, so most of its time is spent on submits and barriers. Here up to
+/// twelve runs share those: one step takes their batches from upload to roots. Each thread counts
+/// its own records first, so that a step can be planned in advance and never meets bad input.
 class SmallRuns {
  public:
-  explicit SmallRuns(DeviceResources& resources) : resources_(resources) {}
+  explicit SmallRuns(DeviceResources& resources);
 
   /// Safe from several threads, while nothing else uses the ring. If there is no memory for a seat,
   /// it takes no record and returns nothing.
@@ -32,29 +29,30 @@ class SmallRuns {
 
  private:
   struct Seat {
-    std::uint32_t slot = 0;
-    std::optional<Slice> slice;
+    std::uint32_t slot;
+    Slice& slice;
+    /// Null if batches are read straight into the ring.
+    const Buffer* staging;
   };
-  class HeldSeat;
   struct Work;
 
-  RunResult run(const HeldSeat& seat, RunBatches& batches, CompactRange tree);
+  RunResult run(const Seat& seat, RunBatches& batches, CompactRange tree);
   /// Returns once this thread or another has taken the work through a step.
   void wait_for_step(Work& work);
-  void take_step(std::span<Work* const> group);
+  void take_step(const std::list<Work*>& group);
 
   DeviceResources& resources_;
+  /// Each is allocated on first use, and belongs to the thread that holds the slot of that number.
+  std::vector<std::optional<Slice>> slices_;
+  /// It only hands out slots here. No batch is delivered to it.
+  RingQueue slots_;
 
   Mutex mutex_;
-  Condition seat_freed_;
-  std::deque<Seat> seats_ VKMR_GUARDED_BY(mutex_);
-  std::vector<Seat*> free_seats_ VKMR_GUARDED_BY(mutex_);
-
   Condition step_ended_;
-  std::vector<Work*> waiting_ VKMR_GUARDED_BY(mutex_);
+  std::list<Work*> waiting_ VKMR_GUARDED_BY(mutex_);
   bool is_stepping_ VKMR_GUARDED_BY(mutex_) = false;
-  /// Why a step failed. None is taken after that.
-  std::optional<std::string> failure_ VKMR_GUARDED_BY(mutex_);
+  /// Why a step failed. No further step is taken after that.
+  std::exception_ptr failure_ VKMR_GUARDED_BY(mutex_);
 };
 
 }  // namespace vkmr::vulkan

@@ -11,7 +11,7 @@ enum class LeafHashes { one = 1, two = 2 };
 
 const HashMethod& method(LeafHashes leaf_hashes);
 
-/// On one kernel alone. Throws DeviceError if that computes wrongly.
+/// Returns a hasher that uses only this kernel. Throws DeviceError if the kernel computes wrongly.
 std::unique_ptr<Hasher> make_hasher(LeafHashes leaf_hashes, const Kernel& kernel);
 
 /// Slow, straight from FIPS 202, and sharing no code with the kernels.

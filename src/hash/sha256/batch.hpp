@@ -4,7 +4,6 @@
 #include <string_view>
 
 #include "hash/digest.hpp"
-#include "hash/sha256/construction.hpp"
 #include "hash/sha256/lanes.hpp"
 
 // Both constructions' batch functions, written once over a core that compresses kLanes messages
@@ -129,7 +128,7 @@ class Batch {
     return block;
   }
 
-  /// Messages of any lengths. `order` has an entry for each lane.
+  /// Hashes messages of any lengths. `order` has an entry for each lane.
   template <Construction construction>
   VKMR_NO_INLINE static States hash_mixed(const std::uint8_t* buffer, const Extent* records,
                                           const std::uint32_t* order) {
@@ -171,8 +170,8 @@ class Batch {
     return state;
   }
 
-  /// The usual case, with next to no bookkeeping between the blocks: the messages have the same
-  /// padding_class(). Returns false if they have not. `order` has an entry for each lane.
+  /// Hashes messages of one padding_class(), which is the usual case and needs little bookkeeping.
+  /// Returns false if their classes differ. `order` has an entry for each lane.
   template <Construction construction>
   VKMR_INLINE static bool hash_alike(const std::uint8_t* buffer, const Extent* records,
                                      const std::uint32_t* order, States& state) {

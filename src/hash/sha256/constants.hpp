@@ -3,8 +3,6 @@
 #include <array>
 #include <cstdint>
 
-#include "generate/tile.hpp"
-#include "hash/sha256/construction.hpp"
 #include "hash/sha256/kernel.hpp"
 
 namespace vkmr::sha256 {

@@ -3,9 +3,7 @@
 #include <algorithm>
 #include <atomic>
 
-#include "hash/sha256/known_answers.hpp"
 #include "hash/sha256/length_order.hpp"
-#include "hash/sha256/plain.hpp"
 #include "hash/sha256/stream.hpp"
 
 namespace vkmr::sha256 {
@@ -13,7 +11,7 @@ namespace {
 
 /// A batch of this many blocks repays choosing and checking the fastest batch kernel.
 constexpr std::uint64_t kLargeBatchBlocks = 1024;
-/// Lanes that wait for no more than this many blocks are not worth avoiding.
+/// Records of up to this many blocks always go side by side, even if some lanes have to wait.
 constexpr std::size_t kShortRecordBlocks = 4;
 
 Stream start_leaf_stream(Construction construction, const Kernel& kernel) {
@@ -56,7 +54,7 @@ bool worth_lanes(std::span<const Extent> records, std::span<const std::uint32_t>
 /// Batches go to a wide kernel. Streams, and work that would idle its lanes, go to a narrow one.
 class KernelHasher final : public Hasher {
  public:
-  /// Without `wide`, the first large batch asks for the fastest.
+  /// If `wide` is null, the fastest batch kernel is chosen when the first large batch comes.
   KernelHasher(Construction construction, const Kernel& narrow, const Kernel* wide)
       : construction_(construction), narrow_(&narrow), wide_(wide) {
     check_stream_function(narrow);
@@ -91,7 +89,8 @@ class KernelHasher final : public Hasher {
   void hash_pairs(std::span<const Digest> children, Digest* parents) const override {
     const std::size_t count = children.size() / 2;
     const Kernel& wide = kernel_for(2 * count);
-    // A rest that the narrow kernel hashes in one pass would idle most of the wide one's lanes.
+    // If the narrow kernel can hash the last few pairs in one pass, it gets them. They would leave
+    // most of the wide kernel's lanes idle.
     const std::size_t rest = count % wide.lanes <= narrow_->lanes ? count % wide.lanes : 0;
     const std::size_t most = count - rest;
     if (most > 0) wide.functions(construction_).pairs(children.data(), most, parents);

@@ -8,7 +8,6 @@
 
 #include "hash/digest.hpp"
 #include "hash/hasher.hpp"
-#include "hash/sha256/construction.hpp"
 
 namespace vkmr::sha256 {
 
@@ -18,6 +17,14 @@ inline constexpr std::size_t kMostLanes = 16;
 
 /// Batch functions take records up to this size, whose length in bits fits one word.
 inline constexpr std::size_t kLongestBatchRecord = 256 * kMiB;
+
+/// How a tree's leaf and node hashes are made of SHA-256.
+enum class Construction {
+  /// SHA-256(SHA-256(message)), for a record and for a pair of nodes alike.
+  doubled,
+  /// SHA-256(0x00 || record) and SHA-256(0x01 || left || right).
+  prefixed,
+};
 
 using State = std::array<std::uint32_t, 8>;
 
@@ -41,7 +48,7 @@ struct Kernel {
   BatchFunctions prefixed;
   /// Compresses whole blocks of a single message. Null where that would idle most lanes.
   void (*stream)(State& state, const std::uint8_t* blocks, std::size_t count);
-  /// The same for a message in each lane.
+  /// Compresses whole blocks of one message in each lane.
   void (*streams)(State* states, const std::uint8_t* const* blocks, std::size_t count);
 
   [[nodiscard]] const BatchFunctions& functions(Construction construction) const {
@@ -54,8 +61,13 @@ const std::vector<const Kernel*>& supported_kernels();
 
 /// Where the processor's features leave a doubt, the first call times the candidates.
 const Kernel& fastest_batch_kernel();
-/// Also the fastest for a few messages.
+/// This kernel is also the fastest for a few messages.
 const Kernel& fastest_stream_kernel();
+
+// These checks against known answers take microseconds, and throw DeviceError on a wrong result.
+/// Checks the construction's leaves and pairs, and the streams, in every lane.
+void check_batch_functions(const Kernel& kernel, Construction construction);
+void check_stream_function(const Kernel& kernel);
 
 // Each is defined by the file of its name, which is built only for its processor family.
 extern const Kernel kPortable;

@@ -1,5 +1,3 @@
-#include "hash/sha256/known_answers.hpp"
-
 #include <numeric>
 
 #include "base/error.hpp"

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "hash/sha256/known_answers.hpp"
-
 namespace vkmr::sha256 {
 namespace {
 

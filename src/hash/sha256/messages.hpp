@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <span>
 
 #include "hash/sha256/stream.hpp"
@@ -12,6 +13,8 @@ namespace vkmr::sha256 {
 Digest hash(Bytes message);
 
 Stream start_stream();
+/// This stream is slow, and shares no code with the kernels.
+std::unique_ptr<LeafStream> start_plain_stream();
 
 /// How many streams are worth hashing side by side.
 std::size_t stream_lanes();

@@ -32,17 +32,8 @@ std::uint32_t choose_type(const vk::PhysicalDeviceMemoryProperties& memory, std:
 
 }  // namespace
 
-Buffer::Buffer(Device& device, std::uint64_t size, Memory memory)
+Buffer::Buffer(Device& device, std::uint64_t size, Memory memory) try
     : device_(&device.handle()), size_(round_up(size, kMappingAlignment)) {
-  try {
-    allocate(device, memory);
-  } catch (const vk::SystemError& error) {
-    if (!is_out_of_memory(error)) throw;
-    throw AllocationRefused("cannot allocate {}: {}", format_size(size_), explain(error));
-  }
-}
-
-void Buffer::allocate(Device& device, Memory memory) {
   using Usage = vk::BufferUsageFlagBits;
   const std::array families{device.compute_queue().family().index,
                             device.upload_queue().family().index};
@@ -67,20 +58,22 @@ void Buffer::allocate(Device& device, Memory memory) {
   if (memory == Memory::host) {
     data_ = static_cast<std::uint8_t*>(memory_.mapMemory(0, VK_WHOLE_SIZE));
   }
+} catch (const vk::SystemError& error) {
+  if (!is_out_of_memory(error)) throw;
+  throw AllocationRefused("cannot allocate {}: {}", format_size(round_up(size, kMappingAlignment)),
+                          explain(error));
 }
 
 bool Buffer::is_cached() const { return bool(properties_ & eHostCached); }
 
-bool Buffer::is_coherent() const { return bool(properties_ & eHostCoherent); }
-
 void Buffer::publish(std::uint64_t offset, std::uint64_t size) const {
-  if (is_coherent()) return;
+  if (properties_ & eHostCoherent) return;
   device_->flushMappedMemoryRanges(vk::MappedMemoryRange{
       .memory = *memory_, .offset = offset, .size = round_up(size, kMappingAlignment)});
 }
 
 void Buffer::refresh() const {
-  if (is_coherent()) return;
+  if (properties_ & eHostCoherent) return;
   device_->invalidateMappedMemoryRanges(vk::MappedMemoryRange{.memory = *memory_, .size = size_});
 }
 

@@ -7,9 +7,9 @@
 namespace vkmr::vulkan {
 
 enum class Memory {
-  /// For the device alone.
+  /// Only the compute queue uses it.
   device,
-  /// The same, written by the upload queue and read by the compute queue.
+  /// It lies on the device, where the upload queue writes it and the compute queue reads it.
   uploaded,
   /// Mapped, and cached by the host if the device offers that.
   host,
@@ -18,7 +18,7 @@ enum class Memory {
 /// A buffer with an allocation of its own.
 class Buffer {
  public:
-  /// Throws AllocationRefused if the memory is not to be had.
+  /// Throws AllocationRefused if there is not enough memory.
   Buffer(Device& device, std::uint64_t size, Memory memory);
 
   [[nodiscard]] vk::Buffer handle() const { return *buffer_; }
@@ -27,7 +27,7 @@ class Buffer {
   // For Memory::host:
 
   [[nodiscard]] std::uint8_t* data() const { return data_; }
-  /// If not, the host must write it in order and next to never read it.
+  /// Memory that is not cached must be written in order, and is very slow to read.
   [[nodiscard]] bool is_cached() const;
   /// Lets the device see what the host wrote. `offset` is a multiple of kMappingAlignment.
   void publish(std::uint64_t offset, std::uint64_t size) const;
@@ -38,9 +38,6 @@ class Buffer {
   static constexpr std::uint64_t kMappingAlignment = 256;
 
  private:
-  void allocate(Device& device, Memory memory);
-  [[nodiscard]] bool is_coherent() const;
-
   const vk::raii::Device* device_;
   std::uint64_t size_;
   vk::MemoryPropertyFlags properties_;

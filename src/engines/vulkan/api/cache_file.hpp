@@ -13,12 +13,12 @@ namespace vkmr::vulkan {
 /// fails: a cache that is missing, damaged or unwritable only costs time.
 class CacheFile {
  public:
-  /// `scheme` gives the checksum. Drivers trust what they are handed, and may crash on damage.
+  /// The file has a checksum, made with the scheme's hash, since drivers may crash on damaged data.
   CacheFile(std::string name, const Scheme& scheme);
 
-  /// Nothing if the user has no folder for caches.
+  /// Returns nothing if the user has no folder for caches.
   [[nodiscard]] std::optional<std::string> path() const;
-  /// Empty unless the file is whole and was saved under this name.
+  /// The result is empty unless the file is whole and was saved under this name.
   [[nodiscard]] std::vector<std::uint8_t> load() const;
   void save(std::vector<std::uint8_t> content) const;
 

@@ -14,10 +14,11 @@ constexpr auto kComputes = vk::QueueFlagBits::eCompute;
 constexpr auto kDraws = vk::QueueFlagBits::eGraphics;
 constexpr auto kCopies = vk::QueueFlagBits::eTransfer;
 
-// Longer than the kernel's own watchdogs. Software drivers compile shaders at their first use.
+// These are longer than the kernel's own watchdogs. Software drivers compile shaders at their first
+// use.
 constexpr std::chrono::seconds kHardwareTimeout = 20s;
 constexpr std::chrono::seconds kSoftwareTimeout = 120s;
-/// Short waits are counted, so a process that was suspended has used up only one of them.
+/// A timeout is counted in short waits, so that suspending the process uses up only one of them.
 constexpr std::chrono::milliseconds kOneWait = 250ms;
 
 std::optional<QueueFamily> find_family(const vk::raii::PhysicalDevice& physical,
@@ -63,7 +64,7 @@ vk::raii::Device create_device(const vk::raii::PhysicalDevice& physical, QueueFa
         .queueFamilyIndex = family.index, .queueCount = 1, .pQueuePriorities = &priority};
   };
   const std::array queues{one_queue(compute), one_queue(copy.value_or(compute))};
-  // A device that lists it must be created with it.
+  // A device that lists this extension must be created with it.
   const char* const subset = "VK_KHR_portability_subset";
   const bool is_subset = lists(physical.enumerateDeviceExtensionProperties(), subset);
   return {physical, vk::DeviceCreateInfo{.queueCreateInfoCount = copy ? 2U : 1U,

@@ -13,7 +13,7 @@ namespace vkmr::vulkan {
 
 struct QueueFamily {
   std::uint32_t index = 0;
-  /// 0 if it has no timestamps.
+  /// This is 0 if the family has no timestamps.
   std::uint32_t timestamp_bits = 0;
 };
 
@@ -53,7 +53,7 @@ class Device {
 
   /// Sleeps until the fence is signalled. Throws if that takes far longer than any work of ours.
   void wait_for(const vk::raii::Fence& fence);
-  /// Whether work may still be running that was given up on.
+  /// Whether a wait has failed, so that submitted work may still be running.
   [[nodiscard]] bool stuck() const { return stuck_; }
 
  private:

@@ -21,10 +21,10 @@ inline std::string_view type_name(DeviceType type) {
 }
 
 struct DeviceInfo {
-  /// In the order in which the loader lists devices.
+  /// The device's position in the loader's list.
   std::size_t index = 0;
   std::string name;
-  /// Its name and version, as far as it tells them.
+  /// The driver's name and version, as far as the driver tells them.
   std::string driver;
   DeviceType type = DeviceType::other;
   std::uint32_t min_subgroup_size = 1;
@@ -33,7 +33,7 @@ struct DeviceInfo {
   bool has_shuffles = false;
   /// A GPU like a Raspberry Pi's: no match for the CPU, and slow to compile shaders.
   bool is_small = false;
-  /// The form that suits its compiler.
+  /// The form of the hash that suits the driver's compiler.
   HashForm hash_form = HashForm::unrolled;
   /// The size of its largest device-local heap.
   std::uint64_t memory = 0;

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <functional>
+#include <optional>
 #include <utility>
 
 #include "base/hex.hpp"
@@ -16,6 +17,27 @@ constexpr std::array kBindings{shader::kRingBinding, shader::kTilesBinding, shad
                                shader::kSumsBinding};
 constexpr auto kStorage = vk::DescriptorType::eStorageBuffer;
 constexpr auto kCompute = vk::ShaderStageFlagBits::eCompute;
+
+struct CompiledShader {
+  Shader shader;
+  std::span<const std::uint32_t> words;
+  // Only shaders that hash have a scheme and a form.
+  std::optional<std::string_view> scheme;
+  std::optional<HashForm> form;
+};
+
+// The build writes this: the words of each shader, and the table kCompiledShaders.
+#include "spirv/table.inc"
+
+std::span<const std::uint32_t> spirv_of(Shader shader, const Scheme& scheme, HashForm form) {
+  for (const CompiledShader& compiled : kCompiledShaders) {
+    if (compiled.shader == shader && compiled.scheme.value_or(scheme.name) == scheme.name &&
+        compiled.form.value_or(form) == form) {
+      return compiled.words;
+    }
+  }
+  throw DeviceError("the {} scheme has no shaders", scheme.name);
+}
 
 vk::raii::DescriptorSetLayout create_set_layout(const Device& device) {
   std::array<vk::DescriptorSetLayoutBinding, kBindings.size()> bindings;

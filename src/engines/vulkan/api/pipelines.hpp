@@ -4,9 +4,16 @@
 #include <span>
 
 #include "engines/vulkan/api/commands.hpp"
-#include "engines/vulkan/api/spirv.hpp"
+#include "tree/scheme.hpp"
 
 namespace vkmr::vulkan {
+
+/// One for each .comp file in shaders/.
+enum class Shader { count, sum, place, map, reduce_plain, reduce_subgroup, ceiling };
+
+constexpr Shader reduce_shader(Reduction kind) {
+  return kind == Reduction::plain ? Shader::reduce_plain : Shader::reduce_subgroup;
+}
 
 /// The pipelines of some shaders, which all have the bindings of shaders/layout.h.
 class Pipelines {

@@ -12,9 +12,9 @@ class Timestamps {
  public:
   Timestamps(const Device& device, QueueFamily family, std::uint32_t count);
 
-  /// Needed before each write. Only a compute queue can do it.
+  /// A timestamp must be reset before each write, and only a compute queue can reset it.
   void reset(const Commands& commands, std::uint32_t first, std::uint32_t count) const;
-  /// The moment when all earlier commands are done.
+  /// Records the moment when all earlier commands are done.
   void write(const Commands& commands, std::uint32_t index) const;
   /// The seconds from each reading to the next, once the commands have run.
   [[nodiscard]] std::vector<double> intervals(std::uint32_t first, std::uint32_t count) const;

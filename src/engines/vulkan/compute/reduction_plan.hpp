@@ -12,7 +12,7 @@ namespace vkmr::vulkan {
 /// How a device reduces its slices.
 struct ReductionShape {
   Reduction kind = Reduction::plain;
-  /// The lanes that are known to share a subgroup: a power of two from 4 on.
+  /// How many lanes are known to share a subgroup: a power of two from 4 on.
   std::uint32_t cluster = 4;
   /// Levels of at most this many nodes leave lanes to spare, so that folding them costs nothing.
   std::uint32_t narrow_level = 0;
@@ -21,10 +21,10 @@ struct ReductionShape {
 /// Neighbouring nodes of one level of a slice.
 struct NodeRun {
   unsigned level = 0;
-  /// Of the first node, on its level of the slice.
+  /// The first node's index on its level of the slice.
   std::uint32_t index = 0;
   std::uint32_t count = 0;
-  /// Of the first node, in the slice's buffer.
+  /// The first node's position in the slice's buffer.
   std::uint32_t position = 0;
 };
 
@@ -61,7 +61,7 @@ struct ReductionPlan {
   std::uint32_t used = 0;
 };
 
-/// The positions in the buffer of a slice. No plan uses the last one.
+/// How many nodes a slice's buffer holds. No plan uses the last position.
 std::uint64_t slice_positions(Reduction kind, std::uint64_t width);
 
 }  // namespace vkmr::vulkan

@@ -1,25 +1,13 @@
 #include "engines/vulkan/compute/scheduler.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "base/stopwatch.hpp"
 #include "base/task_group.hpp"
-#include "engines/vulkan/compute/scan.hpp"
 #include "input/not_text.hpp"
 
 namespace vkmr::vulkan {
-
-Scheduler::Scheduler(const ComputeResources& resources, const RunBatches& batches, RingQueue& queue,
-                     CompactRange& tree, const RunRequest& request)
-    : resources_(resources),
-      ring_(resources.ring),
-      batches_(batches),
-      queue_(queue),
-      tree_(tree),
-      request_(request),
-      next_leaf_(tree.end()) {
-  for (Slice& slice : resources_.slices) slice.abandon();
-}
 
 StageTimes Scheduler::run() {
   while (true) {
@@ -41,9 +29,13 @@ StageTimes Scheduler::run() {
 
 void Scheduler::take_step(std::vector<LoadedBatch> fresh) {
   Step step(resources_, closed_);
-  if (!fresh.empty()) count(step, fresh);
+  std::vector<ScannedBatch> scanned;
+  scanned.reserve(fresh.size());
+  for (const auto& [slot, batch] : fresh) scanned.push_back({slot, batch.bytes.end});
+  if (!scanned.empty()) step.count(scanned);
   fill_slices(step);
-  for (const LoadedBatch& loaded : fresh) ring_.reset_upload_times(step.commands(), loaded.slot, 1);
+  for (const LoadedBatch& loaded : fresh)
+    resources_.ring->reset_upload_times(step.commands(), loaded.slot, 1);
   const Stopwatch clock;
   step.run(times_);
 
@@ -53,14 +45,8 @@ void Scheduler::take_step(std::vector<LoadedBatch> fresh) {
   collect();
 }
 
-void Scheduler::count(Step& step, const std::vector<LoadedBatch>& fresh) const {
-  Scan scan(resources_);
-  for (const auto& [slot, batch] : fresh) scan.add(slot, batch);
-  scan.count(step);
-}
-
 void Scheduler::accept_counts(std::vector<LoadedBatch> fresh) {
-  const auto all_sums = ring_.read_sums();
+  const auto all_sums = resources_.ring->read_sums();
   for (std::size_t i = 0; i < fresh.size(); ++i) {
     const shader::TileEntry& sums = all_sums[i];
     CountedBatch counted{std::move(fresh[i])};
@@ -69,7 +55,7 @@ void Scheduler::accept_counts(std::vector<LoadedBatch> fresh) {
         sums.next_line == shader::kFoundNul) {
       throw nul_error();
     }
-    // Holds the GPU's counts to what the host knows: where the last line ends, and how many
+    // Compares the GPU's counts with what the host knows: where the last line ends, and how many
     // records were decoded.
     bool plausible = batch.bytes.size() == 0 || sums.next_line == batch.bytes.end;
     if (batch.content == Content::lines) {
@@ -96,7 +82,7 @@ void Scheduler::fill_slices(Step& step) {
 
 Slice* Scheduler::open_slice(Step& step) {
   for (Slice& slice : resources_.slices) {
-    if (slice.state() != Slice::State::idle) continue;
+    if (std::find(closed_.begin(), closed_.end(), &slice) != closed_.end()) continue;
     slice.open(next_leaf_);
     slice.clear(step.commands());
     step.end_phase(std::nullopt);
@@ -108,13 +94,15 @@ Slice* Scheduler::open_slice(Step& step) {
 }
 
 void Scheduler::fill_slice(Step& step, Slice& slice) {
-  Scan scan(resources_);
+  std::vector<ScannedBatch> scanned;
   std::uint64_t bytes = 0;
   const std::uint32_t start = slice.filled();
-  while (!scan.is_full() && can_place() && slice.filled() < slice.width()) {
+  while (scanned.size() < shader::kMaxScanBatches && can_place() &&
+         slice.filled() < slice.width()) {
     CountedBatch& counted = counted_.at(next_batch_);
     const Batch& batch = counted.batch;
-    scan.add(counted.slot, batch, slice.filled() - static_cast<std::uint32_t>(counted.placed));
+    scanned.push_back({counted.slot, batch.bytes.end,
+                       slice.filled() - static_cast<std::uint32_t>(counted.placed)});
     counted.placed += slice.extend(batch.tally.records - counted.placed);
     bytes += batch.bytes.size();
     if (counted.placed == batch.tally.records) {
@@ -125,7 +113,7 @@ void Scheduler::fill_slice(Step& step, Slice& slice) {
 
   const std::uint32_t count = slice.filled() - start;
   if (count == 0) return;
-  scan.place(step.commands(), slice);
+  step.place(scanned, slice);
   step.end_phase(Stage::scan);
   slice.map(step.commands(), count, bytes);
   step.end_phase(Stage::map);
@@ -133,14 +121,13 @@ void Scheduler::fill_slice(Step& step, Slice& slice) {
 }
 
 void Scheduler::close_slice() {
-  filling_->close(request_.sink, request_.stops_at_leaves);
+  filling_->close(batches_.request().sink, batches_.request().stops_at_leaves);
   closed_.push_back(std::exchange(filling_, nullptr));
 }
 
 void Scheduler::collect() {
-  for (; !closed_.empty() && closed_.front()->state() == Slice::State::reduced;
-       closed_.pop_front()) {
-    closed_.front()->collect(tree_, request_.sink);
+  for (; !closed_.empty() && closed_.front()->is_reduced(); closed_.pop_front()) {
+    closed_.front()->collect(tree_, batches_.request().sink);
   }
 }
 

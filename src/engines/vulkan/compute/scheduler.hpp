@@ -14,8 +14,9 @@ namespace vkmr::vulkan {
 /// records, which tells the host where those of the next batch go, and a later one hashes them.
 class Scheduler {
  public:
-  Scheduler(const ComputeResources& resources, const RunBatches& batches, RingQueue& queue,
-            CompactRange& tree, const RunRequest& request);
+  Scheduler(DeviceResources& resources, const RunBatches& batches, RingQueue& queue,
+            CompactRange& tree)
+      : resources_(resources), batches_(batches), queue_(queue), tree_(tree) {}
 
   /// Returns when the readers have left and all their records are in the tree.
   StageTimes run();
@@ -27,7 +28,6 @@ class Scheduler {
   };
 
   void take_step(std::vector<LoadedBatch> fresh);
-  void count(Step& step, const std::vector<LoadedBatch>& fresh) const;
   void accept_counts(std::vector<LoadedBatch> fresh);
   void fill_slices(Step& step);
   void fill_slice(Step& step, Slice& slice);
@@ -36,17 +36,15 @@ class Scheduler {
   void collect();
   [[nodiscard]] bool can_place() const { return counted_.contains(next_batch_); }
 
-  ComputeResources resources_;
-  const Ring& ring_;
+  DeviceResources& resources_;
   const RunBatches& batches_;
   RingQueue& queue_;
   CompactRange& tree_;
-  const RunRequest& request_;
 
   /// The batches that wait to be placed, by their number in this run.
   std::map<std::uint64_t, CountedBatch> counted_;
   std::uint64_t next_batch_ = 0;
-  std::uint64_t next_leaf_;
+  std::uint64_t next_leaf_ = tree_.end();
   /// The batches whose last records this step hashes.
   std::vector<LoadedBatch> finishing_;
   Slice* filling_ = nullptr;

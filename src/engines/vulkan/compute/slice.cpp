@@ -15,8 +15,8 @@ constexpr std::uint64_t kNodeSize = sizeof(Digest);
 /// Enough for the edges of any slice, and for some dozens of proofs.
 constexpr std::uint64_t kUsualDownloadSize = 256 * kKiB;
 
-/// A workgroup sorts well if it has records for eight subgroups. With more, or with a few long
-/// ones, there would be too few workgroups to fill a large device.
+/// How many records each lane hashes. A workgroup sorts well if it has records for eight subgroups.
+/// With more, or if records are few and long, too few workgroups would be left to fill the device.
 std::uint32_t map_rounds(const DeviceInfo& device, std::uint32_t count, std::uint64_t bytes) {
   constexpr std::uint32_t kMany = 1 << 16;
   constexpr std::uint64_t kShort = 256;
@@ -44,7 +44,6 @@ std::uint32_t Slice::equal_flag() const {
 void Slice::open(std::uint64_t first_leaf) {
   begin_ = end_ = static_cast<std::uint32_t>(first_leaf % width_);
   base_ = first_leaf - begin_;
-  state_ = State::filling;
 }
 
 void Slice::clear(const Commands& commands) const {
@@ -58,7 +57,7 @@ std::uint32_t Slice::extend(std::uint64_t wanted) {
 }
 
 void Slice::preset_records(const Commands& commands) const {
-  // As both a start and a size, this lies well inside the smallest slot.
+  // A record with this start and this size lies well inside the smallest slot.
   constexpr std::uint32_t kHarmless = 64;
   commands.buffer().fillBuffer(nodes_.handle(), begin_ * kNodeSize, (end_ - begin_) * kNodeSize,
                                kHarmless);
@@ -91,7 +90,6 @@ void Slice::close(const LevelSink* sink, bool stops_at_leaves) {
   if (!download_ || download_->size() < requested_bytes_) {
     download_.emplace(device_, requested_bytes_, Memory::host);
   }
-  state_ = State::reducing;
 }
 
 void Slice::reduce_further(const Commands& commands) {
@@ -100,7 +98,7 @@ void Slice::reduce_further(const Commands& commands) {
     regions.reserve(requests_.size());
     for (const auto& [position, region] : requests_) regions.push_back(region);
     commands.copy(nodes_, *download_, regions);
-    state_ = State::reduced;
+    ++next_pass_;
     return;
   }
   const ReductionPass& pass = plan_->passes[next_pass_++];
@@ -136,7 +134,6 @@ void Slice::collect(CompactRange& tree, LevelSink* sink) {
     std::vector<Digest> nodes = fetch(run.position, run.count);
     tree.append_all(run.level, nodes, sink);
   }
-  state_ = State::idle;
 }
 
 void Slice::show_level(const Scheme& scheme, unsigned level, LevelSink& sink) const {

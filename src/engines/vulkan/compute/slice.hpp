@@ -12,30 +12,25 @@
 
 namespace vkmr::vulkan {
 
-/// Device memory for the leaves whose indexes agree but for their low bits, and for the nodes above
-/// them. It is opened, filled, closed, reduced and collected, and then serves again.
+/// Device memory for an aligned run of width() leaves, and for the nodes above them. It is opened,
+/// filled, closed, reduced and collected, and can then be opened again.
 class Slice {
  public:
-  enum class State { idle, filling, reducing, reduced };
-
   Slice(Device& device, const Pipelines& pipelines, const Ring& ring, const ReductionShape& shape,
         std::uint32_t width, std::endian word_order);
 
-  [[nodiscard]] State state() const { return state_; }
   [[nodiscard]] vk::DescriptorSet bindings() const { return bindings_.set(); }
   [[nodiscard]] std::uint32_t width() const { return width_; }
   /// The position of the next leaf.
   [[nodiscard]] std::uint32_t filled() const { return end_; }
 
-  /// Forgets what a failed run has left.
-  void abandon() { state_ = State::idle; }
   void open(std::uint64_t first_leaf);
-  /// Resets what the passes note. It comes once after each open(), and needs a barrier after it.
+  /// Resets the flag for equal siblings. Call it once after each open(), with a barrier after it.
   void clear(const Commands& commands) const;
   /// Takes in up to `wanted` more leaves, and returns how many there was room for.
   std::uint32_t extend(std::uint64_t wanted);
-  /// For a map that runs before the host has checked the scan. Where a failing device then places
-  /// no record, the map finds a harmless one, and not an old leaf that points outside the ring.
+  /// Fills the positions with a harmless record, for a map that runs before the host has checked
+  /// the scan. If a failing device placed no record, the map could otherwise read outside the ring.
   void preset_records(const Commands& commands) const;
   /// Records the hashing of the last `count` records, which a scan has placed.
   void map(const Commands& commands, std::uint32_t count, std::uint64_t bytes) const;
@@ -44,7 +39,9 @@ class Slice {
   /// Records one pass, or at last the copy to the host. Each needs a barrier after it.
   void reduce_further(const Commands& commands);
   [[nodiscard]] bool has_passes_left() const { return next_pass_ < plan_->passes.size(); }
-  /// Once that copy has run: appends the slice to the tree, and shows the sink what it wants.
+  /// Whether the copy to the host has been recorded since close().
+  [[nodiscard]] bool is_reduced() const { return next_pass_ > plan_->passes.size(); }
+  /// Appends the slice to the tree, and shows the sink what it wants. The copy must have run.
   void collect(CompactRange& tree, LevelSink* sink);
 
  private:
@@ -63,14 +60,14 @@ class Slice {
   Bindings bindings_;
   std::optional<Buffer> download_;
 
-  State state_ = State::idle;
   /// The index in the tree of the leaf at position 0.
   std::uint64_t base_ = 0;
   std::uint32_t begin_ = 0;
   std::uint32_t end_ = 0;
   std::optional<ReductionPlan> plan_;
+  /// The copy to the host counts as one more pass after those of the plan.
   std::size_t next_pass_ = 0;
-  /// What is copied to download_, by its first position.
+  /// The regions that are copied to download_, by their first position.
   std::map<std::uint32_t, vk::BufferCopy> requests_;
   std::uint64_t requested_bytes_ = 0;
 };

@@ -1,8 +1,10 @@
 #include "engines/vulkan/compute/step.hpp"
 
+#include <algorithm>
+
 namespace vkmr::vulkan {
 
-Step::Step(const ComputeResources& resources, const std::deque<Slice*>& closed)
+Step::Step(DeviceResources& resources, const std::deque<Slice*>& closed)
     : resources_(resources), closed_(closed) {
   resources_.commands.begin();
   commands().barrier();
@@ -12,6 +14,36 @@ Step::Step(const ComputeResources& resources, const std::deque<Slice*>& closed)
   }
 }
 
+void Step::count(std::span<const ScannedBatch> batches) {
+  for (const Shader kind : {Shader::count, Shader::sum}) {
+    // These shaders use no slice, so the bindings of any slice will do.
+    dispatch_scan(kind, batches, resources_.slices.front().bindings());
+    end_phase(Stage::scan);
+  }
+}
+
+void Step::place(std::span<const ScannedBatch> batches, const Slice& slice) const {
+  dispatch_scan(Shader::place, batches, slice.bindings(), slice.width());
+}
+
+void Step::dispatch_scan(Shader kind, std::span<const ScannedBatch> batches,
+                         vk::DescriptorSet bindings, std::uint32_t slice_width) const {
+  const SlotLayout& layout = resources_.ring->layout;
+  shader::ScanParameters parameters{.slot_size = layout.size,
+                                    .bytes_offset = layout.bytes_offset,
+                                    .entries_per_slot = layout.tile_entries,
+                                    .slice_width = slice_width};
+  std::uint32_t rows = 0;
+  std::uint32_t most_tiles = 1;
+  for (const ScannedBatch& batch : batches) {
+    parameters.batches[rows++] = {batch.slot, batch.first};
+    most_tiles = std::max(most_tiles, divide_up(batch.end, shader::kTileSize));
+  }
+  // One workgroup sums up a whole batch. The other shaders have a workgroup for each tile.
+  resources_.pipelines.dispatch(commands(), kind, bindings, parameters,
+                                kind == Shader::sum ? 1 : most_tiles, rows);
+}
+
 void Step::end_phase(std::optional<Stage> stage) {
   // A reduction pass shares the phase, unless each stage is to be timed on its own.
   if (!resources_.step_times) reduce_further();
@@ -19,12 +51,12 @@ void Step::end_phase(std::optional<Stage> stage) {
 }
 
 void Step::finish_reducing(const Slice& slice) {
-  while (slice.state() == Slice::State::reducing) barrier(reduce_further());
+  while (!slice.is_reduced()) barrier(reduce_further());
 }
 
 std::optional<Stage> Step::reduce_further() {
   for (Slice* slice : closed_) {
-    if (slice->state() != Slice::State::reducing) continue;
+    if (slice->is_reduced()) continue;
     const bool hashes = slice->has_passes_left();
     slice->reduce_further(commands());
     return hashes ? std::optional(Stage::reduce) : std::nullopt;

@@ -1,7 +1,6 @@
 #pragma once
 
-#include <atomic>
-#include <functional>
+#include <array>
 
 #include "base/task_group.hpp"
 #include "engines/engine.hpp"
@@ -11,34 +10,21 @@
 namespace vkmr::vulkan {
 
 /// The threads that fill the ring during one run. With unified memory they read straight into it.
-class Feeder {
- public:
-  /// `uploader` is null with unified memory. `hasher` is for records too long for the device.
-  Feeder(const Ring& ring, Uploader* uploader, const Hasher& hasher, RunBatches& batches,
-         RingQueue& queue);
-  Feeder(const Feeder&) = delete;
-  Feeder& operator=(const Feeder&) = delete;
-  ~Feeder();
-
-  /// It makes do with fewer threads if the system refuses some. `batch_size` must fit a slot.
+struct Feeder {
+  /// Makes do with fewer threads if the system refuses some. `batch_size` must fit a slot. The
+  /// queue is closed when the last thread ends.
   void start(TaskGroup& tasks, unsigned readers, std::size_t batch_size);
-  void cancel();
-  /// The time spent on uploads. Call it once the threads have finished.
-  [[nodiscard]] StageTimes times();
+  void read_batches(unsigned readers, std::size_t batch_size) const;
 
- private:
-  bool start_thread(TaskGroup& tasks, bool needed, const std::function<void()>& task);
-  void read_batches(unsigned readers, std::size_t batch_size);
-  void reader_left();
-
-  const Ring& ring_;
-  Uploader* uploader_;
-  const Hasher& hasher_;
-  RunBatches& batches_;
-  RingQueue& queue_;
-  std::atomic<unsigned> readers_ = 0;
-  Mutex mutex_;
-  StageTimes times_ VKMR_GUARDED_BY(mutex_);
+  const Ring& ring;
+  /// Null if memory is unified.
+  Uploader* uploader;
+  /// Hashes the records that are too long for the device.
+  const Hasher& hasher;
+  RunBatches& batches;
+  RingQueue& queue;
+  /// Each uploading thread stores its times here when it ends.
+  std::array<StageTimes, Uploader::kThreads> upload_times{};
 };
 
 }  // namespace vkmr::vulkan

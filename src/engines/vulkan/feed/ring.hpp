@@ -11,7 +11,7 @@
 
 namespace vkmr::vulkan {
 
-/// The batches that shaders can read, each in a slot of one buffer, and what scans find in them.
+/// The buffers that hold batches for the shaders, one in each slot, and the results of their scans.
 struct Ring {
   Ring(Device& device, std::size_t batch_size, std::uint32_t slot_count, bool times_uploads);
 
@@ -22,7 +22,7 @@ struct Ring {
   /// Records the copy of a slot's first `size` bytes from a staging buffer.
   void upload(const Commands& commands, const Buffer& staging, std::uint32_t slot,
               std::uint32_t size) const;
-  /// What the last step has counted, in the order in which its scan had the batches.
+  /// The counts of the last step, in the order in which Step::count() was given the batches.
   [[nodiscard]] std::array<shader::TileEntry, shader::kMaxScanBatches> read_sums() const;
 
   [[nodiscard]] std::uint64_t offset_of(std::uint32_t slot) const {
@@ -46,7 +46,7 @@ class SlotFiller {
   SlotFiller(const Ring& ring, const Hasher& hasher, unsigned readers, std::size_t batch_size)
       : ring_(ring), room_{.hasher = &hasher, .readers = readers}, batch_size_(batch_size) {}
 
-  /// Where the next batches go. Without `staging`, they go straight into the slot.
+  /// Returns the room for the next batches. Without `staging`, they go straight into the slot.
   BatchRoom& room_for(std::uint32_t slot, const Buffer* staging);
   /// Completes the slot around the batch, for the device to read. Returns how much of it is in use.
   std::uint32_t publish(const Batch& batch);

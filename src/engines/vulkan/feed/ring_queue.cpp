@@ -16,18 +16,8 @@ RingQueue::RingQueue(std::uint32_t slots)
 }
 
 bool RingQueue::worth_a_step(bool has_other_work) const {
-  if (cancelled_ || feeders_ == 0) return true;
+  if (cancelled_ || closed_) return true;
   return has_room() ? loaded_.size() >= enough_ : has_other_work || !loaded_.empty();
-}
-
-void RingQueue::add_feeder() {
-  const MutexLock lock(mutex_);
-  ++feeders_;
-}
-
-void RingQueue::remove_feeder() {
-  const MutexLock lock(mutex_);
-  if (--feeders_ == 0) step_due_.notify_one();
 }
 
 std::uint32_t RingQueue::acquire() {
@@ -48,7 +38,7 @@ void RingQueue::deliver(LoadedBatch loaded) {
 }
 
 std::vector<LoadedBatch> RingQueue::take(bool has_other_work) {
-  // The pipe may have fallen silent, and a batch that has arrived may hold an error.
+  // The wait is limited, so that an error in a loaded batch is found even if a pipe falls silent.
   constexpr std::chrono::milliseconds kLongestWaitForMore(100);
   const MutexLock lock(mutex_);
   while (!worth_a_step(has_other_work)) {
@@ -78,6 +68,12 @@ void RingQueue::finish(std::span<const LoadedBatch> hashed, double seconds) {
   most_backlog_ =
       std::max(kLeastBacklog, static_cast<std::size_t>(kBacklogSeconds * batches_per_second));
   slot_freed_.notify_all();
+}
+
+void RingQueue::close() {
+  const MutexLock lock(mutex_);
+  closed_ = true;
+  step_due_.notify_one();
 }
 
 void RingQueue::cancel() {

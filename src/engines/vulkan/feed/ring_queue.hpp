@@ -13,7 +13,7 @@ namespace vkmr::vulkan {
 /// A batch that the device can read.
 struct LoadedBatch {
   std::uint32_t slot = 0;
-  /// Without its list of records.
+  /// Its list of records is empty, since the reader has reused that memory.
   Batch batch;
 };
 
@@ -29,8 +29,8 @@ std::vector<Item> take_first(std::vector<Item>& items, std::ptrdiff_t most) {
 /// Passes the slots of the ring from the threads that fill them to the scheduler,
 /// and back. After cancel(), calls that would wait throw Cancelled.
 ///
-/// Readers also wait while the device has a tenth of a second of work before it. So a slow device
-/// does not take in a whole ring, which it would have to finish before the CPU could take over.
+/// Readers also wait while a tenth of a second of work is queued for the device. Otherwise a slow
+/// device would have to finish a whole ring before the CPU could take over.
 class RingQueue {
  public:
   explicit RingQueue(std::uint32_t slots);
@@ -38,20 +38,20 @@ class RingQueue {
   // For readers and uploaders. A reader takes its slot before its batch, so the oldest batch
   // never lacks a slot.
 
-  void add_feeder();
-  void remove_feeder();
   std::uint32_t acquire();
   void deliver(LoadedBatch loaded);
-  /// For a slot that got no batch.
+  /// Gives back a slot that got no batch.
   void release(std::uint32_t slot);
+  /// Says that no more batches will be delivered.
+  void close();
 
   // For the scheduler.
 
-  /// As many batches as one scan takes, in any order. While readers have room it waits a little for
-  /// several, since a small step leaves most of a GPU idle. Without `has_other_work` it gives none
-  /// only if all feeders have left.
+  /// Returns at most as many batches as one scan takes, in any order. While readers have room, it
+  /// waits a little for several, since a small step leaves most of a GPU idle. Unless the caller
+  /// `has_other_work`, an empty result means that the queue is closed.
   std::vector<LoadedBatch> take(bool has_other_work);
-  /// Frees the slots of the batches that one step has hashed in that time.
+  /// Frees the slots of the batches that one step has hashed. The step took `seconds`.
   void finish(std::span<const LoadedBatch> hashed, double seconds);
 
   void cancel();
@@ -69,11 +69,12 @@ class RingQueue {
   Condition step_due_;
   std::vector<std::uint32_t> free_ VKMR_GUARDED_BY(mutex_);
   std::vector<LoadedBatch> loaded_ VKMR_GUARDED_BY(mutex_);
+  /// This many loaded batches are worth a step.
   std::size_t enough_;
   /// The batches that are delivered and not yet finished.
   std::size_t backlog_ VKMR_GUARDED_BY(mutex_) = 0;
   std::size_t most_backlog_ VKMR_GUARDED_BY(mutex_) = kLeastBacklog;
-  unsigned feeders_ VKMR_GUARDED_BY(mutex_) = 0;
+  bool closed_ VKMR_GUARDED_BY(mutex_) = false;
   bool cancelled_ VKMR_GUARDED_BY(mutex_) = false;
 };
 

@@ -24,7 +24,7 @@ std::uint32_t marks_offset(const SlotLayout& layout, std::uint32_t bytes) {
   return round_up(layout.bytes_offset + bytes + kMargin, 16U);
 }
 
-/// Looks at a few bytes in every kMaxDeviceLine, not at every line.
+/// Strides by kMaxDeviceLine bytes, so it need not look at every line.
 std::vector<Extent> find_long_lines(const std::uint8_t* bytes, Extent lines, Framing framing) {
   const std::string_view text = text_of({bytes, lines.end});
   const auto separator = static_cast<char>(framing.separator);

@@ -1,19 +1,27 @@
 #pragma once
 
 #include <deque>
-#include <optional>
+#include <memory>
 #include <vector>
 
 #include "engines/report.hpp"
 #include "engines/vulkan/feed/ring.hpp"
-#include "engines/vulkan/feed/staging_queue.hpp"
+#include "engines/vulkan/feed/ring_queue.hpp"
 
 namespace vkmr::vulkan {
+
+/// A batch in a staging buffer.
+struct StagedBatch {
+  const Buffer* buffer = nullptr;
+  std::uint32_t size = 0;
+  LoadedBatch destination;
+};
 
 /// Carries batches from staging buffers on the host into a ring that lies on the device.
 ///
 /// Readers leave this to two threads, each of which uploads all that waits in one submit. A driver
-/// slows down when many threads submit and wait, and with one the bus would idle while it wakes.
+/// slows down when many threads submit and wait, and with only one the bus would idle while that
+/// thread wakes.
 class Uploader {
  public:
   static constexpr std::size_t kThreads = 2;
@@ -21,23 +29,37 @@ class Uploader {
   /// Allocates one staging buffer. The others come when they are needed.
   Uploader(Device& device, const Ring& ring, std::size_t most_buffers);
 
-  StagingQueue& staging() { return staging_; }
-  /// One that staging() has given.
-  [[nodiscard]] const Buffer& buffer(std::size_t number) const { return *buffers_[number]; }
-
-  /// The work of one of kThreads, until staging() is closed.
+  /// Returns a free staging buffer. If no more can be allocated, it waits until one is released.
+  const Buffer* acquire();
+  void release(const Buffer* buffer);
+  /// Queues a batch for upload, after which its buffer is released.
+  void send(StagedBatch staged);
+  /// Says that no more batches will be sent.
+  void close();
+  /// Uploads batches until close() is called and none is left. `thread` is below kThreads.
   StageTimes serve(std::size_t thread, RingQueue& queue);
 
+  /// Makes calls that would wait throw Cancelled.
+  void cancel();
+  /// Call this after each run, however it ended. It frees all buffers and drops waiting batches.
+  void reset();
+
  private:
-  void allocate(std::size_t number);
-  bool try_allocate(std::size_t number);
-  void upload(Commands& commands, const std::vector<StagedBatch>& all, StageTimes& times) const;
+  std::vector<StagedBatch> take();
 
   Device& device_;
   const Ring& ring_;
   std::deque<Commands> commands_;
-  std::vector<std::optional<Buffer>> buffers_;
-  StagingQueue staging_;
+
+  Mutex mutex_;
+  Condition buffer_freed_;
+  Condition upload_due_;
+  std::size_t allocations_left_ VKMR_GUARDED_BY(mutex_);
+  std::vector<std::unique_ptr<Buffer>> buffers_ VKMR_GUARDED_BY(mutex_);
+  std::vector<const Buffer*> free_ VKMR_GUARDED_BY(mutex_);
+  std::vector<StagedBatch> waiting_ VKMR_GUARDED_BY(mutex_);
+  bool closed_ VKMR_GUARDED_BY(mutex_) = false;
+  bool cancelled_ VKMR_GUARDED_BY(mutex_) = false;
 };
 
 }  // namespace vkmr::vulkan

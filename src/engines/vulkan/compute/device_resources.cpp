@@ -1,7 +1,9 @@
-#include "engines/vulkan/device_resources.hpp"
+#include "engines/vulkan/compute/device_resources.hpp"
 
 #include <array>
 #include <utility>
+
+#include "engines/vulkan/compute/step.hpp"
 
 namespace vkmr::vulkan {
 

@@ -1,4 +1,4 @@
-#include "engines/vulkan/sizing.hpp"
+#include "engines/vulkan/compute/sizing.hpp"
 
 #include <algorithm>
 
@@ -11,14 +11,14 @@ namespace vkmr::vulkan {
 namespace {
 
 constexpr std::size_t kDefaultBatchSize = 2 * kMiB;
-/// A few of these stay in the reading core's cache, which makes the copy half as fast again.
+/// A few batches of this size stay in the reading core's cache, which speeds the copy up by half.
 constexpr std::size_t kPipeBatchSize = 512 * kKiB;
 constexpr std::uint64_t kDefaultSliceWidth = 1 << 20;
 /// A submit holds at most two slices, and must stay far below a watchdog's half second.
 constexpr std::uint64_t kWeakSliceWidth = 1 << 17;
 constexpr std::size_t kMaxWeakBatchSize = 4 * kMiB;
 
-/// Enough to fill PCIe 5. More would only compete with the uploading threads.
+/// This many readers fill PCIe 5. More would only compete with the uploading threads.
 constexpr unsigned kMaxStagedReaders = 13;
 constexpr unsigned kMaxUnifiedReaders = 8;
 
@@ -39,7 +39,7 @@ Sizing::Sizing(const Device& device, const Tuning& tuning, Reduction reduction)
           tuning.batch_size.value_or(is_weak(device) ? kDefaultBatchSize / 4 : kDefaultBatchSize)),
       pipe_batch_size(tuning.batch_size.value_or(kPipeBatchSize)) {
   if (is_weak(device)) batch_size = std::min(batch_size, kMaxWeakBatchSize);
-  // The ring and the two slices each leave most of the memory to others.
+  // No single buffer takes more than a quarter of the device's memory.
   const std::uint64_t room = std::min(device.largest_buffer(), device.info().memory / 4);
 
   const bool unified = device.has_unified_memory();
@@ -69,7 +69,7 @@ Sizing::Sizing(const Device& device, const Tuning& tuning, Reduction reduction)
 }
 
 std::uint32_t Sizing::small_slice_width() const {
-  // A step with twelve of these is then shorter than one with two whole slices.
+  // A step with twelve small slices then takes less time than a step with two whole slices.
   return std::max(slice_width / 16, std::min(slice_width, kLeastShrunkSlice));
 }
 

@@ -11,7 +11,7 @@ namespace vkmr::vulkan {
 struct Sizing {
   Sizing(const Device& device, const Tuning& tuning, Reduction reduction);
 
-  /// After a refused allocation. Returns false if nothing can get smaller.
+  /// Halves the sizes after an allocation was refused. Returns false if nothing can get smaller.
   bool shrink();
   /// The width of the slice that each of several small runs gets.
   [[nodiscard]] std::uint32_t small_slice_width() const;
@@ -19,10 +19,10 @@ struct Sizing {
   /// The most threads that read input.
   unsigned readers;
   std::uint32_t slots;
-  /// The most that are allocated, where memory is not unified.
+  /// The most staging buffers that are allocated. Unified memory needs none.
   std::size_t staging_buffers;
   std::size_t batch_size;
-  /// For the lines of a pipe, if it is smaller.
+  /// Lines from a pipe use this size if it is smaller than batch_size.
   std::size_t pipe_batch_size;
   std::uint32_t slice_width;
 };

@@ -5,11 +5,9 @@
 #include <memory>
 #include <optional>
 
+#include "engines/vulkan/compute/sizing.hpp"
 #include "engines/vulkan/compute/slice.hpp"
-#include "engines/vulkan/compute/step.hpp"
 #include "engines/vulkan/feed/uploader.hpp"
-#include "engines/vulkan/sizing.hpp"
-#include "engines/vulkan/small_runs.hpp"
 
 namespace vkmr::vulkan {
 
@@ -19,21 +17,19 @@ struct DeviceResources {
   DeviceResources(std::shared_ptr<const Instance> instance, const DeviceInfo& info,
                   const Scheme& scheme, const Tuning& tuning);
 
-  ComputeResources for_computing() { return {*ring, pipelines, commands, step_times, slices}; }
-
   Device device;
   std::endian word_order;
   ReductionShape reduction;
   Sizing sizing;
   Pipelines pipelines;
   Commands commands;
+  /// Present only if stages are timed.
   std::optional<Timestamps> step_times;
   std::optional<Ring> ring;
-  /// Two, so that one fills while the other is reduced; one if memory is short.
+  /// There are two, so that one fills while the other is reduced, or one if memory is short.
   std::deque<Slice> slices;
-  /// Unless memory is unified.
+  /// Absent if memory is unified.
   std::optional<Uploader> uploader;
-  SmallRuns small_runs{*this};
 
  private:
   void allocate(bool times_stages);
