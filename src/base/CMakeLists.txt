@@ -3,6 +3,4 @@ vkmr_library(base
   USES fmt::fmt-header-only Threads::Threads)
 find_path(VKMR_RAPIDJSON_HEADERS rapidjson/reader.h REQUIRED)
 target_include_directories(vkmr_base SYSTEM PRIVATE "${VKMR_RAPIDJSON_HEADERS}")
-find_path(VKMR_UTFCPP_HEADERS utf8.h PATH_SUFFIXES utf8cpp REQUIRED)
-target_include_directories(vkmr_base SYSTEM PUBLIC "${VKMR_UTFCPP_HEADERS}")
 target_compile_definitions(vkmr_base PUBLIC VKMR_VERSION="${PROJECT_VERSION}")

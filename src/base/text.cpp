@@ -1,7 +1,5 @@
 #include "base/text.hpp"
 
-#include <utf8.h>
-
 #include <algorithm>
 #include <array>
 #include <charconv>
@@ -22,10 +20,18 @@ struct Character {
 
 /// Nothing unless the text starts with well-formed UTF-8 (RFC 3629).
 std::optional<Character> first_character(Bytes text) {
-  const auto stated_size = static_cast<std::size_t>(std::max(std::countl_one(text.front()), 1));
-  const Bytes bytes = text.first(std::min(stated_size, text.size()));
-  if (!utf8::is_valid(bytes.begin(), bytes.end())) return std::nullopt;
-  return Character{utf8::unchecked::peek_next(bytes.begin()), bytes.size()};
+  constexpr std::array<char32_t, 5> kLeastOfSize{0, 0, 0x80, 0x800, 0x10000};
+  const auto size = static_cast<std::size_t>(std::countl_one(text.front()));
+  if (size == 0) return Character{text.front(), 1};
+  if (size == 1 || size >= kLeastOfSize.size() || size > text.size()) return std::nullopt;
+  char32_t code = text.front() & 0x7fU >> size;
+  for (const std::uint8_t byte : text.subspan(1, size - 1)) {
+    if ((byte & 0xc0) != 0x80) return std::nullopt;
+    code = code << 6 | (byte & 0x3fU);
+  }
+  const bool is_surrogate = code >= 0xd800 && code <= 0xdfff;
+  if (code < kLeastOfSize[size] || code > 0x10ffff || is_surrogate) return std::nullopt;
+  return Character{code, size};
 }
 
 /// Whether a terminal would obey the character, reorder the text around it, or hide it. The two
@@ -63,7 +69,13 @@ std::string_view unquoted(std::string_view text) {
 }
 
 std::size_t utf8_prefix_size(std::string_view text) {
-  return static_cast<std::size_t>(utf8::find_invalid(text.begin(), text.end()) - text.begin());
+  std::size_t size = 0;
+  while (size < text.size()) {
+    const auto character = first_character(bytes_of(text).subspan(size));
+    if (!character) break;
+    size += character->size;
+  }
+  return size;
 }
 
 std::string printable(std::string_view text) {

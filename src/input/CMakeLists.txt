@@ -6,3 +6,6 @@ vkmr_library(input
           rows/address.cpp rows/csv_reader.cpp rows/delimiter.cpp rows/row_header.cpp
           rows/row_encoder.cpp rows/row_source.cpp rows/wide_integer.cpp
   USES vkmr_spec)
+
+find_path(VKMR_UTFCPP_HEADERS utf8.h PATH_SUFFIXES utf8cpp REQUIRED)
+target_include_directories(vkmr_input SYSTEM PRIVATE "${VKMR_UTFCPP_HEADERS}")
