@@ -144,6 +144,7 @@ TEST_P(Conformance, HashesAsPeopleListThem) {
     lines += form.replace(form.find('#'), 1, format_digest(leaves[i])) + "\r\n";
     array += formatted("\"{}\"{}", format_digest(leaves[i]), i % 3 == 0 ? ",\n" : ",");
   }
+  array.erase(array.rfind(','));
   const Spec format{.encoding = Encoding::hash};
   for (const std::string& text : {lines, array + "]"}) {
     EXPECT_EQ(run_engine(engine(), text, {format}).root,
