@@ -34,7 +34,7 @@ class Json {
   [[nodiscard]] std::string_view string() const;
   [[nodiscard]] std::uint64_t number() const;
   [[nodiscard]] bool boolean() const;
-  /// Of a string, a boolean or a number of any size.
+  /// The text of a string, a boolean or a number of any size.
   [[nodiscard]] const std::string& text() const;
   [[nodiscard]] const std::vector<Json>& elements() const;
   /// The values of an object's fields. Other types have none.
@@ -85,7 +85,7 @@ class JsonReader {
   /// Fills the start of its argument, and returns how many bytes that was. 0 means the end.
   using Source = std::function<std::size_t(MutableBytes)>;
 
-  /// For each value that is held whole, and for each name.
+  /// These apply to each value that is held whole, and to each name.
   struct Limits {
     std::size_t bytes = 8 * kMiB;
     std::size_t values = kMaxJsonValues;
@@ -114,9 +114,10 @@ class JsonReader {
   /// Whether these bytes come next, white space included.
   bool starts_with(std::string_view text);
   void skip_bytes(std::size_t count);
-  /// With its LF, if it has one. Empty at the end. Valid until the next call.
+  /// Reads a line with its LF, if it has one. It is empty at the end, and valid until the next
+  /// call.
   std::string_view read_line();
-  /// Counted from 1.
+  /// The number of the current line, counted from 1.
   [[nodiscard]] std::uint64_t line() const { return line_; }
 
  private:

@@ -1,7 +1,7 @@
 #include "cli/tree_report.hpp"
 
 #include "cli/json_output.hpp"
-#include "formats/names.hpp"
+#include "formats/text_file.hpp"
 
 namespace vkmr::cli {
 namespace {

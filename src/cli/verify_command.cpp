@@ -3,7 +3,7 @@
 #include "cli/operations.hpp"
 #include "cli/requests.hpp"
 #include "dataset/named_input.hpp"
-#include "formats/names.hpp"
+#include "formats/text_file.hpp"
 #include "job/audit.hpp"
 #include "job/verify.hpp"
 

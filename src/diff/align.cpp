@@ -8,8 +8,8 @@
 namespace vkmr {
 namespace {
 
-/// The runs of each kind of anchor. Long ones come first, since they are surest. Shorter ones then
-/// divide the gap before them.
+/// How many runs each kind of anchor has. Long anchors are tried first, since they are surest.
+/// Shorter ones then divide the gap before them.
 constexpr std::array<std::size_t, 3> kAnchorRuns{AnchorSearch::kMostRuns, 4, 1};
 constexpr std::size_t kShortestKind = kAnchorRuns.size() - 1;
 constexpr IndexPair kNoEnd{kMaxLeaves, kMaxLeaves};
@@ -56,7 +56,7 @@ class Aligner {
     pass_different(end);
   }
 
-  /// Returns whether there are fewer than the anchor would insert or delete.
+  /// Reports a few single edits, and returns true, if they are fewer than the anchor would need.
   bool pass_few_edits(const Anchor& anchor, IndexPair end) {
     const std::uint64_t olds = anchor.place.in_old - at_.in_old;
     const std::uint64_t news = anchor.place.in_new - at_.in_new;

@@ -22,7 +22,7 @@ struct Difference {
 struct Alignment {
   /// The sides did not get back in step, so the last difference has all the rest.
   bool has_lost_step = false;
-  /// Of the fingerprints of each side's differing leaves.
+  /// The sums of the fingerprints of each side's differing leaves.
   std::uint64_t old_sum = 0;
   std::uint64_t new_sum = 0;
 };

@@ -29,8 +29,8 @@ class AnchorSearch {
   AnchorSearch(LeafWindow& old_side, LeafWindow& new_side, std::uint64_t reach)
       : old_(old_side), new_(new_side), reach_(reach) {}
 
-  /// The nearest, from `from` on and before `end`, that is equal up to the first record of its run
-  /// number `runs`. It takes time in proportion to its distance.
+  /// Finds the nearest anchor from `from` on and before `end`. Both sides must be equal up to the
+  /// first record of run number `runs`. It takes time in proportion to the distance.
   std::optional<IndexPair> nearest(IndexPair from, IndexPair end, std::size_t runs);
 
  private:
@@ -38,7 +38,7 @@ class AnchorSearch {
   class Candidates {
    public:
     struct Candidate {
-      /// Of the runs from here on.
+      /// The hash of the runs that begin here.
       std::uint64_t hash;
       std::uint64_t index;
     };
@@ -46,7 +46,7 @@ class AnchorSearch {
     explicit Candidates(LeafWindow& side) : side_(side) {}
 
     void restart(std::uint64_t begin, std::uint64_t end, std::size_t runs);
-    /// Lists those before `limit`. Returns whether a higher limit could give more.
+    /// Lists the candidates before `limit`. Returns whether a higher limit could give more.
     bool extend(std::uint64_t limit);
 
     [[nodiscard]] const std::vector<Candidate>& listed() const { return listed_; }
@@ -58,7 +58,7 @@ class AnchorSearch {
     struct Run {
       std::uint64_t index;
       std::uint64_t fingerprint;
-      /// From that, and the length of the run before.
+      /// Mixes the fingerprint with the length of the run before.
       std::uint64_t term;
     };
 

@@ -21,7 +21,7 @@ Comparison compare(const LeafFeed& old_side, const LeafFeed& new_side) {
     LeafWindow old_window(std::bind_front(&LeafQueue::refill, &old_queue));
     LeafWindow new_window(std::bind_front(&LeafQueue::refill, &new_queue));
     comparison.alignment = align(old_window, new_window, [&](const Difference& difference) {
-      comparison.differences.write(comparison.count++, {&difference, 1});
+      comparison.differences.set(comparison.count++, difference);
     });
   });
   return comparison;

@@ -18,11 +18,7 @@ struct Comparison {
   std::uint64_t count = 0;
   Alignment alignment;
 
-  Difference at(std::uint64_t position) {
-    Difference difference;
-    differences.read(position, {&difference, 1});
-    return difference;
-  }
+  Difference at(std::uint64_t position) { return differences.at(position); }
 };
 
 /// Runs both feeds at once. If either throws, there is no result.

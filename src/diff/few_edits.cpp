@@ -5,7 +5,7 @@
 namespace vkmr {
 namespace {
 
-/// Their paths take 12 MiB.
+/// The paths for this many edits take 12 MiB.
 constexpr std::uint64_t kMostEdits = 512;
 constexpr std::uint64_t kFreeSteps = std::uint64_t{1} << 25;
 constexpr std::uint64_t kStepsPerRecord = 8;
@@ -27,7 +27,7 @@ std::vector<Difference> FewEditsSearch::find(IndexPair from, IndexPair end, std:
     if (edits > 8 + furthest / 4) break;
     const auto widest = static_cast<std::int64_t>(edits);
     paths_.resize(position_of(widest, widest) + 1);
-    // 0, 1, -1, 2 and so on, so that the least shift wins.
+    // The diagonals come as 0, 1, -1, 2 and so on, so that the least shift wins.
     for (std::int64_t diagonal = 0; diagonal <= widest;
          diagonal = diagonal > 0 ? -diagonal : 1 - diagonal) {
       if (++steps_ > most_steps) return {};

@@ -20,7 +20,7 @@ class FewEditsSearch {
  private:
   /// The furthest that some number of edits get on one diagonal.
   struct Path {
-    /// Where its last edit ends, and where the equal records after that do.
+    /// Where its last edit ends, and where the equal records after that edit end.
     IndexPair edited;
     IndexPair reached;
     /// The position of the path that it extends.
@@ -44,7 +44,7 @@ class FewEditsSearch {
   LeafWindow& new_;
   std::uint64_t reach_;
   IndexPair end_;
-  /// That of e edits on diagonal d, which is insertions less deletions, is at e * (e + 1) + d.
+  /// The path of e edits on diagonal d (insertions less deletions) is at e * (e + 1) + d.
   std::vector<Path> paths_;
   std::uint64_t steps_ = 0;
 };

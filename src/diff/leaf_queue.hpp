@@ -24,10 +24,10 @@ class LeafQueue final : public LevelSink {
   /// Runs `read`. Meanwhile, cancel() reaches the source too, which may be waiting for a pipe.
   void while_reading(BatchSource& source, const std::function<void()>& read);
 
-  /// A LeafWindow::Refill.
+  /// Waits for the next block. This is the Refill of a LeafWindow.
   void refill(std::vector<Digest>& block);
 
-  /// Makes both ends throw Cancelled. Any thread.
+  /// Makes both ends throw Cancelled. Safe from any thread.
   void cancel();
 
  private:

@@ -10,8 +10,7 @@
 
 namespace vkmr {
 
-/// The leaves of one side of a comparison, from the one that it has come to, and as far ahead as it
-/// has looked.
+/// The leaves of one side of a comparison, from its current place to as far ahead as it has looked.
 class LeafWindow {
  public:
   static constexpr std::size_t kBlockSize = 8192;
@@ -21,7 +20,7 @@ class LeafWindow {
 
   explicit LeafWindow(Refill refill) : refill_(std::move(refill)) {}
 
-  /// Whether the side has that leaf. It may then be used.
+  /// Whether the side has that leaf. If so, operator[] can give it.
   bool has(std::uint64_t index) {
     while (index >= end_ && !has_ended_) {
       refill_(spare_);
@@ -41,7 +40,8 @@ class LeafWindow {
     return block_of(index)[index % kBlockSize];
   }
 
-  /// Some of the leaves from `index` up to `limit`; none only at the end of either.
+  /// Some of the leaves from `index` up to `limit`. It is empty only at the limit or the side's
+  /// end.
   std::span<const Digest> from(std::uint64_t index, std::uint64_t limit) {
     if (index >= limit || !has(index)) return {};
     const auto rest = std::span(block_of(index)).subspan(index % kBlockSize);

@@ -19,12 +19,12 @@ inline constexpr std::size_t kMaxBlockTextSize = 256 * kMiB;
 std::string block_bytes(std::string text);
 
 struct BlockSummary {
-  /// In digest order.
+  /// The txids are in digest order, not as they are displayed.
   std::vector<Digest> txids;
   std::optional<Digest> root;
 };
 
-/// The JSON of any verbosity above 0, by itself or in a JSON-RPC reply.
+/// Reads the JSON of any verbosity above 0, by itself or in a JSON-RPC reply.
 BlockSummary read_block_summary(ByteSource& source);
 
 }  // namespace vkmr

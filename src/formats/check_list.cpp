@@ -1,11 +1,9 @@
 #include "formats/check_list.hpp"
 
 #include <algorithm>
-#include <utility>
 
 #include "base/hex.hpp"
-#include "formats/names.hpp"
-#include "schemes/table.hpp"
+#include "formats/text_file.hpp"
 #include "spec/options.hpp"
 #include "tree/shape.hpp"
 
@@ -67,7 +65,7 @@ RootTag parse_tag_words(std::string_view text) {
   return {parse_spec_words(joined(words, " ")), *records};
 }
 
-/// From the version on.
+/// Parses what follows "VKMR-" in a tagged line.
 CheckLine parse_tagged(std::string_view line) {
   const std::string_view digits = line.substr(0, line.find(' '));
   const auto version = parse_unsigned(digits);

@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "spec/spec.hpp"
-#include "tree/scheme.hpp"
 
 namespace vkmr {
 
@@ -21,9 +20,9 @@ struct RootTag {
 };
 
 struct CheckLine {
-  /// With its bytes as they are written.
+  /// The bytes are in the order in which the line has them.
   Digest root{};
-  /// Only a tagged line can have several, which make one tree.
+  /// Only a tagged line can have several names. Those files then make one tree.
   std::vector<std::string> names;
   std::optional<RootTag> tag;
 };
@@ -32,12 +31,12 @@ struct CheckLine {
 std::string checksum_line(std::string_view result, std::string_view name);
 void append_checksum_line(std::string_view result, std::string_view name, std::string& out);
 
-/// `NAME: VERDICT` and a line end. As there, the name is escaped only if it has a line end.
+/// `NAME: VERDICT` and a line end. As in sha256sum, only a name with a line end is escaped.
 std::string verdict_line(std::string_view name, std::string_view verdict);
 
 std::string tagged_line(const Digest& root, std::span<const std::string> names, const RootTag& tag);
 
-/// Either kind, without its line end. Throws InputError.
+/// Parses a tagged or untagged line that has no line end. Throws InputError.
 CheckLine parse_check_line(std::string_view line);
 
 }  // namespace vkmr

@@ -25,9 +25,9 @@ struct Checkpoint {
   std::string origin;
   std::uint64_t size = 0;
   Digest root{};
-  /// All of it, signatures included, with LF after each line. Empty for get-sth.
+  /// The whole checkpoint, signatures included, with LF after each line. Empty for get-sth.
   std::string text;
-  /// Those that are well-formed. That of get-sth has no name or ID, and the body of type 05.
+  /// The well-formed signatures. The one of get-sth has no name or ID, and a body of type 05.
   std::vector<NoteSignature> signatures;
   /// The names on the other signature lines.
   std::vector<std::string> names_of_damaged_signatures;
@@ -38,7 +38,7 @@ struct Checkpoint {
     return std::string_view(text).substr(0, text.find("\n\n") + 1);
   }
 
-  /// Throws MismatchError unless it is the head of this tree.
+  /// Throws MismatchError unless the checkpoint has this size and root.
   void check_tree(std::uint64_t tree_size, const Digest& tree_root) const;
   /// Throws MismatchError if both name their log, and the names differ.
   void check_same_log(const Checkpoint& newer) const;
@@ -46,7 +46,7 @@ struct Checkpoint {
 
 /// Throws InputError.
 Checkpoint parse_checkpoint(std::string_view text);
-/// Whether a text that begins so is meant as a checkpoint, and not as a proof.
+/// Whether a text with this start is meant as a checkpoint, and not as a proof.
 bool starts_as_checkpoint(std::string_view start);
 
 /// Errors name the file.
@@ -58,10 +58,10 @@ Digest parse_base64_digest(std::string_view text);
 
 // Converters for Json::read.
 Digest base64_digest(const Json& value);
-/// With or without quotes.
+/// Takes a number with or without quotes.
 std::uint64_t log_number(const Json& value);
 
-/// All eight, as signed messages have them.
+/// The eight bytes of a number, as signed messages have them.
 std::string big_endian_bytes(std::uint64_t number);
 
 }  // namespace vkmr

@@ -46,7 +46,6 @@ Claim read_cometbft_proof(const Json& value) {
 const ProofFormat& cometbft_format() {
   static const ProofFormat format{
       .name = "cometbft",
-      .scheme = &rfc6962_scheme(),
       .detect = is_cometbft_proof,
       .read = [](const Json& value, const ClaimSink& sink) { sink(read_cometbft_proof(value)); },
   };

@@ -23,7 +23,6 @@ Claim read_ct_reply(const Json& value) {
 const ProofFormat& ct_format() {
   static const ProofFormat format{
       .name = "ct",
-      .scheme = &rfc6962_scheme(),
       .detect =
           [](const Json& value) {
             return value.has("leaf_index") || value.mentions("consistency");

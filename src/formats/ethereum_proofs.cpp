@@ -1,8 +1,6 @@
 // The proofs of trees with sorted pairs: a bare array of hashes, a claim with `value` and `proof`,
 // and a multiproof.
 
-#include "formats/ethereum_proofs.hpp"
-
 #include <algorithm>
 #include <utility>
 #include <vector>
@@ -101,7 +99,7 @@ class MultiproofWriter final : public ProofWriter {
     };
     for (std::size_t i = 0; i < proof.rows.size(); ++i) {
       out.add(i == 0 ? R"({"leaves":[)" : ",");
-      out.add(value_of_row(tree, context_.values, proof.rows[i]));
+      out.add(context_.value_of_row(proof.rows[i]));
     }
     out.add(formatted(R"(],"proof":{},"proofFlags":[)", list_of(proof.hashes)));
     for (std::size_t i = 0; i < proof.flags.size(); ++i)
@@ -115,30 +113,6 @@ class MultiproofWriter final : public ProofWriter {
 };
 
 }  // namespace
-
-Cells cells_of(const Json& row) {
-  return each([](const Json& value) {
-    if (value.type() != Json::Type::array) return value.text();
-    std::string cell = "[";
-    for (const Json& element : value.elements())
-      append_json_string(element.text(), cell += cell.size() > 1 ? "," : "");
-    return cell + ']';
-  })(row);
-}
-
-std::string types_of_row(const Json& names) {
-  return RowTypes(joined(each(&Json::string)(names), ",")).text();
-}
-
-std::string value_of_row(const HeldTree& tree, const RowValues* values, std::uint64_t row) {
-  std::string value;
-  if (values != nullptr) {
-    values->append_to(value, row);
-  } else {
-    append_hex(tree.nodes()[tree.slot_of(row)], ByteOrder::digest, value, tree.scheme().hex_prefix);
-  }
-  return value;
-}
 
 const ProofFormat& bare_path_format() {
   static const ProofFormat format{

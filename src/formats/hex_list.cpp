@@ -3,17 +3,10 @@
 #include <array>
 #include <cstring>
 
-#include "base/hex.hpp"
-
 namespace vkmr {
-namespace {
-
-constexpr std::size_t kDigits = 2 * sizeof(Digest);
-
-}  // namespace
 
 void append_hex(const Digest& digest, ByteOrder order, std::string& out, std::string_view prefix) {
-  std::array<char, kDigits> digits{};
+  std::array<char, kHexBlockDigits> digits{};
   write_hex(in_order(digest, order), digits.data());
   out += '"';
   out += prefix;
@@ -22,7 +15,7 @@ void append_hex(const Digest& digest, ByteOrder order, std::string& out, std::st
 }
 
 void HexList::append(std::span<const Digest> path, std::string& out) {
-  const std::size_t step_size = prefix_.size() + kDigits + 3;
+  const std::size_t step_size = prefix_.size() + kHexBlockDigits + 3;
   for (std::size_t i = 0; i < path.size(); ++i) {
     if (i == steps_.size()) {
       steps_.push_back(path[i]);

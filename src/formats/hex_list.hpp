@@ -39,7 +39,7 @@ class HexList {
   ByteOrder order_;
   std::string_view prefix_;
   std::vector<Digest> steps_;
-  /// Each of those steps in quotes, with a comma after it.
+  /// The steps of the last path as text, each in quotes and with a comma after it.
   std::string text_;
 };
 

@@ -3,10 +3,9 @@
 #include <utility>
 
 #include "base/error.hpp"
-#include "formats/ethereum_proofs.hpp"
 #include "formats/hex_list.hpp"
-#include "formats/names.hpp"
 #include "formats/proof_formats.hpp"
+#include "formats/text_file.hpp"
 
 namespace vkmr {
 namespace {

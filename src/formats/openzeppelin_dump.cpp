@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "base/text.hpp"
-#include "formats/ethereum_proofs.hpp"
 #include "formats/hex_list.hpp"
 #include "formats/proof_formats.hpp"
 
@@ -23,8 +22,23 @@ class DumpWriter final : public ProofWriter {
 
   bool begin(const CompactRange& /*tree*/) override { return false; }
   void write(const InclusionProof& /*proof*/, std::string& /*out*/) override {}
+
   void finish(BlockPrinter& out) override {
-    write_dump(context_.held_tree(), context_.values, out);
+    const HeldTree& tree = context_.held_tree();
+    out.add(context_.values != nullptr ? formatted(R"({{"format":"standard-v1","leafEncoding":{})",
+                                                   context_.values->types().json())
+                                       : R"({"format":"simple-v1")");
+    std::string text = R"(,"tree":[)";
+    for (const Digest& node : tree.nodes()) {
+      append_hex(node, ByteOrder::digest, text, tree.scheme().hex_prefix);
+      out.add(text);
+      text.assign(1, ',');
+    }
+    for (std::uint64_t row = 0; row < tree.size(); ++row) {
+      out.add(formatted(R"({}{{"value":{},"treeIndex":{}}})", row == 0 ? R"(],"values":[)" : ",",
+                        context_.value_of_row(row), tree.slot_of(row)));
+    }
+    out.add("]}\n");
   }
 
  private:
@@ -32,23 +46,6 @@ class DumpWriter final : public ProofWriter {
 };
 
 }  // namespace
-
-void write_dump(const HeldTree& tree, const RowValues* values, BlockPrinter& out) {
-  out.add(values != nullptr
-              ? formatted(R"({{"format":"standard-v1","leafEncoding":{})", values->types().json())
-              : R"({"format":"simple-v1")");
-  std::string text = R"(,"tree":[)";
-  for (const Digest& node : tree.nodes()) {
-    append_hex(node, ByteOrder::digest, text, tree.scheme().hex_prefix);
-    out.add(text);
-    text.assign(1, ',');
-  }
-  for (std::uint64_t row = 0; row < tree.size(); ++row) {
-    out.add(formatted(R"({}{{"value":{},"treeIndex":{}}})", row == 0 ? R"(],"values":[)" : ",",
-                      value_of_row(tree, values, row), tree.slot_of(row)));
-  }
-  out.add("]}\n");
-}
 
 const ProofFormat& dump_format() {
   static const ProofFormat format{

@@ -2,9 +2,7 @@
 
 #include <deque>
 
-#include "base/block_printer.hpp"
 #include "base/json.hpp"
-#include "formats/row_values.hpp"
 #include "hash/digest_list.hpp"
 #include "input/bytes/byte_stream.hpp"
 #include "input/rows/row_encoder.hpp"
@@ -13,18 +11,14 @@
 
 namespace vkmr {
 
-// The JSON that OpenZeppelin's library writes with dump() and reads with load().
-
-/// `standard-v1`, or if `values` is null, `simple-v1`.
-void write_dump(const HeldTree& tree, const RowValues* values, BlockPrinter& out);
-
-/// A dump of any size, whose keys may come in any order.
+/// Reads the JSON that OpenZeppelin's library writes with dump(). It may have any size, and its
+/// keys may come in any order.
 class Dump {
  public:
   /// Throws InputError.
   explicit Dump(ByteStream& stream);
 
-  /// As RowTypes::text(). Empty for `simple-v1`.
+  /// The types of the rows, as RowTypes::text() writes them. Empty for `simple-v1`.
   [[nodiscard]] const std::string& types() const { return types_; }
 
   /// Hashes every value and node again, and throws InputError unless all are as the dump has them.
@@ -34,7 +28,7 @@ class Dump {
  private:
   struct Value {
     std::optional<std::uint64_t> slot;
-    /// Nothing if it is no array, and so has one cell.
+    /// The number of cells. Nothing if the value is not an array, and so has one cell.
     std::optional<std::uint64_t> cells;
   };
 

@@ -3,8 +3,20 @@
 #include <array>
 
 #include "base/error.hpp"
+#include "formats/hex_list.hpp"
 
 namespace vkmr {
+
+std::string ProofContext::value_of_row(std::uint64_t row) const {
+  std::string value;
+  const HeldTree& tree = held_tree();
+  if (values != nullptr) {
+    values->append_to(value, row);
+  } else {
+    append_hex(tree.nodes()[tree.slot_of(row)], ByteOrder::digest, value, tree.scheme().hex_prefix);
+  }
+  return value;
+}
 
 std::span<const ProofFormat* const> all_proof_formats() {
   static const std::array table{&json_format(),       &electrum_format(),  &txoutproof_format(),

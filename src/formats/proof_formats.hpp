@@ -7,18 +7,37 @@
 #include <string>
 #include <string_view>
 
+#include "base/block_printer.hpp"
 #include "base/json.hpp"
 #include "formats/checkpoint.hpp"
-#include "formats/proof_writer.hpp"
 #include "formats/row_values.hpp"
 #include "proof/claim.hpp"
 #include "proof/held_tree.hpp"
 #include "spec/spec.hpp"
+#include "tree/compact_range.hpp"
 
 // The table of proof formats. A new format is a file that defines its row, a declaration here, and
 // a place in all_proof_formats().
 
 namespace vkmr {
+
+/// The most bytes of one proof, in any format. A txoutproof of every transaction that a Bitcoin
+/// block can hold has 1.1 MB.
+inline constexpr std::size_t kMaxProofSize = 8 * kMiB;
+
+/// Turns the inclusion proofs of one tree into text, which it appends to `out`.
+class ProofWriter {
+ public:
+  virtual ~ProofWriter() = default;
+  /// Call this before the first proof. It throws if the format cannot describe the tree, and
+  /// returns false if the writer needs no proofs, since it writes the whole tree.
+  virtual bool begin(const CompactRange& /*tree*/) { return true; }
+  virtual void write(const InclusionProof& proof, std::string& out) = 0;
+  /// A second writer for another thread. Null if all proofs must go through this one.
+  [[nodiscard]] virtual std::unique_ptr<ProofWriter> copy() const { return nullptr; }
+  /// Call this after the last proof.
+  virtual void finish(BlockPrinter& /*out*/) {}
+};
 
 /// What a writer may know about the tree, beyond its proofs.
 struct ProofContext {
@@ -31,6 +50,9 @@ struct ProofContext {
   std::optional<Checkpoint> checkpoint;
   /// Only finish() calls it, so the tree can be built after the writer is made.
   std::function<const HeldTree&()> held_tree;
+
+  /// A row of the held tree as JSON: its cells, or its leaf if the rows have no types.
+  [[nodiscard]] std::string value_of_row(std::uint64_t row) const;
 };
 
 struct ProofFormat {
@@ -38,7 +60,7 @@ struct ProofFormat {
   enum class Choice { required, all_by_default, always_all };
 
   std::string_view name;
-  /// The only scheme that it serves. Null if it serves several.
+  /// The only scheme in which it can be written. Null if there are several, or if it is only read.
   const Scheme* scheme = nullptr;
 
   bool takes_block_height = false;
@@ -68,7 +90,7 @@ struct ProofFormat {
   std::string (*write_consistency)(const ConsistencyProof&, ByteOrder) = nullptr;
 };
 
-// For people who have given something near to a txoutproof.
+// Messages for users who have given something that resembles a txoutproof.
 inline constexpr std::string_view kBlockIsNoProof =
     "this is a whole block, not a proof; `vkmr prove` makes proofs from it";
 inline constexpr std::string_view kUnreadBitcoinProofs =

@@ -1,6 +1,8 @@
 #pragma once
 
+#include "base/json.hpp"
 #include "base/mutex.hpp"
+#include "base/text.hpp"
 #include "spec/row_types.hpp"
 #include "store/spool.hpp"
 
@@ -33,5 +35,21 @@ class RowValues {
   std::string text_ VKMR_GUARDED_BY(mutex_);
   mutable TextSpool values_ VKMR_GUARDED_BY(mutex_){128 * kMiB};
 };
+
+/// Reads a row that is written as a JSON array.
+inline Cells cells_of(const Json& row) {
+  return each([](const Json& value) {
+    if (value.type() != Json::Type::array) return value.text();
+    std::string cell = "[";
+    for (const Json& element : value.elements())
+      append_json_string(element.text(), cell += cell.size() > 1 ? "," : "");
+    return cell + ']';
+  })(row);
+}
+
+/// Reads a JSON array of type names, and joins them as RowTypes::text() does.
+inline std::string types_of_row(const Json& names) {
+  return RowTypes(joined(each(&Json::string)(names), ",")).text();
+}
 
 }  // namespace vkmr

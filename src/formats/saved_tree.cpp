@@ -3,44 +3,27 @@
 namespace vkmr {
 namespace {
 
-/// Unlike file_storage(), it lets the file change: its head decides how much of it counts.
-class GrowingFile final : public Storage {
- public:
-  explicit GrowingFile(os::File file) : file_(std::move(file)) {}
-
-  [[nodiscard]] std::uint64_t size() const override { return file_.version().value().size; }
-
-  void read_at(std::uint64_t offset, MutableBytes into) const override {
-    if (file_.read_at(offset, into) < into.size())
-      throw InputError("it was cut short while it was read");
-  }
-
- private:
-  os::File file_;
-};
-
-/// As CompactRange::ends_in_equal_pair(), which a tree's head does not store.
+/// Works out CompactRange::ends_in_equal_pair(), which a tree's head does not store.
 bool ends_in_equal_pair(const CheckedTiles& tiles) {
-  CheckedNodes nodes(tiles);
+  const NodeFinder node = tiles.nodes();
   // The first pair of a level does not count: without its second half it would be the root.
   std::uint64_t width = tiles.range().end();
   for (unsigned level = 0; width % 2 == 0 && width > 2; ++level, width /= 2) {
-    if (nodes.node({level, width - 2}) == nodes.node({level, width - 1})) return true;
+    if (node({level, width - 2}) == node({level, width - 1})) return true;
   }
   return false;
 }
 
 }  // namespace
 
-SavedTree::SavedTree(std::string name, std::unique_ptr<Storage> bytes)
+SavedTree::SavedTree(std::string name, os::File file)
     : name_(std::move(name)),
-      bytes_(std::move(bytes)),
+      file_(std::move(file)),
       head_(at_place(name_, [&] { return read_head(); })),
       tiles_(*this, *head_.spec.scheme, head_.size, head_.root) {}
 
 std::unique_ptr<SavedTree> SavedTree::open(const std::string& path) {
-  os::File file = at_place(path, [&] { return os::File::open(path); });
-  return std::make_unique<SavedTree>(path, std::make_unique<GrowingFile>(std::move(file)));
+  return std::make_unique<SavedTree>(path, at_place(path, [&] { return os::File::open(path); }));
 }
 
 std::unique_ptr<SavedTree> SavedTree::copy_of(const std::string& name, ByteStream& stream) {
@@ -51,14 +34,13 @@ std::unique_ptr<SavedTree> SavedTree::copy_of(const std::string& name, ByteStrea
                       [&](Bytes piece) { os::on_temporary_file([&] { file.write(piece); }); });
     return file;
   });
-  return std::make_unique<SavedTree>(name, std::make_unique<GrowingFile>(std::move(copy)));
+  return std::make_unique<SavedTree>(name, std::move(copy));
 }
 
 TreeHead SavedTree::read_head() const {
   const auto read_start = [&] {
-    std::vector<std::uint8_t> start(
-        static_cast<std::size_t>(std::min<std::uint64_t>(bytes_->size(), kTreeHeadSize)));
-    bytes_->read_at(0, start);
+    std::vector<std::uint8_t> start(kTreeHeadSize);
+    start.resize(file_.read_at(0, start));
     return start;
   };
   // A read may see half of a write that is under way.
@@ -66,7 +48,7 @@ TreeHead SavedTree::read_head() const {
   for (auto again = read_start(); again != start; again = read_start()) start = again;
 
   TreeHead head = parse_tree_head(text_of(start));
-  if (const std::uint64_t size = bytes_->size(); size < tree_file_size(head.size)) {
+  if (const std::uint64_t size = file_.version().value().size; size < tree_file_size(head.size)) {
     throw InputError("damaged tree: it is cut short, at {} of {} bytes", size,
                      tree_file_size(head.size));
   }
@@ -81,21 +63,13 @@ SavedState SavedTree::state() const {
   return {range, head_.spec, true, head_.ends_within_record && head_.spec.chunk_size};
 }
 
-void SavedTree::read_leaves(std::uint64_t first, std::span<Digest> leaves) const {
-  while (!leaves.empty()) {
-    const std::size_t count = neighbours_in_file({0, first}, leaves.size());
-    read_bytes(offset_of_node({0, first}), room_of_digests(leaves.first(count)));
-    first += count;
-    leaves = leaves.subspan(count);
-  }
-}
-
 void SavedTree::scan_leaves(std::uint64_t count, unsigned threads, const LeafTaker& take) const {
   std::atomic<std::uint64_t> sum = 0;
   read_leaves_in_order(
       head_.size, threads,
       [&](std::uint64_t first, std::span<Digest> leaves) {
-        read_leaves(first, leaves);
+        for_each_stretch({0, first}, room_of_digests(leaves),
+                         std::bind_front(&SavedTree::read_bytes, this));
         sum += sum_of_fingerprints(leaves);
       },
       count, take);
@@ -115,7 +89,10 @@ void SavedTree::copy_tiles(const std::function<void(std::uint64_t offset, Bytes)
 }
 
 void SavedTree::read_bytes(std::uint64_t offset, MutableBytes into) const {
-  at_place(name_, [&] { bytes_->read_at(offset, into); });
+  at_place(name_, [&] {
+    if (file_.read_at(offset, into) < into.size())
+      throw InputError("it was cut short while it was read");
+  });
 }
 
 void SavedTree::read(TileId tile, std::span<Digest> nodes) const {

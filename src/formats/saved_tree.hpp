@@ -6,15 +6,11 @@
 #include <optional>
 #include <span>
 #include <string>
-#include "base/bytes.hpp"
+
 #include "formats/state.hpp"
 #include "formats/tree_layout.hpp"
-#include "hash/digest.hpp"
-#include "input/bytes/byte_source.hpp"
 #include "input/bytes/byte_stream.hpp"
 #include "store/checked_tiles.hpp"
-#include "store/tile.hpp"
-#include "store/tile_source.hpp"
 
 namespace vkmr {
 
@@ -22,14 +18,15 @@ namespace vkmr {
 /// from several threads. Damage throws InputError, and errors name the file.
 class SavedTree final : public TileSource {
  public:
-  /// Checks the head and the right edge.
-  SavedTree(std::string name, std::unique_ptr<Storage> bytes);
+  /// Checks the head and the right edge. The file may grow later, since its head says how much of
+  /// it counts.
+  SavedTree(std::string name, os::File file);
   SavedTree(const SavedTree&) = delete;
   SavedTree& operator=(const SavedTree&) = delete;
 
-  /// For a regular file.
+  /// Opens a regular file.
   static std::unique_ptr<SavedTree> open(const std::string& path);
-  /// For a pipe, which is first copied to a temporary file.
+  /// Reads a pipe, by first copying it to a temporary file.
   static std::unique_ptr<SavedTree> copy_of(const std::string& name, ByteStream& stream);
 
   [[nodiscard]] const std::string& name() const { return name_; }
@@ -50,11 +47,10 @@ class SavedTree final : public TileSource {
 
  private:
   [[nodiscard]] TreeHead read_head() const;
-  void read_leaves(std::uint64_t first, std::span<Digest> leaves) const;
   void read_bytes(std::uint64_t offset, MutableBytes into) const;
 
   std::string name_;
-  std::unique_ptr<Storage> bytes_;
+  os::File file_;
   TreeHead head_;
   CheckedTiles tiles_;
 };

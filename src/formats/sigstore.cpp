@@ -35,7 +35,7 @@ auto read_field(const Json& value, std::string_view name, const Convert& convert
   return value.read(spelled(value, name), convert);
 }
 
-/// In either alphabet.
+/// Takes both the standard and the URL-safe alphabet.
 std::vector<std::uint8_t> base64_bytes(const Json& value) {
   std::string text(value.string());
   std::replace(text.begin(), text.end(), '-', '+');
@@ -153,7 +153,6 @@ void read_sigstore(const Json& value, const ClaimSink& sink) {
 const ProofFormat& sigstore_format() {
   static const ProofFormat format{
       .name = "sigstore",
-      .scheme = &rfc6962_scheme(),
       .detect = is_sigstore,
       .read = read_sigstore,
   };

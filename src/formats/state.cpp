@@ -1,11 +1,7 @@
 #include "formats/state.hpp"
 
-#include <algorithm>
-#include <utility>
-
 #include "base/error.hpp"
 #include "base/text.hpp"
-#include "formats/names.hpp"
 #include "formats/text_file.hpp"
 #include "hash/sha256/messages.hpp"
 #include "schemes/table.hpp"
@@ -22,7 +18,7 @@ std::uint64_t version_of(Lines lines) {
   throw InputError("not a vkmr state");
 }
 
-/// The lines before the checksum, as they were written, once they have been held to it.
+/// Verifies the checksum, and returns the lines before it as vkmr wrote them.
 std::string checked_body(Lines lines) {
   std::string body;
   while (!lines.done()) {
@@ -36,7 +32,7 @@ std::string checked_body(Lines lines) {
   throw InputError("the checksum is missing");
 }
 
-/// The spec that the first lines stand for, where the options are not known.
+/// Reads the first lines of a state that does not know its options, and returns what they imply.
 Spec parse_kind_of_tree(Lines& lines) {
   Spec spec{.scheme = &scheme_named(lines.field("scheme"))};
   if (order_named(lines.field("order")) == ByteOrder::display) spec.encoding = Encoding::txid;
@@ -61,7 +57,7 @@ SavedState parse_body(Lines lines) {
   const auto tail = version > 2 && mutated ? lines.value_of("tail") : std::nullopt;
   if (tail && tail != "equal" && tail != "distinct")
     throw InputError("'tail' is not equal or distinct");
-  // Version 2 says this of lines too, and does not say whether its records are chunks.
+  // Version 2 also wrote this for a last line without its end, and does not say if it has chunks.
   const auto last = version > 1 ? lines.value_of("last") : std::nullopt;
   if ((last || version == 2) && last != "unfinished") throw InputError("'last' is not unfinished");
 

@@ -2,7 +2,6 @@
 
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "spec/spec.hpp"
 #include "tree/compact_range.hpp"

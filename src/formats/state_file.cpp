@@ -9,18 +9,14 @@
 namespace vkmr {
 
 StateFile::StateFile(std::string path, std::function<void()> before_waiting)
-    : path_(std::move(path)),
-      target_(at_place(path_, [&] { return os::replacement_target(path_); })),
-      before_waiting_(std::move(before_waiting)) {
+    : Output(std::move(path), std::move(before_waiting)) {
   lock();
 }
 
 void StateFile::lock() {
   if (is_locked()) return;
   at_place(path_, [&] {
-    auto acquired = os::WriterLock::acquire(target_, before_waiting_);
-    if (!acquired) return;
-    lock_.emplace(std::move(*acquired));
+    if (!acquire_lock()) return;
     // A slip such as `--save-state *.txt` must not cost the data.
     const std::string text = read_up_to(target_, kMaxStateSize);
     if (!Lines(text).done() && !claims_to_be_state(text)) {
@@ -68,7 +64,7 @@ void StateFile::save_progress(const SavedState& state) {
 }
 
 bool StateFile::save(const SavedState& state, const std::function<void()>& next) {
-  // The way back is written first: what makes `next` fail may be a full disk.
+  // The copy of the old state is written first, since a full disk may be what makes `next` fail.
   std::optional<os::Draft> old;
   os::Draft fresh = at_place(path_, [&] { return draft_of(state); });
   const bool installed = at_place(path_, [&] {
@@ -82,16 +78,8 @@ bool StateFile::save(const SavedState& state, const std::function<void()>& next)
     fresh.install();
     return true;
   });
-  if (!installed) return false;
-
-  try {
-    next();
-  } catch (...) {
-    at_place(path_ + ": the run failed, but this keeps its records",
-             [&] { old ? old->install() : os::remove_file(target_); });
-    throw;
-  }
-  return true;
+  if (installed) run_or_undo(next, [&] { old ? old->install() : os::remove_file(target_); });
+  return installed;
 }
 
 }  // namespace vkmr

@@ -1,14 +1,12 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "formats/output.hpp"
-#include "formats/state.hpp"
-#include "input/batch.hpp"
-#include "os/replace.hpp"
 
 namespace vkmr {
 
@@ -35,13 +33,9 @@ class StateFile final : public Output {
   void check_unchanged() const;
   [[nodiscard]] os::Draft draft_of(const SavedState& state) const;
 
-  std::string path_;
-  std::string target_;
-  std::function<void()> before_waiting_;
-  std::optional<os::WriterLock> lock_;
-  /// The last that was installed, which has the lock from then on.
+  /// The draft that save_progress() installed last. It holds the lock from then on.
   std::unique_ptr<os::Draft> progress_;
-  /// The bytes that were there when it was locked, or that this run has put there.
+  /// What the file held when it was locked, or what this run has saved there since.
   Content old_content_;
 };
 

@@ -27,6 +27,24 @@ void check_size(std::string_view text, std::size_t limit, std::string_view noun)
   }
 }
 
+void check_version(std::string_view noun, std::uint64_t found, std::uint64_t known) {
+  if (found == 0 || found > known) {
+    throw InputError("the {} has version {}, and this vkmr reads {}version {}{}", noun, found,
+                     known > 1 ? "up to " : "", known, found > known ? "; use a newer vkmr" : "");
+  }
+}
+
+std::string_view order_name(ByteOrder order) {
+  return order == ByteOrder::digest ? "digest" : "display";
+}
+
+ByteOrder order_named(std::string_view name) {
+  for (const ByteOrder order : {ByteOrder::digest, ByteOrder::display}) {
+    if (order_name(order) == name) return order;
+  }
+  throw InputError("unknown byte order '{}'", excerpt(name));
+}
+
 Lines::Lines(std::string_view text) : rest_(without_mark(text)) {
   while (!done() && is_space(bytes_of(rest_).front())) rest_.remove_prefix(1);
   // Where files were joined, the next one's byte order mark can come before its first line.

@@ -43,11 +43,10 @@ Claim parse_tlog_proof(std::string_view text) {
     throw InputError("this vkmr reads {}, not '{}'", kFirstLine, excerpt(first));
   }
   if (const auto extra = lines.value_of("extra")) at_place("extra", [&] { from_base64(*extra); });
-  const auto index = lines.value_of("index");
-  if (!index) throw InputError("expected 'index', found '{}'", excerpt(lines.next()));
+  const std::string_view index = lines.field("index");
 
   InclusionClaim claim{.scheme = &rfc6962_scheme()};
-  claim.index = at_place("index", [&] { return parse_log_number(*index); });
+  claim.index = at_place("index", [&] { return parse_log_number(index); });
   for (std::string_view line = lines.next(); !line.empty(); line = lines.next()) {
     claim.path.push_back(at_place("path", [&] { return parse_base64_digest(line); }));
   }

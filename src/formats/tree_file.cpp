@@ -3,7 +3,7 @@
 namespace vkmr {
 namespace {
 
-/// Two hard links are not: the one that was only resumed must keep its tree.
+/// Two hard links do not count as the same path: the link that was only resumed must keep its tree.
 bool is_same_path(const std::string& path, const std::string& target) {
   return os::is_regular_file(target) && os::canonical_path(path) == os::canonical_path(target);
 }
@@ -11,9 +11,7 @@ bool is_same_path(const std::string& path, const std::string& target) {
 }  // namespace
 
 TreeFile::TreeFile(std::string path, std::function<void()> before_waiting)
-    : path_(std::move(path)),
-      target_(at_place(path_, [&] { return os::replacement_target(path_); })),
-      before_waiting_(std::move(before_waiting)) {
+    : Output(std::move(path), std::move(before_waiting)) {
   lock();
 }
 
@@ -27,10 +25,7 @@ TreeFile::~TreeFile() {
 
 void TreeFile::lock() {
   at_place(path_, [&] {
-    if (!lock_) {
-      if (auto acquired = os::WriterLock::acquire(target_, before_waiting_))
-        lock_.emplace(std::move(*acquired));
-    }
+    acquire_lock();
     // A slip such as `--save-tree *.txt` must not cost the data.
     const auto start = os::read_regular_file(target_, kTreeHeadSize);
     if (start && !start->empty() && !claims_to_be_tree(text_of(*start))) {
@@ -51,7 +46,7 @@ LevelSink& TreeFile::begin(const SavedTree* earlier, const Spec& spec) {
     draft_.emplace(target_, Bytes{}, os::Durability::survives_power_loss);
   });
   if (earlier != nullptr && draft_) {
-    // Whoever has a fresh copy may delete the data.
+    // The leaves are checked now, since a user who has a fresh copy may delete the data.
     earlier->scan_leaves(0, 1, nullptr);
     earlier->copy_tiles([&](std::uint64_t offset, Bytes piece) {
       at_place(path_, [&] { file().write_at(offset, piece); });
@@ -87,7 +82,7 @@ bool TreeFile::save(const SavedState& /*state*/, const std::function<void()>& ne
       backup.emplace(target_);
       return draft_->install();
     }
-    // Whatever has taken the file's name or its head would get a root that is not its own.
+    // If the file was replaced or changed meanwhile, the new head would not fit its tiles.
     const auto start = os::read_regular_file(target_, kTreeHeadSize);
     if (!start || text_of(*start) != format_tree_head(*old_head) ||
         !os::is_named(*in_place_, target_)) {
@@ -95,16 +90,15 @@ bool TreeFile::save(const SavedState& /*state*/, const std::function<void()>& ne
       throw InputError("something else changed it during this run, so it is not extended");
     }
   });
-  try {
-    old_head_.reset();
+  old_head_.reset();
+  const auto commit_and_go_on = [&] {
     if (old_head) at_place(path_, [&] { commit(head_); });
     next();
-  } catch (...) {
-    at_place(path_ + ": the run failed, but this keeps its records",
-             [&] { backup ? backup->restore() : commit(*old_head); });
+  };
+  run_or_undo(commit_and_go_on, [&] {
+    backup ? backup->restore() : commit(*old_head);
     old_head_ = old_head;
-    throw;
-  }
+  });
   return true;
 }
 

@@ -3,15 +3,10 @@
 #include <functional>
 #include <optional>
 #include <string>
+
 #include "formats/output.hpp"
 #include "formats/saved_tree.hpp"
-#include "formats/state.hpp"
-#include "formats/tree_layout.hpp"
 #include "formats/tree_writer.hpp"
-#include "os/file.hpp"
-#include "os/replace.hpp"
-#include "spec/spec.hpp"
-#include "tree/level_sink.hpp"
 
 namespace vkmr {
 
@@ -36,17 +31,12 @@ class TreeFile final : public Output {
   [[nodiscard]] const os::File& file() const { return draft_ ? draft_->file() : *in_place_; }
   void commit(const TreeHead& head) const;
 
-  std::string path_;
-  std::string target_;
-  std::function<void()> before_waiting_;
-  std::optional<os::WriterLock> lock_;
-
   // One of these two is written to.
   std::optional<os::Draft> draft_;
   std::optional<os::File> in_place_;
 
   std::optional<TreeWriter> writer_;
-  /// What the file said before it was extended in place. Nothing once it may say more.
+  /// The head from before the file was extended in place. Reset once the new head may be on disk.
   std::optional<TreeHead> old_head_;
   TreeHead head_;
 };

@@ -1,11 +1,8 @@
 #include "formats/tree_layout.hpp"
-#include <algorithm>
-#include "formats/names.hpp"
+
 #include "formats/state.hpp"
 #include "formats/text_file.hpp"
-#include "schemes/table.hpp"
 #include "spec/options.hpp"
-#include "store/tile.hpp"
 
 namespace vkmr {
 namespace {
@@ -83,16 +80,6 @@ std::uint64_t offset_of_node(NodeId node) {
     tiles_before += divide_up<std::uint64_t>(nodes, kTileWidth);
   }
   return kTreeHeadSize + (tiles_before * kTileWidth + in_tile) * sizeof(Digest);
-}
-
-std::size_t neighbours_in_file(NodeId first, std::size_t most) {
-  const std::uint64_t offset = offset_of_node(first);
-  auto count = static_cast<std::size_t>(kTileWidth - first.index % kTileWidth);
-  while (count < most &&
-         offset_of_node({first.level, first.index + count}) == offset + count * sizeof(Digest)) {
-    count += kTileWidth;
-  }
-  return std::min(count, most);
 }
 
 std::uint64_t tree_file_size(std::uint64_t size) {

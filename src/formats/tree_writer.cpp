@@ -1,7 +1,9 @@
 #include "formats/tree_writer.hpp"
+
 #include <algorithm>
+#include <functional>
+
 #include "formats/tree_layout.hpp"
-#include "store/tile.hpp"
 
 namespace vkmr {
 
@@ -65,12 +67,7 @@ void TreeWriter::write_held() {
 }
 
 void TreeWriter::write_nodes(NodeId first, std::span<const Digest> nodes) {
-  while (!nodes.empty()) {
-    const std::size_t count = neighbours_in_file(first, nodes.size());
-    file_.write_at(offset_of_node(first), bytes_of_digests(nodes.first(count)));
-    first.index += count;
-    nodes = nodes.subspan(count);
-  }
+  for_each_stretch(first, bytes_of_digests(nodes), std::bind_front(&os::File::write_at, &file_));
 }
 
 std::uint64_t TreeWriter::finish(std::uint64_t size) {

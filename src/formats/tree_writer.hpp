@@ -4,16 +4,15 @@
 #include <span>
 #include <string>
 #include <vector>
+
 #include "base/mutex.hpp"
-#include "hash/digest.hpp"
 #include "os/file.hpp"
 #include "tree/level_sink.hpp"
-#include "tree/shape.hpp"
 
 namespace vkmr {
 
-/// Writes the kept levels to their places in a saved tree's file, in constant memory. None of it
-/// counts until a head says so.
+/// Writes the kept levels to their places in a saved tree's file, in constant memory. Readers
+/// ignore the new nodes until the file's head has the new size.
 class TreeWriter final : public LevelSink {
  public:
   /// The file has the tiles of `size` leaves with that sum of fingerprints, and must outlive this.
@@ -39,7 +38,7 @@ class TreeWriter final : public LevelSink {
   std::uint64_t leaf_sum_ VKMR_GUARDED_BY(mutex_);
   /// The last leaves, while they are too few to be worth a write.
   std::vector<Digest> held_ VKMR_GUARDED_BY(mutex_);
-  /// The disk has been given the file up to here.
+  /// Flushing has been started for the file up to this offset.
   std::uint64_t flushed_ VKMR_GUARDED_BY(mutex_);
 };
 

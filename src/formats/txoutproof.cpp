@@ -1,6 +1,5 @@
 // What Bitcoin Core's gettxoutproof prints: a merkleblock message of BIP 37, in hex.
 
-#include <algorithm>
 #include <limits>
 #include <utility>
 
@@ -17,7 +16,7 @@ void append_number(std::uint64_t number, unsigned width, std::vector<std::uint8_
   for (unsigned i = 0; i < width; ++i) out.push_back(static_cast<std::uint8_t>(number >> 8 * i));
 }
 
-/// For a count below 2^32.
+/// Appends Bitcoin's CompactSize form of a count below 2^32.
 void append_count(std::size_t count, std::vector<std::uint8_t>& out) {
   constexpr std::uint8_t kFirstMarker = WireReader::kFirstMarker;
   if (count < kFirstMarker) return append_number(count, 1, out);
@@ -53,7 +52,7 @@ void check_fits(std::size_t digits) {
   }
 }
 
-/// One line for all the proofs.
+/// Joins all the proofs into one line.
 class TxOutProof final : public ProofWriter {
  public:
   explicit TxOutProof(const ProofContext& context) : header_(context.block_header.value()) {}

@@ -93,7 +93,7 @@ class Proving {
   void finish(const Tree& tree, WantedRecords& wanted, Selection* captured) {
     if (old_size_) {
       const ConsistencyProof proof =
-          prove_consistency(tree.state().range, *tree.nodes(), *old_size_);
+          prove_consistency(tree.state().range, tree.nodes(), *old_size_);
       return print_(request_.format->write_consistency(proof, tree.state().order()));
     }
     std::unique_ptr<Selection> own;

@@ -12,7 +12,7 @@ class CapturedTree final : public Tree {
  public:
   CapturedTree(SavedState state, Capture& capture) : Tree(std::move(state)), capture_(capture) {}
 
-  [[nodiscard]] std::shared_ptr<NodeStore> nodes() const override { return capture_.nodes(); }
+  [[nodiscard]] NodeFinder nodes() const override { return capture_.nodes(); }
 
  private:
   Capture& capture_;
@@ -48,9 +48,7 @@ class TreeInTiles : public Tree {
   TreeInTiles(SavedState state, const CheckedTiles& tiles)
       : Tree(std::move(state)), tiles_(tiles) {}
 
-  [[nodiscard]] std::shared_ptr<NodeStore> nodes() const override {
-    return std::make_shared<CheckedNodes>(tiles_);
-  }
+  [[nodiscard]] NodeFinder nodes() const override { return tiles_.nodes(); }
 
   void read_leaves(unsigned threads, const LeafTaker& take) const override {
     tiles_.for_all_leaves(size(), threads, take);
@@ -116,9 +114,7 @@ std::unique_ptr<Tree> read_dump(ByteStream& stream, const RowLedgerMaker& make_l
 
 }  // namespace
 
-std::shared_ptr<NodeStore> Tree::nodes() const {
-  throw InputError("a sorted tree has no consistency proofs");
-}
+NodeFinder Tree::nodes() const { throw InputError("a sorted tree has no consistency proofs"); }
 
 void Tree::read_leaves(unsigned /*threads*/, const LeafTaker& /*take*/) const {
   throw std::logic_error("this tree has not kept its leaves");

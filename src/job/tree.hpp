@@ -28,7 +28,7 @@ class Tree {
 
   /// For one thread. Throws InputError for a tree that holds all its leaves, which is not in
   /// levels.
-  [[nodiscard]] virtual std::shared_ptr<NodeStore> nodes() const;
+  [[nodiscard]] virtual NodeFinder nodes() const;
   [[nodiscard]] virtual PathFinder paths() const { return paths_through(state_.range, nodes()); }
 
   /// Gives the leaves in the order of their records, each after it was hashed up to the root.

@@ -28,7 +28,7 @@ struct alignas(64) ProofBlock {
     text.clear();
     first_padding.reset();
     for (std::uint64_t position = first; position < end; ++position) {
-      const InclusionProof& proof = prove_selected(selection, position, paths);
+      const InclusionProof& proof = selection.prove(position, paths);
       if (proof.looks_like_padding && !first_padding) first_padding = proof.index;
       through.write(proof, text);
     }

@@ -3,7 +3,7 @@
 #include <functional>
 #include <string_view>
 
-#include "formats/proof_writer.hpp"
+#include "formats/proof_formats.hpp"
 #include "job/context.hpp"
 #include "job/tree.hpp"
 

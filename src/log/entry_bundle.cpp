@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "input/wire_reader.hpp"
-#include "log/inflate.hpp"
 
 namespace vkmr {
 namespace {

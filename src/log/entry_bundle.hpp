@@ -24,7 +24,7 @@ class EntryBundle {
   /// `first` is the index of the first, for messages. `limit` applies to inflating.
   void parse(EntryFormat format, std::size_t count, std::uint64_t first, std::size_t limit);
 
-  /// What the records lie in, with kRecordMargin.
+  /// The memory that the extents of records() point into. It has kRecordMargin around them.
   [[nodiscard]] const std::uint8_t* data() const { return data_; }
   [[nodiscard]] std::span<const Extent> records() const { return records_; }
 

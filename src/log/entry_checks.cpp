@@ -39,14 +39,14 @@ void EntryChecks::check_extends(std::uint64_t size, const Digest& root,
                       printable(log_.place()), counted(size, "record"), whose);
 }
 
-// Each full tile of leaves is held to the tile above it, and CheckedTiles holds that one to the
-// root. So every tile of every level is read.
+// Each full tile of leaves is checked against the tile above it, and CheckedTiles checks that one
+// against the root. So every tile of every level is read.
 void EntryChecks::on_level(NodeId first, std::span<const Digest> tops) {
-  CheckedNodes nodes(*tiles_);
+  const NodeFinder node = tiles_->nodes();
   for (const Digest& top : tops) {
     const NodeId id{first.level, first.index++};
     if ((id.index + 1) * kTileWidth > source_.first_failed()) return;
-    if (nodes.node(id) != top) {
+    if (node(id) != top) {
       // This throws if the tile is to blame.
       static_cast<void>(tiles_->tile({0, id.index}));
       throw DeviceError("the engine's hash of tile {} is wrong, or the tile has changed", id.index);

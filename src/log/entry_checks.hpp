@@ -10,8 +10,9 @@
 
 namespace vkmr {
 
-/// Holds a log's entries and tiles to its checkpoint, from where an earlier audit has stopped. An
-/// engine must build the tree from source(), with this as its sink. Throws as TiledLog does.
+/// Checks a log's entries and tiles against its checkpoint, from where an earlier audit has
+/// stopped. An engine must build the tree from source(), with this as its sink. Throws as TiledLog
+/// does.
 class EntryChecks final : public LevelSink {
  public:
   /// Reads the right edge, and throws MismatchError unless the log extends `start`, which is an
@@ -24,7 +25,8 @@ class EntryChecks final : public LevelSink {
 
   BatchSource& source() { return source_; }
 
-  /// A start of the tree that has passed. A later audit can go on from there. Safe from any thread.
+  /// The first leaves that have all passed. A later audit can go on from there. Safe from any
+  /// thread.
   [[nodiscard]] CompactRange passed() const;
 
  private:
@@ -36,7 +38,7 @@ class EntryChecks final : public LevelSink {
   LogSource source_;
 
   mutable Mutex mutex_;
-  /// Of whole tiles, so it may begin shorter than `start_`.
+  /// This has only whole tiles, so at first it may be shorter than `start_`.
   CompactRange passed_ VKMR_GUARDED_BY(mutex_);
   /// The tops of tiles that have passed before their turn.
   std::map<std::uint64_t, Digest> early_ VKMR_GUARDED_BY(mutex_);

@@ -52,7 +52,7 @@ struct Reply {
   }
 };
 
-/// Stays open from one request to the next.
+/// A connection to the server, which stays open from one request to the next.
 class Connection {
  public:
   Connection(const HttpPolicy& policy, bool is_secure, const std::atomic<bool>& cancelled)

@@ -12,18 +12,18 @@ namespace vkmr {
 struct HttpPolicy {
   static constexpr unsigned kConnections = 8;
 
-  /// For a connection, or for a reply that brings less than 100 bytes a second.
+  /// How long to wait for a connection, or for a reply that brings less than 100 bytes a second.
   std::chrono::seconds stall{10};
   std::chrono::seconds whole_reply{300};
   /// After 429 or 5xx, each pause is twice as long as the last, or what Retry-After says.
   std::chrono::milliseconds first_pause{250};
   std::chrono::seconds longest_pause{120};
   unsigned tries_if_busy = 6;
-  /// For a reply that is cut or stalls.
+  /// How often to try if a reply is cut or stalls.
   unsigned tries_if_broken = 2;
 };
 
-/// The files below a URL, through libcurl, which is loaded for the first. Throws InputError.
+/// Reads the files below a URL through libcurl, which is loaded on first use. Throws InputError.
 std::unique_ptr<LogFiles> open_http_files(const std::string& url, const HttpPolicy& policy = {});
 
 }  // namespace vkmr

@@ -1,16 +1,13 @@
-#include "log/inflate.hpp"
-
 #ifdef VKMR_HAS_DEFLATE
 #include <libdeflate.h>
 #endif
 
 #include <algorithm>
-#include "base/error.hpp"
+
 #include "base/text.hpp"
+#include "log/log_files.hpp"
 
 namespace vkmr {
-
-bool is_gzipped(Bytes bytes) { return text_of(bytes).starts_with("\x1f\x8b\x08"); }
 
 #ifdef VKMR_HAS_DEFLATE
 void inflate_whole(Bytes gzipped, std::size_t limit, FileBuffer& into) {

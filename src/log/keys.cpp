@@ -13,6 +13,7 @@ namespace {
 
 using Keys = std::vector<VerifierKey>;
 
+constexpr std::size_t kMaxKeysSize = kMiB;
 constexpr std::string_view kMlDsaNeed = "an ML-DSA key (type 06), which needs OpenSSL 3.5 or later";
 
 std::vector<SignatureType> types_of(KeyAlgorithm algorithm) {
@@ -31,7 +32,7 @@ Keys bare_keys(const std::optional<PublicKey>& key) {
 
 constexpr std::size_t kIdDigits = 8;
 
-/// NAME+ID+KEY.
+/// Whether the line has the form NAME+ID+KEY.
 bool is_verifier_key(std::string_view line) {
   const std::size_t plus = line.find('+');
   return plus > 0 && plus != std::string_view::npos &&
@@ -137,8 +138,7 @@ bool is_key_itself(const std::string& text) {
 std::uint32_t VerifierKey::id_under(std::string_view signer) const {
   const Digest of_der = sha256::hash(public_key.der());
   if (type == SignatureType::ecdsa) return load_big_endian(of_der.data());
-  const std::vector<std::uint8_t> key =
-      type == SignatureType::rfc6962 ? std::vector(of_der.begin(), of_der.end()) : public_key.raw();
+  const Bytes key = type == SignatureType::rfc6962 ? Bytes(of_der) : public_key.raw();
   return load_big_endian(
       sha256::hash(bytes_of(formatted("{}\n{}{}", signer, static_cast<char>(type), text_of(key))))
           .data());

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "formats/checkpoint.hpp"
 #include "log/public_key.hpp"
 
 namespace vkmr {
@@ -23,20 +24,21 @@ struct VerifierKey {
   SignatureType type;
   PublicKey public_key;
 
-  /// The ID in its signatures under that name.
+  /// The key ID that this key's signatures carry when they are made under that name.
   [[nodiscard]] std::uint32_t id_under(std::string_view signer) const;
-
-  bool operator==(const VerifierKey&) const = default;
+  /// Whether the line has this key's valid signature of the checkpoint.
+  [[nodiscard]] bool has_signed(const Checkpoint& checkpoint, const NoteSignature& line) const;
 };
 
-inline constexpr std::size_t kMaxKeysSize = kMiB;
+/// Whether the line has the form of a Certificate Transparency log's signature.
+bool has_rfc6962_form(const NoteSignature& line);
 
 /// Reads verifier keys, public keys in PEM, base64 or DER, or Sigstore's trusted_root.json. A bare
 /// public key stands once for each type that it can sign. Throws InputError if there is none. Its
 /// messages never show the text, which might be a secret.
 std::vector<VerifierKey> parse_keys(std::string_view text);
 
-/// From the keys themselves, or the name of a file that has them.
+/// Takes the text of the keys, or the name of a file that has them.
 std::vector<VerifierKey> load_keys(const std::string& keys_or_path);
 
 }  // namespace vkmr

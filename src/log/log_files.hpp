@@ -47,6 +47,10 @@ class LogFiles {
   virtual void cancel() const {}
 };
 
+inline bool is_gzipped(Bytes bytes) { return text_of(bytes).starts_with("\x1f\x8b\x08"); }
+/// Throws InputError for damage, and LargeFileError for a result of more than `limit` bytes.
+void inflate_whole(Bytes gzipped, std::size_t limit, FileBuffer& into);
+
 bool is_url(std::string_view place);
 
 /// `place` is a folder or a URL.

@@ -27,7 +27,6 @@ struct Libcrypto {
   VKMR_FUNCTION_OF(library, d2i_PUBKEY);
   VKMR_FUNCTION_OF(library, i2d_PUBKEY);
   VKMR_FUNCTION_OF(library, EVP_PKEY_new_raw_public_key_ex);
-  VKMR_FUNCTION_OF(library, EVP_PKEY_get_raw_public_key);
   VKMR_FUNCTION_OF(library, EVP_PKEY_is_a);
   VKMR_FUNCTION_OF(library, EVP_PKEY_free);
   VKMR_FUNCTION_OF(library, EVP_MD_CTX_new);
@@ -90,16 +89,7 @@ std::optional<PublicKey> PublicKey::from_raw(KeyAlgorithm algorithm, Bytes raw) 
       raw.size()));
 }
 
-std::vector<std::uint8_t> PublicKey::raw() const {
-  std::size_t size = der_.size();
-  std::vector<std::uint8_t> bytes(size);
-  if (crypto().EVP_PKEY_get_raw_public_key(key_.get(), bytes.data(), &size) != 1)
-    throw InputError("OpenSSL cannot give the bytes of this key");
-  bytes.resize(size);
-  return bytes;
-}
-
-bool PublicKey::has_signed(Bytes message, Bytes signature) const {
+bool PublicKey::has_signed(std::string_view message, Bytes signature) const {
   const bool signs_hash = algorithm_ == KeyAlgorithm::ecdsa || algorithm_ == KeyAlgorithm::rsa;
   const std::unique_ptr<EVP_MD_CTX, void (*)(EVP_MD_CTX*)> context(crypto().EVP_MD_CTX_new(),
                                                                    crypto().EVP_MD_CTX_free);
@@ -109,7 +99,7 @@ bool PublicKey::has_signed(Bytes message, Bytes signature) const {
     throw InputError("OpenSSL cannot verify with this key");
   }
   return crypto().EVP_DigestVerify(context.get(), signature.data(), signature.size(),
-                                   message.data(), message.size()) == 1;
+                                   bytes_of(message).data(), message.size()) == 1;
 }
 #else
 std::optional<PublicKey> PublicKey::adopt(evp_pkey_st* /*key*/) {
@@ -118,8 +108,7 @@ std::optional<PublicKey> PublicKey::adopt(evp_pkey_st* /*key*/) {
 std::optional<PublicKey> PublicKey::from_der(Bytes) { return adopt(nullptr); }
 std::optional<PublicKey> PublicKey::from_pem(std::string_view&) { return adopt(nullptr); }
 std::optional<PublicKey> PublicKey::from_raw(KeyAlgorithm, Bytes) { return adopt(nullptr); }
-std::vector<std::uint8_t> PublicKey::raw() const { return {}; }
-bool PublicKey::has_signed(Bytes, Bytes) const { return false; }
+bool PublicKey::has_signed(std::string_view, Bytes) const { return false; }
 #endif
 
 }  // namespace vkmr

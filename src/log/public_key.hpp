@@ -14,8 +14,8 @@ namespace vkmr {
 
 enum class KeyAlgorithm { ed25519, ecdsa, rsa, ml_dsa_44 };
 
-/// A key in OpenSSL's libcrypto, which is loaded for the first one. All calls throw InputError if
-/// there is no libcrypto.
+/// A key in OpenSSL's libcrypto, which is loaded when the first key is read. All calls throw
+/// InputError if there is no libcrypto.
 class PublicKey {
  public:
   // These give nothing unless libcrypto reads a public key of one of the algorithms above.
@@ -27,11 +27,14 @@ class PublicKey {
 
   [[nodiscard]] KeyAlgorithm algorithm() const { return algorithm_; }
   [[nodiscard]] Bytes der() const { return der_; }
-  /// Only Ed25519 and ML-DSA have raw keys.
-  [[nodiscard]] std::vector<std::uint8_t> raw() const;
+  /// Only Ed25519 and ML-DSA have raw keys. They have a fixed size, and stand at the end of the
+  /// DER.
+  [[nodiscard]] Bytes raw() const {
+    return der().last(algorithm_ == KeyAlgorithm::ed25519 ? 32 : 1312);
+  }
 
   /// ECDSA and RSA sign the message's SHA-256.
-  [[nodiscard]] bool has_signed(Bytes message, Bytes signature) const;
+  [[nodiscard]] bool has_signed(std::string_view message, Bytes signature) const;
 
   bool operator==(const PublicKey& other) const { return der_ == other.der_; }
 

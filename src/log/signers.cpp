@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "base/text.hpp"
-#include "log/signed_message.hpp"
 
 namespace vkmr {
 namespace {
@@ -115,8 +114,7 @@ std::string Signers::check(const Checkpoint& checkpoint) const {
   for (const NoteSignature& line : checkpoint.signatures) {
     for (const Signer& signer : signers_) {
       if (!may_have_made(signer.key, line, checkpoint)) continue;
-      const auto part = signed_message(checkpoint, line, signer.key);
-      if (!part || !signer.key.public_key.has_signed(bytes_of(part->message), part->signature)) {
+      if (!signer.key.has_signed(checkpoint, line)) {
         // get-sth does not say whose signature it has.
         if (!checkpoint.is_note()) continue;
         throw MismatchError("bad signature: that of {} does not fit the checkpoint",

@@ -3,7 +3,6 @@
 #include <map>
 #include <optional>
 
-#include "formats/checkpoint.hpp"
 #include "log/keys.hpp"
 
 namespace vkmr {

@@ -1,7 +1,7 @@
 #include "log/tiled_log.hpp"
 
 #include "base/text.hpp"
-#include "log/inflate.hpp"
+#include "log/keys.hpp"
 #include "schemes/table.hpp"
 
 namespace vkmr {
@@ -86,12 +86,7 @@ std::string TiledLog::path_below(NodeId node) const {
 }
 
 void TiledLog::read_file(const std::string& path, std::size_t limit, FileBuffer& into) const {
-  try {
-    files_->read(path, limit, into);
-  } catch (Error& error) {
-    error.add_place(name_of_file(path));
-    throw;
-  }
+  at_place(name_of_file(path), [&] { files_->read(path, limit, into); });
 }
 
 TiledLog::TileFile TiledLog::read_tile_file(const std::string& folder, TileId tile,

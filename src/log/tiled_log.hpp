@@ -17,12 +17,12 @@ class TiledLog final : public TileSource {
   /// Reads only the checkpoint that the log serves. `chosen`, if given, takes its place.
   TiledLog(const std::string& place, std::optional<Checkpoint> chosen);
 
-  /// For messages.
+  /// The log's folder or URL without any password, for messages.
   [[nodiscard]] const std::string& place() const { return place_; }
-  /// Its signatures are the caller's to check.
+  /// The caller must check the signatures of this checkpoint.
   [[nodiscard]] const Checkpoint& checkpoint() const { return checkpoint_; }
 
-  /// Reads the right edge, and holds it to the checkpoint's root. This must outlive the result.
+  /// Checks the right edge against the checkpoint's root. This object must outlive the result.
   [[nodiscard]] std::unique_ptr<CheckedTiles> checked_tiles(std::size_t cached_tiles) const;
 
   /// Reads the entries of a tile of leaves. The bundle may then have more than the tile.
@@ -31,7 +31,7 @@ class TiledLog final : public TileSource {
   void read(TileId tile, std::span<Digest> nodes) const override;
   /// Looks below the tile, to name the hash that is wrong.
   [[noreturn]] void refuse(std::optional<TileId> tile) const override;
-  /// For an entry that does not have the leaf in its tile, which is known to be right.
+  /// Throws for an entry whose hash is not the leaf in its tile, once that tile has been checked.
   [[noreturn]] void refuse_entry(std::uint64_t index) const;
 
   /// Makes reads that wait for a server, now or later, throw Cancelled.
@@ -61,7 +61,7 @@ class TiledLog final : public TileSource {
   std::unique_ptr<LogFiles> files_;
   Checkpoint checkpoint_;
   std::uint64_t served_size_ = 0;
-  /// A guess, until entries have been found.
+  /// The format is a guess until some entries have been found.
   mutable std::atomic<EntryFormat> format_ = EntryFormat::tlog_tiles;
   mutable std::atomic<bool> knows_format_ = false;
   /// Held while a bundle of unusual size is read.

@@ -3,57 +3,101 @@
 #include <algorithm>
 #include <utility>
 
-#include "base/error.hpp"
-
 namespace vkmr {
-namespace {
 
-template <class Sorted>
-auto first_from(Sorted& indexes, std::uint64_t index) {
-  return std::lower_bound(indexes.begin(), indexes.end(), index);
+PathCapture::PathCapture(LevelSet levels, Selection selection, std::size_t memory_per_level)
+    : Capture(levels, std::move(selection)) {
+  const std::size_t for_indexes = memory_per_level / 9;
+  while (levels_.size() < tree_height(kMaxLeaves))
+    levels_.push_back({SortedSpool(for_indexes), Spool<std::optional<Pair>>(8 * for_indexes)});
 }
 
-}  // namespace
-
 PathCapture::PathCapture(const CompactRange& start, std::vector<std::uint64_t> indexes)
-    : watched_(indexes), selection_(std::move(indexes)) {
-  std::sort(watched_.begin(), watched_.end());
-  watched_.erase(std::unique(watched_.begin(), watched_.end()), watched_.end());
-  if (!watched_.empty()) check_not_resumed("index", watched_.front(), start);
-  levels_.resize(tree_height(kMaxLeaves));
-  const std::vector<std::uint64_t>* below = &watched_;
-  for (Level& level : levels_) {
-    for (const std::uint64_t child : *below) {
-      if (level.indexes.empty() || level.indexes.back() != child / 2)
-        level.indexes.push_back(child / 2);
-    }
-    level.children.resize(level.indexes.size());
-    below = &level.indexes;
+    : PathCapture({}, Selection(indexes), SIZE_MAX) {
+  std::sort(indexes.begin(), indexes.end());
+  if (!indexes.empty()) check_not_resumed("index", indexes.front(), start);
+  for (const std::uint64_t index : indexes) add_path(index);
+}
+
+void PathCapture::add_path(std::uint64_t index) {
+  for (auto& [parents, children] : levels_) {
+    index /= 2;
+    if (parents.size() > 0 && parents.at(parents.size() - 1) == index) return;
+    children.set(parents.size(), std::nullopt);
+    parents.push_back(index);
   }
 }
 
 std::vector<std::uint64_t> PathCapture::watched(std::uint64_t begin, std::uint64_t end) const {
-  return {first_from(watched_, begin), first_from(watched_, end)};
+  // Two sibling leaves have the same pairs above them, so either one can stand for both.
+  SortedSpool& parents = levels_.front().parents;
+  std::vector<std::uint64_t> leaves;
+  for (std::uint64_t at = parents.find(begin / 2); at < parents.size(); ++at) {
+    const std::uint64_t leaf = std::max(2 * parents.at(at), begin);
+    if (leaf >= end) break;
+    leaves.push_back(leaf);
+  }
+  return leaves;
 }
 
 void PathCapture::on_pairs(NodeId first, std::span<const Digest> nodes) {
-  Level& level = levels_[first.level];
-  for (auto parent = first_from(level.indexes, first.index / 2);
-       parent != level.indexes.end() && 2 * *parent - first.index < nodes.size(); ++parent) {
-    const auto left = static_cast<std::size_t>(2 * *parent - first.index);
-    level.children[static_cast<std::size_t>(parent - level.indexes.begin())] = {nodes[left],
-                                                                                nodes[left + 1]};
+  auto& [parents, children] = levels_[first.level];
+  for (std::uint64_t at = parents.find(first.index / 2); at < parents.size(); ++at) {
+    if (2 * parents.at(at) - first.index >= nodes.size()) return;
+    const auto left = static_cast<std::size_t>(2 * parents.at(at) - first.index);
+    children.set(at, Pair{nodes[left], nodes[left + 1]});
   }
 }
 
-Digest PathCapture::node(NodeId id) {
-  const Level& level = levels_[id.level];
-  const auto parent = first_from(level.indexes, id.index / 2);
-  if (parent != level.indexes.end() && *parent == id.index / 2) {
-    const auto& children = level.children[static_cast<std::size_t>(parent - level.indexes.begin())];
-    if (children) return (*children)[id.index % 2];
+NodeFinder PathCapture::nodes() {
+  return [this](NodeId id) {
+    auto& [parents, children] = levels_[id.level];
+    const std::uint64_t at = parents.find(id.index / 2);
+    if (at < parents.size() && parents.at(at) == id.index / 2) {
+      if (const std::optional<Pair> pair = children.at(at)) return (*pair)[id.index % 2];
+    }
+    throw DeviceError("the device did not return node {} of level {}", id.index, id.level);
+  };
+}
+
+RecordSearch::RecordSearch(const CompactRange& start, const SoughtLeaves& sought,
+                           std::size_t memory_per_level)
+    : PathCapture(kOnlyLeaves, Selection(sought, memory_per_level, start.end()),
+                  sought.proofs_ascend() ? memory_per_level : SIZE_MAX),
+      may_spill_(sought.proofs_ascend()),
+      next_leaf_(start.end()) {}
+
+void RecordSearch::on_level(NodeId first, std::span<const Digest> leaves) {
+  LeafMatches& matches = *selection().matches();
+  // Leaves that come a second time overrule what a failed device showed.
+  if (first.index < std::exchange(next_leaf_, first.index + leaves.size())) {
+    matches.forget_from(first.index);
+    const MutexLock lock(mutex_);
+    std::uint64_t index = first.index;
+    for (Level& level : levels_)
+      level.parents.erase_from(index = divide_up<std::uint64_t>(index, 2));
   }
-  throw DeviceError("the device did not return node {} of level {}", id.index, id.level);
+  const std::vector<std::uint64_t> found = matches.search(first.index, leaves);
+  const MutexLock lock(mutex_);
+  for (const std::uint64_t index : found) add_path(index);
+}
+
+std::vector<std::uint64_t> RecordSearch::watched(std::uint64_t begin, std::uint64_t end) const {
+  const MutexLock lock(mutex_);
+  return PathCapture::watched(begin, end);
+}
+
+void RecordSearch::on_pairs(NodeId first, std::span<const Digest> nodes) {
+  const MutexLock lock(mutex_);
+  PathCapture::on_pairs(first, nodes);
+}
+
+NodeFinder RecordSearch::nodes() {
+  if (!may_spill_) return PathCapture::nodes();
+  return [this, node = PathCapture::nodes()](NodeId id) {
+    const MutexLock lock(mutex_);
+    return node(id);
+  };
 }
 
 std::unique_ptr<Capture> capture_for_consistency(const CompactRange& start,

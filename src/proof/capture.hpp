@@ -6,14 +6,12 @@
 #include <span>
 #include <vector>
 
-#include "proof/path_walker.hpp"
 #include "proof/prover.hpp"
-#include "store/node_store.hpp"
 
 namespace vkmr {
 
 /// Keeps the pairs above some leaves and nothing else, in O(leaves x log n) memory.
-class PathCapture final : public Capture, public NodeStore {
+class PathCapture : public Capture {
  public:
   /// Selects these indexes, in the order given. Throws InputError for one inside `start`.
   PathCapture(const CompactRange& start, std::vector<std::uint64_t> indexes);
@@ -21,24 +19,44 @@ class PathCapture final : public Capture, public NodeStore {
   [[nodiscard]] std::vector<std::uint64_t> watched(std::uint64_t begin,
                                                    std::uint64_t end) const override;
   void on_pairs(NodeId first, std::span<const Digest> nodes) override;
+  NodeFinder nodes() override;
 
-  Digest node(NodeId id) override;
-  Selection& selection() override { return selection_; }
-  std::shared_ptr<NodeStore> nodes() override { return {std::shared_ptr<void>(), this}; }
-
- private:
+ protected:
+  using Pair = std::array<Digest, 2>;
   struct Level {
-    /// Of the parents, ascending. Paths that meet share the pairs from there up.
-    std::vector<std::uint64_t> indexes;
+    /// The indexes of the parents. Paths that meet share the pairs from there up.
+    SortedSpool parents;
     /// Each is set by the one thread that has computed it.
-    std::vector<std::optional<Pair>> children;
+    Spool<std::optional<Pair>> children;
   };
 
-  /// Ascending.
-  std::vector<std::uint64_t> watched_;
-  Selection selection_;
-  /// By the level of the children.
-  std::vector<Level> levels_;
+  PathCapture(LevelSet levels, Selection selection, std::size_t memory_per_level);
+  /// Makes room for the pairs above a leaf. The leaves must come in ascending order.
+  void add_path(std::uint64_t index);
+
+  /// By the level of the children. They need no lock if no path is added and nothing spills.
+  mutable std::vector<Level> levels_;
+};
+
+/// Selects every leaf after `start` that is sought, and keeps the pairs above it.
+class RecordSearch final : public PathCapture {
+ public:
+  /// If the proofs ascend, what exceeds `memory_per_level` goes to temporary files. The default
+  /// holds about 56,000 pairs. In any other order those files would be too slow to read.
+  RecordSearch(const CompactRange& start, const SoughtLeaves& sought,
+               std::size_t memory_per_level = 4 * kMiB);
+
+  void on_level(NodeId first, std::span<const Digest> leaves) override;
+  [[nodiscard]] std::vector<std::uint64_t> watched(std::uint64_t begin,
+                                                   std::uint64_t end) const override;
+  void on_pairs(NodeId first, std::span<const Digest> nodes) override;
+  NodeFinder nodes() override;
+
+ private:
+  bool may_spill_;
+  std::uint64_t next_leaf_;
+  /// Guards the levels.
+  mutable Mutex mutex_;
 };
 
 /// Keeps what proves that the finished tree begins with the tree of `old_size` leaves.

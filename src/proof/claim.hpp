@@ -17,7 +17,7 @@ namespace vkmr {
 /// An inclusion proof with as much as its format states.
 struct InclusionClaim {
   const Scheme* scheme = nullptr;
-  /// Without it, the size must be trusted, unless odd nodes pair with themselves.
+  /// If the proof states no size, the user must give one, unless odd nodes pair with themselves.
   std::optional<std::uint64_t> size;
   std::uint64_t index = 0;
   std::optional<Digest> leaf;
@@ -33,10 +33,10 @@ struct ConsistencyPath {
 
 /// A proof as it was read. Nothing in it is believed yet.
 struct Claim {
-  /// With its hashes in digest order.
+  /// The hashes are in digest order, however the format writes them.
   std::variant<InclusionClaim, ConsistencyProof, ConsistencyPath, PartialTree, SortedPairProof>
       proof;
-  /// In which the users of its format write roots and leaves.
+  /// The order in which the users of this format write roots and leaves.
   ByteOrder order = ByteOrder::digest;
   /// Whether it is part of a Sigstore entry, whose own signatures nothing here checks.
   bool is_sigstore = false;

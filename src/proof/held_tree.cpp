@@ -74,7 +74,7 @@ Multiproof HeldTree::prove_together(std::vector<std::uint64_t> rows) const {
 
 std::vector<std::uint64_t> positions_of(std::span<const Digest> leaves, bool sorts) {
   struct Entry {
-    /// The leaf's first bytes, which spare most comparisons a look at it.
+    /// The leaf's first bytes. They decide most comparisons without a look at the whole leaf.
     std::uint64_t start;
     std::size_t row;
   };

@@ -16,7 +16,8 @@ struct Multiproof {
 /// input, and a position that of its leaf in the tree. Safe from several threads.
 class HeldTree {
  public:
-  /// There must be a leaf for each row, and a row. `positions` has each row's once.
+  /// `leaves` and `positions` have an entry for each row, and there is at least one row. No two
+  /// rows may have the same position.
   HeldTree(const Scheme& scheme, std::span<const Digest> leaves,
            std::vector<std::uint64_t> positions);
 
@@ -24,13 +25,13 @@ class HeldTree {
   [[nodiscard]] std::uint64_t size() const { return positions_.size(); }
   [[nodiscard]] const Digest& root() const { return is_array() ? nodes_.front() : nodes_.back(); }
 
-  /// In an array, as OpenZeppelin has them.
+  /// For the array shape, these are in the order of OpenZeppelin's dumps.
   [[nodiscard]] std::span<const Digest> nodes() const { return nodes_; }
-  /// Where the row's leaf is among those.
+  /// Where the row's leaf is in nodes().
   [[nodiscard]] std::size_t slot_of(std::uint64_t row) const;
 
   void prove(std::uint64_t row, InclusionProof& proof) const;
-  /// Only for an array, and for rows without repeats.
+  /// The tree must have the array shape, and no row may be given twice.
   [[nodiscard]] Multiproof prove_together(std::vector<std::uint64_t> rows) const;
 
  private:
@@ -40,7 +41,7 @@ class HeldTree {
 
   const Scheme& scheme_;
   std::vector<std::uint64_t> positions_;
-  /// Unless it is an array, one level after another, from the leaves up.
+  /// In the shape of levels, these are one level after another, from the leaves up.
   std::vector<Digest> nodes_;
 };
 

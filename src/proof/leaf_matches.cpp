@@ -1,4 +1,5 @@
 #include "proof/leaf_matches.hpp"
+
 #include "tree/shape.hpp"
 
 namespace vkmr {
@@ -16,54 +17,57 @@ std::vector<std::size_t> add_all(LeafSet& set, const std::vector<Digest>& leaves
 LeafMatches::LeafMatches(const SoughtLeaves& sought, std::size_t memory_limit)
     : leaves_(sought.leaves.size() + sought.alternatives.size()),
       sought_(add_all(leaves_, sought.leaves)),
+      first_alternative_(leaves_.size()),
       alternatives_(add_all(leaves_, sought.alternatives)),
-      is_sought_(leaves_.size()),
-      by_index_(sought.by_index || sought_.size() == 1),
+      proofs_ascend_(sought.proofs_ascend()),
       first_seen_(leaves_.size(), kMaxLeaves),
-      matches_(memory_limit) {
-  for (const std::size_t number : sought_) is_sought_[number] = true;
-}
+      indexes_(memory_limit / 2),
+      numbers_(memory_limit / 2) {}
 
-std::vector<LeafMatches::Match> LeafMatches::find(std::uint64_t first,
-                                                  std::span<const Digest> leaves) const {
-  std::vector<Match> found;
+std::vector<std::uint64_t> LeafMatches::search(std::uint64_t first,
+                                               std::span<const Digest> leaves) {
+  std::vector<std::uint64_t> found;
   for (std::size_t i = 0; i < leaves.size(); ++i) {
-    if (const auto number = leaves_.find(leaves[i])) found.push_back({first + i, *number});
+    const std::optional<std::size_t> number = leaves_.find(leaves[i]);
+    if (!number) continue;
+    first_seen_[*number] = std::min(first_seen_[*number], first + i);
+    if (*number >= first_alternative_) continue;
+    numbers_.set(indexes_.size(), *number);
+    indexes_.push_back(first + i);
+    found.push_back(first + i);
   }
   return found;
-}
-
-bool LeafMatches::add(const Match& match) {
-  const auto number = static_cast<std::size_t>(match.number);
-  first_seen_[number] = std::min(first_seen_[number], match.index);
-  if (is_sought_[number]) matches_.push_back(match);
-  return is_sought_[number];
 }
 
 void LeafMatches::forget_from(std::uint64_t index) {
   std::replace_if(
       first_seen_.begin(), first_seen_.end(), [&](std::uint64_t seen) { return seen >= index; },
       kMaxLeaves);
-  matches_.erase_from(index);
-}
-
-std::vector<std::uint64_t> LeafMatches::indexes(std::uint64_t begin, std::uint64_t end) {
-  std::vector<std::uint64_t> found;
-  for (std::uint64_t at = matches_.find(begin), stop = matches_.find(end); at < stop; ++at) {
-    found.push_back(matches_.at(at).index);
-  }
-  return found;
+  indexes_.erase_from(index);
 }
 
 std::uint64_t LeafMatches::finish(std::uint64_t records) {
   check_all_found(records);
-  if (by_index_) return matches_.size();
-  reordered_ = in_sought_order();
+  if (proofs_ascend_) return indexes_.size();
+  std::vector<std::vector<std::uint64_t>> repeats(leaves_.size());
+  for (std::uint64_t at = 0; at < indexes_.size(); ++at) {
+    const std::size_t number = numbers_.at(at);
+    if (indexes_.at(at) != first_seen_[number]) repeats[number].push_back(indexes_.at(at));
+  }
+  reordered_.clear();
+  for (const std::size_t number : sought_) {
+    reordered_.emplace_back(first_seen_[number], number);
+    for (const std::uint64_t index : repeats[number]) reordered_.emplace_back(index, number);
+  }
   return reordered_.size();
 }
 
-LeafMatches::Match LeafMatches::at(std::uint64_t position) {
-  return by_index_ ? matches_.at(position) : reordered_[static_cast<std::size_t>(position)];
+std::pair<std::uint64_t, Digest> LeafMatches::at(std::uint64_t position) {
+  const MutexLock lock(reading_mutex_);
+  const auto [index, number] = proofs_ascend_
+                                   ? std::pair(indexes_.at(position), numbers_.at(position))
+                                   : reordered_[static_cast<std::size_t>(position)];
+  return {index, leaves_[number]};
 }
 
 void LeafMatches::check_all_found(std::uint64_t records) const {
@@ -77,21 +81,6 @@ void LeafMatches::check_all_found(std::uint64_t records) const {
     if (first_seen_[alternatives_[i]] != kMaxLeaves) seen.push_back(i);
   }
   throw AbsentRecordError(records, std::move(absent), std::move(seen));
-}
-
-std::vector<LeafMatches::Match> LeafMatches::in_sought_order() {
-  std::vector<std::vector<std::uint64_t>> repeats(leaves_.size());
-  for (std::uint64_t at = 0; at < matches_.size(); ++at) {
-    const Match match = matches_.at(at);
-    const auto number = static_cast<std::size_t>(match.number);
-    if (match.index != first_seen_[number]) repeats[number].push_back(match.index);
-  }
-  std::vector<Match> ordered;
-  for (const std::size_t number : sought_) {
-    ordered.push_back({first_seen_[number], number});
-    for (const std::uint64_t index : repeats[number]) ordered.push_back({index, number});
-  }
-  return ordered;
 }
 
 }  // namespace vkmr

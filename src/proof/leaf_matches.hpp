@@ -4,8 +4,9 @@
 #include <span>
 #include <utility>
 #include <vector>
+
+#include "base/mutex.hpp"
 #include "base/text.hpp"
-#include "hash/digest.hpp"
 #include "proof/leaf_set.hpp"
 #include "store/spool.hpp"
 
@@ -14,10 +15,13 @@ namespace vkmr {
 struct SoughtLeaves {
   /// Each must be in the tree. Their proofs come in this order, and those of one leaf by index.
   std::vector<Digest> leaves;
-  /// All proofs come by index instead, each once.
+  /// If set, the proofs come by ascending index instead, and each only once.
   bool by_index = false;
-  /// These get no proof. A failed search tells which of them it saw.
+  /// Leaves that the user may have meant. They get no proof, but a failed search names those it
+  /// saw.
   std::vector<Digest> alternatives;
+
+  [[nodiscard]] bool proofs_ascend() const { return by_index || leaves.size() == 1; }
 };
 
 class AbsentRecordError : public InputError {
@@ -35,50 +39,39 @@ class AbsentRecordError : public InputError {
 };
 
 /// Where sought leaves stand in a tree, and the order of their proofs. What exceeds `memory_limit`
-/// goes to a temporary file. Only find() and leaf_of() are safe from several threads.
+/// goes to temporary files.
 class LeafMatches {
  public:
-  struct Match {
-    std::uint64_t index;
-    /// In the set of leaves and alternatives.
-    std::uint64_t number;
-  };
-
   LeafMatches(const SoughtLeaves& sought, std::size_t memory_limit);
 
-  /// Among leaves from index `first` on.
-  [[nodiscard]] std::vector<Match> find(std::uint64_t first, std::span<const Digest> leaves) const;
-
-  /// In ascending order of index. Returns whether it gets a proof.
-  bool add(const Match& match);
+  /// Takes the tree's leaves in order, and returns the indexes of those that get a proof.
+  std::vector<std::uint64_t> search(std::uint64_t first, std::span<const Digest> leaves);
   void forget_from(std::uint64_t index);
-  /// Those in [begin, end) that get a proof, ascending.
-  std::vector<std::uint64_t> indexes(std::uint64_t begin, std::uint64_t end);
 
-  /// After that many records, returns the number of proofs. Throws AbsentRecordError.
+  /// Ends a search of that many records, and returns the number of proofs. Throws
+  /// AbsentRecordError.
   std::uint64_t finish(std::uint64_t records);
-  [[nodiscard]] bool is_by_index() const { return by_index_; }
-  /// For the proof at that position.
-  Match at(std::uint64_t position);
-  [[nodiscard]] const Digest& leaf_of(const Match& match) const {
-    return leaves_[static_cast<std::size_t>(match.number)];
-  }
+  /// The index and the leaf of the proof at that position. Safe from several threads.
+  std::pair<std::uint64_t, Digest> at(std::uint64_t position);
 
  private:
   void check_all_found(std::uint64_t records) const;
-  std::vector<Match> in_sought_order();
 
-  /// With the alternatives. The next two have numbers in it.
+  /// Numbers the sought leaves, and after them the alternatives.
   LeafSet leaves_;
   std::vector<std::size_t> sought_;
+  std::size_t first_alternative_;
   std::vector<std::size_t> alternatives_;
-  std::vector<bool> is_sought_;
-  bool by_index_;
-  /// The index at which each of leaves_ first stands, or kMaxLeaves.
+  bool proofs_ascend_;
+  /// By number, the index at which each leaf first stands, or kMaxLeaves.
   std::vector<std::uint64_t> first_seen_;
-  SortedSpool<Match> matches_;
-  /// Unless the proofs come by index.
-  std::vector<Match> reordered_;
+
+  Mutex reading_mutex_;
+  /// The index of each match, and the number of its leaf.
+  SortedSpool indexes_;
+  Spool<std::size_t> numbers_;
+  /// The same pairs in the order in which they were sought, unless the proofs ascend.
+  std::vector<std::pair<std::uint64_t, std::size_t>> reordered_;
 };
 
 }  // namespace vkmr

@@ -2,7 +2,6 @@
 
 #include <bit>
 #include <optional>
-#include <string_view>
 #include <vector>
 
 #include <cstdint>
@@ -18,7 +17,7 @@ class LeafSet {
   [[nodiscard]] std::size_t size() const { return leaves_.size(); }
   [[nodiscard]] const Digest& operator[](std::size_t number) const { return leaves_[number]; }
 
-  /// Returns its number. A repeat gets that of the first.
+  /// Returns the leaf's number. A leaf that is added again keeps its number.
   std::size_t add(const Digest& leaf) {
     std::uint32_t& number = slots_[slot_of(leaf)];
     if (number != kFree) return number;
@@ -35,7 +34,7 @@ class LeafSet {
  private:
   static constexpr std::uint32_t kFree = UINT32_MAX;
 
-  /// The one that has the leaf, or the free one where it belongs.
+  /// The slot that has the leaf, or the free slot where it belongs.
   [[nodiscard]] std::size_t slot_of(const Digest& leaf) const {
     auto slot = static_cast<std::size_t>(fingerprint(leaf));
     while (true) {

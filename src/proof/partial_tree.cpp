@@ -15,13 +15,13 @@ class Traversal {
   explicit Traversal(const PartialTree& tree) : tree_(tree) {}
 
   ProvedLeaves run() && {
-    const Digest root = visit(tree_height(tree_.size), 0);
+    proved_.root = visit(tree_height(tree_.size), 0);
     const auto spare = tree_.flags.begin() + static_cast<std::ptrdiff_t>(flags_used_);
     if (hashes_used_ < tree_.hashes.size() || tree_.flags.end() - spare >= 8 ||
         std::find(spare, tree_.flags.end(), true) != tree_.flags.end()) {
       refuse_length("many");
     }
-    return {std::move(indexes_), std::move(leaves_), root};
+    return std::move(proved_);
   }
 
  private:
@@ -37,8 +37,8 @@ class Traversal {
     if (level == 0 || !flagged) {
       if (hashes_used_ == tree_.hashes.size()) refuse_length("few");
       if (flagged) {
-        indexes_.push_back(first);
-        leaves_.push_back(tree_.hashes[hashes_used_]);
+        proved_.indexes.push_back(first);
+        proved_.leaves.push_back(tree_.hashes[hashes_used_]);
       }
       return tree_.hashes[hashes_used_++];
     }
@@ -56,8 +56,7 @@ class Traversal {
   const PartialTree& tree_;
   std::size_t flags_used_ = 0;
   std::size_t hashes_used_ = 0;
-  std::vector<std::uint64_t> indexes_;
-  std::vector<Digest> leaves_;
+  ProvedLeaves proved_;
 };
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "base/error.hpp"
 #include "tree/scheme.hpp"
 
 namespace vkmr {
@@ -30,7 +31,9 @@ struct ConsistencyProof {
   std::vector<Digest> path;
 };
 
-/// Throws InputError unless the scheme has consistency proofs.
-void require_consistency_proofs(const Scheme& scheme);
+inline void require_consistency_proofs(const Scheme& scheme) {
+  if (!scheme.has_consistency_proofs())
+    throw InputError("the {} scheme has no consistency proofs; rfc6962 has", scheme.name);
+}
 
 }  // namespace vkmr

@@ -1,24 +1,23 @@
 #include "proof/prover.hpp"
 
-#include <string_view>
-
-#include "base/error.hpp"
-#include "base/text.hpp"
-#include "proof/path_walker.hpp"
+#include <algorithm>
 
 namespace vkmr {
 
-PathFinder paths_through(const CompactRange& tree, std::shared_ptr<NodeStore> nodes) {
-  PathWalker walker(tree, *nodes);
-  return [nodes = std::move(nodes), walker = std::move(walker)](
-             std::uint64_t index) mutable -> const InclusionProof& { return walker.prove(index); };
+std::uint64_t Selection::count(std::uint64_t size) {
+  if (matches_) return matches_->finish(size - first_);
+  if (!indexes_) return size - first_;
+  if (!indexes_->empty())
+    check_in_tree(*std::max_element(indexes_->begin(), indexes_->end()), size);
+  return indexes_->size();
 }
 
-const InclusionProof& prove_selected(Selection& selection, std::uint64_t position,
-                                     const PathFinder& paths) {
-  const auto [index, sought] = selection.at(position);
+const InclusionProof& Selection::prove(std::uint64_t position, const PathFinder& paths) {
+  if (indexes_) return paths((*indexes_)[static_cast<std::size_t>(position)]);
+  if (!matches_) return paths(first_ + position);
+  const auto [index, leaf] = matches_->at(position);
   const InclusionProof& proof = paths(index);
-  if (sought && proof.leaf != *sought)
+  if (proof.leaf != leaf)
     throw DeviceError("the leaf found at index {} is not the one in the tree", index);
   return proof;
 }
@@ -46,18 +45,6 @@ void check_in_tree(std::uint64_t index, std::uint64_t size) {
 void check_consistency_request(const CompactRange& start, std::uint64_t old_size) {
   require_consistency_proofs(start.scheme());
   if (old_size > 0) check_not_resumed("old size", old_size, start);
-}
-
-ConsistencyProof prove_consistency(const CompactRange& tree, NodeStore& store,
-                                   std::uint64_t old_size) {
-  if (old_size > tree.end()) {
-    throw InputError("old size {} is past the end: the tree has {}", old_size,
-                     counted(tree.end(), "record"));
-  }
-  if (old_size > 0 && old_size < tree.end())
-    return PathWalker(tree, store).prove_consistency(old_size);
-  const Digest old_root = old_size == 0 ? CompactRange(tree.scheme()).root() : tree.root();
-  return {&tree.scheme(), old_size, tree.end(), old_root, tree.root()};
 }
 
 }  // namespace vkmr

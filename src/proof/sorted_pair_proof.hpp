@@ -13,11 +13,11 @@ struct SortedPairProof {
     std::optional<Cells> row;
   };
 
-  /// Null if it names none.
+  /// Null if the proof names no scheme.
   const Scheme* scheme = nullptr;
   std::optional<std::uint64_t> size;
   std::optional<Digest> root;
-  /// As RowTypes::text(), or empty.
+  /// The types of the rows, as RowTypes::text() writes them, or empty.
   std::string types;
   /// None for a bare path, and several only in a multiproof.
   std::vector<Subject> subjects;

@@ -245,7 +245,7 @@ class Checks {
     if (size > kMaxLeaves) throw MismatchError("wrong size: no tree has {} records", size);
   }
 
-  /// For a proof that states no size: that of the largest tree with paths of its length.
+  /// A proof that states no size is taken to be from the largest tree with paths of its length.
   [[nodiscard]] std::uint64_t assumed_size(const InclusionClaim& claim) const {
     if (!claim.scheme->odd_node.is_ambiguous()) return trusted_size();
     const std::size_t height = claim.path.size();
@@ -318,7 +318,8 @@ class Checks {
   ByteOrder order_;
 };
 
-/// One scheme's root can also be the root of other records in another, so no proof chooses.
+/// One scheme's root can be the root of other records in another, so a proof may not pick its
+/// scheme.
 void check_scheme(const Scheme* named, const Trusted& trusted) {
   const Scheme& scheme = *trusted.spec.scheme;
   if (named == nullptr && !scheme.sorts_pairs)

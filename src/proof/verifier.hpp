@@ -35,14 +35,14 @@ struct Proved {
   const Scheme* scheme = nullptr;
   /// Nothing if neither the proof nor the caller has stated it.
   std::optional<std::uint64_t> size;
-  /// Only of a consistency proof, which has no leaves.
+  /// Only a consistency proof has an old size, and it has no leaves.
   std::optional<std::uint64_t> old_size;
-  /// None where pairs are sorted.
+  /// Empty if the scheme sorts pairs, since its proofs show no index.
   std::vector<std::uint64_t> indexes;
   std::vector<Digest> leaves;
 };
 
-/// Holds proofs to what is trusted.
+/// Checks proofs against what is trusted.
 class Verifier {
  public:
   /// Throws InputError for a record that cannot be read.
@@ -53,7 +53,7 @@ class Verifier {
   /// Throws InputError if something that the proof needs is not trusted.
   Proved check(const Claim& claim);
 
-  /// For the proofs from now on.
+  /// Changes the root that later proofs must lead to.
   void trust_root(const Digest& root) { trusted_.root = root; }
 
   [[nodiscard]] const Trusted& trusted() const { return trusted_; }

@@ -1,2 +1,1 @@
-vkmr_library(schemes SOURCES bitcoin.cpp keccak.cpp openzeppelin.cpp rfc6962.cpp table.cpp
-  USES vkmr_tree)
+vkmr_library(schemes SOURCES table.cpp USES vkmr_tree)

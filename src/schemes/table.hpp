@@ -7,8 +7,7 @@
 
 namespace vkmr {
 
-// Each is defined by the file of its name. Use these only for what belongs to that scheme alone,
-// such as another program's format of proofs.
+// Use these only for what belongs to one scheme alone, such as another program's proof format.
 const Scheme& bitcoin_scheme();
 const Scheme& rfc6962_scheme();
 const Scheme& keccak_scheme();

@@ -1,3 +1,3 @@
 vkmr_library(store
-  SOURCES checked_tiles.cpp leaf_scan.cpp spool.cpp tile_reader.cpp tiled_tree.cpp
+  SOURCES checked_tiles.cpp leaf_scan.cpp
   USES vkmr_tree)

@@ -9,18 +9,19 @@ CheckedTiles::CheckedTiles(const TileSource& source, const Scheme& scheme, std::
     const TileId last{level, (size >> level) / kTileWidth};
     if (last.width_at(size) > 0) edge_[level / kTileHeight] = read_and_hash(last);
   }
-  // Every subtree of the whole range lies above those tiles, and every node of theirs below one.
+  // The range is built from those tiles alone and uses all their nodes, so the root checks them
+  // all.
   range_ = range_at(size);
   if ((size > 0 ? std::optional(range_.root()) : scheme.empty_root) != root)
     source_.refuse(std::nullopt);
 }
 
 CompactRange CheckedTiles::range_at(std::uint64_t size) const {
-  CheckedNodes nodes(*this);
+  const NodeFinder node = nodes();
   CompactRange range(range_.scheme());
   while (range.end() < size) {
     const unsigned level = floor_log2(size - range.end());
-    range.append(level, nodes.node({level, range.end() >> level}));
+    range.append(level, node({level, range.end() >> level}));
   }
   return range;
 }
@@ -82,15 +83,6 @@ void CheckedTiles::for_all_leaves(std::uint64_t count, unsigned threads,
   const std::uint64_t in_whole_tiles = std::min(round_up<std::uint64_t>(count, kTileWidth), size_);
   read_leaves_in_order(in_whole_tiles, threads, std::bind_front(&CheckedTiles::read_leaves, this),
                        count, take);
-}
-
-Digest CheckedNodes::node(NodeId id) {
-  auto& [tile, nodes] = last_[id.level / kTileHeight];
-  if (!nodes || tile != TileId::below(id)) {
-    nodes = tiles_.tile(TileId::below(id));
-    tile = TileId::below(id);
-  }
-  return nodes->node(id);
 }
 
 }  // namespace vkmr

@@ -1,85 +1,104 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <string>
 #include <type_traits>
 #include <vector>
 
-#include "base/bytes.hpp"
+#include "base/error.hpp"
 #include "os/file.hpp"
 
 namespace vkmr {
 
-/// Numbered pages of bytes: in memory up to a limit, and beyond that in a temporary file.
-/// Failures of that file throw InputError.
-class PageStore {
- public:
-  static constexpr std::size_t kPageSize = 32 * kKiB;
-
-  explicit PageStore(std::size_t memory_limit)
-      : most_frames_(std::max<std::size_t>(memory_limit / kPageSize, 1)) {}
-
-  // A page is zeros until it is written. These pointers are valid until the next call.
-  const std::uint8_t* page_to_read(std::uint64_t page) { return load(page).bytes.data(); }
-  std::uint8_t* page_to_write(std::uint64_t page);
-
- private:
-  /// Page p can only be in frame p % most_frames_.
-  struct Frame {
-    std::uint64_t page = 0;
-    bool is_unsaved = false;
-    /// Empty until it is first used.
-    std::vector<std::uint8_t> bytes;
-  };
-
-  Frame& load(std::uint64_t page);
-
-  std::size_t most_frames_;
-  std::vector<Frame> frames_;
-  std::optional<os::File> file_;
-  std::uint64_t pages_in_file_ = 0;
-};
-
-/// An array that grows as it is written, in bounded memory.
+/// An array that grows as it is written. What exceeds the memory limit goes to a temporary file,
+/// whose failures throw InputError. An item is zero until it is written.
+///
+/// While everything fits in memory, several threads may read and overwrite different items that
+/// have been written before.
 template <class Item>
 class Spool {
   static_assert(std::is_trivially_copyable_v<Item>);
 
  public:
-  static constexpr std::size_t kItemsPerPage = PageStore::kPageSize / sizeof(Item);
+  static constexpr std::size_t kItemsPerPage = 32 * kKiB / sizeof(Item);
+  static constexpr std::size_t kPageSize = kItemsPerPage * sizeof(Item);
 
-  explicit Spool(std::size_t memory_limit) : pages_(memory_limit) {}
+  explicit Spool(std::size_t memory_limit)
+      : most_frames_(std::max<std::size_t>(memory_limit / kPageSize, 1)) {}
 
-  void write(std::uint64_t position, std::span<const Item> items) {
-    in_pages(position, items, [&](std::uint64_t page, std::size_t offset, auto part) {
-      std::copy_n(reinterpret_cast<const std::uint8_t*>(part.data()), part.size_bytes(),
-                  pages_.page_to_write(page) + offset);
-    });
+  Item at(std::uint64_t position) { return view(position, 1).front(); }
+  void set(std::uint64_t position, const Item& item) { write(position, {&item, 1}); }
+
+  /// Up to `most` items from `position` to the end of its page, valid until the next call.
+  std::span<const Item> view(std::uint64_t position, std::size_t most) {
+    return part(position, most, false);
   }
 
   void read(std::uint64_t position, std::span<Item> items) {
-    in_pages(position, items, [&](std::uint64_t page, std::size_t offset, auto part) {
-      std::copy_n(pages_.page_to_read(page) + offset, part.size_bytes(),
-                  reinterpret_cast<std::uint8_t*>(part.data()));
-    });
-  }
-
- private:
-  template <class Span, class Visit>
-  static void in_pages(std::uint64_t position, Span items, const Visit& visit) {
-    while (!items.empty()) {
-      const auto first = static_cast<std::size_t>(position % kItemsPerPage);
-      const std::size_t count = std::min(items.size(), kItemsPerPage - first);
-      visit(position / kItemsPerPage, first * sizeof(Item), items.first(count));
-      items = items.subspan(count);
-      position += count;
+    for (std::size_t done = 0; done < items.size();) {
+      const std::span<const Item> some = view(position + done, items.size() - done);
+      std::copy(some.begin(), some.end(), &items[done]);
+      done += some.size();
     }
   }
 
-  PageStore pages_;
+  void write(std::uint64_t position, std::span<const Item> items) {
+    for (std::size_t done = 0; done < items.size();) {
+      const std::span<Item> room = part(position + done, items.size() - done, true);
+      std::copy_n(&items[done], room.size(), room.begin());
+      done += room.size();
+    }
+  }
+
+ private:
+  /// The memory for one page. Page p can only be in frame p % most_frames_.
+  struct Frame {
+    std::optional<std::uint64_t> page;
+    bool is_unsaved = false;
+    /// Grows as it is used, so that a short array touches little memory.
+    std::vector<Item> items;
+
+    MutableBytes whole_page() {
+      items.resize(kItemsPerPage);
+      return {reinterpret_cast<std::uint8_t*>(items.data()), kPageSize};
+    }
+  };
+
+  std::span<Item> part(std::uint64_t position, std::size_t most, bool is_written) {
+    const std::uint64_t page = position / kItemsPerPage;
+    const auto place = static_cast<std::size_t>(page % most_frames_);
+    if (frames_.size() <= place) frames_.resize(place + 1);
+    Frame& frame = frames_[place];
+    if (frame.page != page) os::on_temporary_file([&] { load(page, frame); });
+    if (is_written && !frame.is_unsaved) frame.is_unsaved = true;
+
+    const auto first = static_cast<std::size_t>(position % kItemsPerPage);
+    const std::size_t count = std::min(most, kItemsPerPage - first);
+    if (frame.items.size() < first + count) frame.items.resize(first + count);
+    return std::span(frame.items).subspan(first, count);
+  }
+
+  void load(std::uint64_t page, Frame& frame) {
+    if (frame.is_unsaved) {
+      if (!file_) file_.emplace(os::File::temporary());
+      file_->write_at(*frame.page * kPageSize, frame.whole_page());
+      pages_in_file_ = std::max(pages_in_file_, *frame.page + 1);
+      frame.is_unsaved = false;
+    }
+    frame.items.clear();
+    frame.items.reserve(kItemsPerPage);
+    frame.page = page;
+    if (page < pages_in_file_ && file_->read_at(page * kPageSize, frame.whole_page()) != kPageSize)
+      throw InputError("a file in it has shrunk");
+  }
+
+  std::size_t most_frames_;
+  std::vector<Frame> frames_;
+  std::optional<os::File> file_;
+  std::uint64_t pages_in_file_ = 0;
 };
 
 /// A list of texts, in bounded memory.
@@ -92,15 +111,14 @@ class TextSpool {
   void push_back(std::string_view text) {
     bytes_.write(end_, text);
     end_ += text.size();
-    ends_.write(++size_, {&end_, 1});
+    ends_.set(++size_, end_);
   }
 
   void append_to(std::string& out, std::uint64_t position) {
-    std::array<std::uint64_t, 2> bounds{};
-    ends_.read(position, bounds);
-    const auto size = static_cast<std::size_t>(bounds[1] - bounds[0]);
+    const std::uint64_t begin = ends_.at(position);
+    const auto size = static_cast<std::size_t>(ends_.at(position + 1) - begin);
     out.resize(out.size() + size);
-    bytes_.read(bounds[0], std::span(out).last(size));
+    bytes_.read(begin, std::span(out).last(size));
   }
 
  private:
@@ -111,46 +129,26 @@ class TextSpool {
   std::uint64_t end_ = 0;
 };
 
-/// A spool of entries that are added in ascending order of their member `index`.
-template <class Entry>
+/// A list of ascending indexes, in bounded memory.
 class SortedSpool {
  public:
-  explicit SortedSpool(std::size_t memory_limit) : entries_(memory_limit) {}
+  explicit SortedSpool(std::size_t memory_limit) : indexes_(memory_limit) {}
 
   [[nodiscard]] std::uint64_t size() const { return size_; }
+  std::uint64_t at(std::uint64_t position) { return indexes_.at(position); }
 
-  Entry at(std::uint64_t position) {
-    Entry entry{};
-    entries_.read(position, {&entry, 1});
-    return entry;
+  void push_back(std::uint64_t index) {
+    if (size_ % kPerPage == 0) first_of_page_.push_back(index);
+    indexes_.set(size_++, index);
   }
 
-  /// The new entry must have the same `index` as the old one.
-  void replace(std::uint64_t position, const Entry& entry) {
-    entries_.write(position, {&entry, 1});
-  }
-
-  void push_back(const Entry& entry) {
-    if (size_ % kPerPage == 0) first_of_page_.push_back(entry.index);
-    replace(size_++, entry);
-  }
-
-  /// The position of the first entry from `index` on. It reads one page at most.
+  /// How many entries are below `index`. It reads one page at most.
   std::uint64_t find(std::uint64_t index) {
-    const auto pages = static_cast<std::uint64_t>(
-        std::upper_bound(first_of_page_.begin(), first_of_page_.end(), index) -
-        first_of_page_.begin());
+    const std::uint64_t pages = count_below(index, first_of_page_);
     if (pages == 0) return 0;
-    std::uint64_t low = (pages - 1) * kPerPage;
-    for (std::uint64_t high = std::min(low + kPerPage, size_); low < high;) {
-      const std::uint64_t middle = low + (high - low) / 2;
-      if (at(middle).index < index) {
-        low = middle + 1;
-      } else {
-        high = middle;
-      }
-    }
-    return low;
+    const std::uint64_t first = (pages - 1) * kPerPage;
+    const auto count = static_cast<std::size_t>(std::min(size_ - first, kPerPage));
+    return first + count_below(index, indexes_.view(first, count));
   }
 
   void erase_from(std::uint64_t index) {
@@ -159,9 +157,14 @@ class SortedSpool {
   }
 
  private:
-  static constexpr std::uint64_t kPerPage = Spool<Entry>::kItemsPerPage;
+  static constexpr std::uint64_t kPerPage = Spool<std::uint64_t>::kItemsPerPage;
 
-  Spool<Entry> entries_;
+  static std::uint64_t count_below(std::uint64_t index, std::span<const std::uint64_t> sorted) {
+    return static_cast<std::uint64_t>(std::lower_bound(sorted.begin(), sorted.end(), index) -
+                                      sorted.begin());
+  }
+
+  Spool<std::uint64_t> indexes_;
   std::uint64_t size_ = 0;
   std::vector<std::uint64_t> first_of_page_;
 };

@@ -3,11 +3,13 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <functional>
+#include <memory>
 #include <span>
-#include "hash/digest.hpp"
+#include <utility>
+
 #include "hash/hasher.hpp"
 #include "tree/level_sink.hpp"
-#include "tree/shape.hpp"
 
 namespace vkmr {
 
@@ -44,7 +46,7 @@ struct TileId {
 /// A tile with the eight levels above it.
 class TileNodes {
  public:
-  /// Those of the tile itself at height 0, and the top at kTileHeight.
+  /// The nodes at one height: the tile's own at 0, and its top at kTileHeight.
   std::span<Digest> row(unsigned height) {
     return std::span(nodes_).subspan(start_of_row(height), kTileWidth >> height);
   }
@@ -54,7 +56,7 @@ class TileNodes {
     hasher.hash_pairs(row(height).first((width >> height) / 2 * 2), row(height + 1).data());
   }
 
-  /// For a node whose TileId::below() is this tile.
+  /// The node must be one whose TileId::below() is this tile.
   [[nodiscard]] const Digest& node(NodeId id) const {
     const unsigned height = id.level % kTileHeight;
     return nodes_[start_of_row(height) +
@@ -68,5 +70,21 @@ class TileNodes {
 
   std::array<Digest, 2 * kTileWidth> nodes_{};
 };
+
+/// Gives the hash of a perfect subtree, from wherever it was kept. It is for one thread.
+using NodeFinder = std::function<Digest(NodeId)>;
+
+/// Takes nodes from the tiles that `load` gives, and remembers the last tile of each kept level. A
+/// walk through all leaves in order thus loads each tile once.
+inline NodeFinder nodes_of_tiles(std::function<std::shared_ptr<const TileNodes>(TileId)> load) {
+  using LastTiles =
+      std::array<std::pair<TileId, std::shared_ptr<const TileNodes>>, kMostTileLevels>;
+  return [load = std::move(load), last = LastTiles()](NodeId id) mutable {
+    auto& tile = last[id.level / kTileHeight];
+    if (!tile.second || tile.first != TileId::below(id))
+      tile = {TileId::below(id), load(TileId::below(id))};
+    return tile.second->node(id);
+  };
+}
 
 }  // namespace vkmr

@@ -1,1 +1,1 @@
-vkmr_library(tree SOURCES compact_range.cpp odd_node.cpp USES vkmr_hash)
+vkmr_library(tree SOURCES compact_range.cpp USES vkmr_hash)

@@ -38,7 +38,8 @@ class CompactRange {
   /// `hasher`, if given, takes the place of the scheme's fastest one, and must outlive this.
   explicit CompactRange(const Scheme& scheme, std::uint64_t begin = 0,
                         const Hasher* hasher = nullptr);
-  /// From the digests of subtrees(). Throws InputError if they do not fit the bounds.
+  /// Rebuilds a range from the digests of subtrees(). Throws InputError if they do not fit the
+  /// bounds.
   CompactRange(const Scheme& scheme, std::uint64_t begin, std::uint64_t end,
                std::span<const Digest> digests, bool mutated);
 
@@ -51,16 +52,16 @@ class CompactRange {
   /// Whether two real siblings are equal in a scheme that pairs an odd node with itself. Another
   /// list of records may then have the same root: `a b c` and `a b c c` do (CVE-2012-2459).
   [[nodiscard]] bool mutated() const { return mutated_; }
-  /// For subtrees that were hashed elsewhere.
+  /// Notes that two siblings are equal in a subtree that was hashed elsewhere.
   void note_equal_siblings();
 
-  /// `a b c c` has one, and `a a b c` has not. It is unknown if the tree is mutated and its last
-  /// leaves come from a saved range, which does not say where. begin() must be 0.
+  /// `a b c c` has a repeated tail, and `a a b c` has none. It is unknown if the tree is mutated
+  /// and its last leaves come from a saved range, which does not say where. begin() must be 0.
   [[nodiscard]] RepeatedTail repeated_tail() const;
   /// Whether a pair of equal siblings ends with the last leaf. Of all that repeated_tail() needs,
   /// only this does not follow from subtrees().
   [[nodiscard]] RepeatedTail ends_in_equal_pair() const;
-  /// For a range that was made from its digests.
+  /// Tells that to a range that was made from its digests.
   void set_ends_in_equal_pair(bool is_so);
   /// For subtrees that were hashed elsewhere: nodes `left` and `left` + 1 of `level` are equal.
   /// Of all such pairs, only those above the last leaf need to be noted.

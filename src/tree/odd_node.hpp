@@ -31,7 +31,18 @@ class OddNodeRule {
   /// Whether a tree too short to have leaf `index` can have the same root, as for index 3 of
   /// `a b c c`. Bit L of `equal_levels` says that the node on level L equals its sibling.
   [[nodiscard]] bool may_be_padding(std::uint64_t index, unsigned height,
-                                    std::uint64_t equal_levels) const;
+                                    std::uint64_t equal_levels) const {
+    if (equal_levels == 0 || !pads_) return false;
+    // Follows the path down while it can be the tree's right edge. The root's two children are
+    // always real, so the path must begin with the right one.
+    if (!is_right_child(index, height - 1)) return false;
+    for (unsigned level = height - 1; level-- > 0;) {
+      const bool equal = (equal_levels >> level) % 2 == 1;
+      if (is_right_child(index, level) && equal) return true;
+      if (!is_right_child(index, level) && !equal) return false;
+    }
+    return false;
+  }
 
  private:
   explicit constexpr OddNodeRule(bool pads) : pads_(pads) {}

@@ -33,17 +33,17 @@ struct Scheme {
   /// Whether a node hashes the lower of its children first. A proof then needs no index, and shows
   /// none. Only such a tree can sort its leaves or be an array.
   bool sorts_pairs = false;
-  /// Unless the user says otherwise.
+  /// Whether it sorts its leaves, unless the user says otherwise.
   bool sorts_leaves = false;
-  /// Engines build only levels; job/held_leaves makes an array of those.
+  /// Engines build only levels. HeldTree builds an array.
   Shape shape = Shape::levels;
   RowEncoding row_encoding = RowEncoding::none;
   /// What its users write before the hex of a hash.
   std::string_view hex_prefix;
   /// How its shaders turn a digest's bytes into 32-bit words.
   std::endian shader_word_order;
-  /// In hex, for each of bench::Workload::kCounts, from another implementation. They are those of
-  /// the records in their order, in levels.
+  /// The roots in hex for each of bench::Workload::kCounts, from another implementation. They are
+  /// for unsorted leaves in the shape of levels.
   std::array<std::string_view, 5> benchmark_roots;
 
   [[nodiscard]] const Hasher& hasher() const { return hashes.fastest(); }
@@ -51,7 +51,7 @@ struct Scheme {
   [[nodiscard]] Digest node(const Digest& left, const Digest& right) const {
     return hasher().node(left, right);
   }
-  /// Only where the root fixes the order and the end of the list.
+  /// Such proofs exist only where the root fixes the order and the end of the list.
   [[nodiscard]] bool has_consistency_proofs() const {
     return !sorts_pairs && !odd_node.is_ambiguous();
   }

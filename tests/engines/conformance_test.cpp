@@ -19,7 +19,6 @@
 #include "job/run/held_leaves.hpp"
 #include "job/run/select_engine.hpp"
 #include "proof/capture.hpp"
-#include "proof/record_search.hpp"
 #include "proof/whole_tree.hpp"
 #include "support/proofs.hpp"
 

@@ -90,7 +90,7 @@ Texts proof_seeds() {
 
   Texts seeds = served_seeds(log);
   Texts steps;
-  const ConsistencyProof consistency = prove_consistency(grown, *growth->nodes(), kOldSize);
+  const ConsistencyProof consistency = prove_consistency(grown, growth->nodes(), kOldSize);
   for (const Digest& step : consistency.path) steps.push_back(quote_json(to_base64(step)));
   seeds.push_back(formatted(R"({{"consistency":[{}]}})", joined(steps, ",")));
   seeds.insert(seeds.end(),
@@ -230,7 +230,9 @@ std::string known_tree_file(std::uint64_t size) {
 /// No fuzzer finds other leaves with a seed's root, so all that is read must be the known tree's.
 void check_saved_tree(std::string_view bytes) {
   unless_refused([&] {
-    const SavedTree tree("tree", memory_storage(bytes_of(bytes)));
+    os::File file = os::File::temporary();
+    file.write(bytes_of(bytes));
+    const SavedTree tree("tree", std::move(file));
     const auto check = [&](std::uint64_t first, std::span<const Digest> leaves) {
       require(leaves.back() == tree.head().spec.scheme->leaf(
                                    bytes_of(std::to_string(first + leaves.size() - 1))),

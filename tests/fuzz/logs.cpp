@@ -4,7 +4,6 @@
 #include "base/hex.hpp"
 #include "fuzz/target.hpp"
 #include "log/entry_bundle.hpp"
-#include "log/signed_message.hpp"
 #include "log/signers.hpp"
 #include "schemes/table.hpp"
 
@@ -45,9 +44,7 @@ void fuzz_note(std::string_view text) {
     for (const SignatureType type :
          {SignatureType::cosignature, SignatureType::rfc6962, SignatureType::ml_dsa}) {
       key.type = type;
-      const auto part = signed_message(*checkpoint, line, key);
-      require(!part || text_of(line.body).ends_with(text_of(part->signature)),
-              "a signature outside its line");
+      require(!key.has_signed(*checkpoint, line), "a signature that passes as another type");
     }
   }
 }

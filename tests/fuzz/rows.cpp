@@ -1,5 +1,5 @@
-#include "formats/ethereum_proofs.hpp"
 #include "formats/openzeppelin_dump.hpp"
+#include "formats/proof_formats.hpp"
 #include "fuzz/target.hpp"
 #include "input/bytes/byte_input.hpp"
 #include "input/rows/csv_reader.hpp"
@@ -18,7 +18,8 @@ void fuzz_csv(std::string_view text) {
     const ByteInput input(memory_storage(bytes_of(text.substr(line_end))));
     const Scheme& scheme = encoding == RowEncoding::abi ? openzeppelin_scheme() : keccak_scheme();
     const Spec spec{.scheme = &scheme, .types = types->text()};
-    const auto delimiter = unless_refused([&] { return choose_delimiter(input.stream(), spec, 0); });
+    const auto delimiter =
+        unless_refused([&] { return choose_delimiter(input.stream(), spec, 0); });
     require(input.stream().position() == 0, "choosing the delimiter took input");
     CsvReader reader(spec, delimiter.value_or(' '), 0);
     RowEncoder encoder(*types, encoding);
@@ -47,7 +48,10 @@ Texts csv_seeds() {
 std::string dump_text(const HeldTree& tree, const RowValues* values) {
   std::string text;
   BlockPrinter out([&](std::string_view block) { text += block; });
-  write_dump(tree, values, out);
+  make_proof_writer(dump_format(), {.spec = {.scheme = &tree.scheme(), .encoding = Encoding::hash},
+                                    .values = values,
+                                    .held_tree = [&]() -> const HeldTree& { return tree; }})
+      ->finish(out);
   out.flush();
   return text;
 }

@@ -4,7 +4,6 @@
 #include "definitions.hpp"
 #include "hash/sha256/hasher.hpp"
 #include "proof/capture.hpp"
-#include "proof/record_search.hpp"
 #include "proof/whole_tree.hpp"
 #include "support/oracle.hpp"
 #include "support/proofs.hpp"
@@ -182,7 +181,7 @@ TEST_P(Provers, AWholeTreeIsTheSameWhereverItSpills) {
   const Digests leaves = numbered_leaves(GetParam(), 7001);
   const CompactRange start = range_of(GetParam(), leaves, 1235);
   const auto expected = prove(GetParam(), leaves, indexes_between(start.end(), leaves.size()));
-  for (const std::size_t limit : {std::size_t{0}, 64 * kKiB, 256 * kKiB, kTiledTreeMemory}) {
+  for (const std::size_t limit : {std::size_t{0}, 64 * kKiB, 256 * kKiB, 128 * kMiB}) {
     WholeTree all(start, limit);
     const auto proofs = proofs_from(all, build(start, leaves, all, 999));
     EXPECT_TRUE(same_proofs(proofs, expected)) << limit;
@@ -211,7 +210,7 @@ TEST_P(Provers, ASearchIsTheSameWhereverItSpills) {
     matches.push_back(i);
   }
   const auto expected = prove(GetParam(), leaves, matches);
-  for (const std::size_t limit : {std::size_t{0}, 64 * kKiB, kSearchMemoryPerLevel}) {
+  for (const std::size_t limit : {std::size_t{0}, 64 * kKiB, 4 * kMiB}) {
     RecordSearch search(start, {.leaves = {leaves[0]}}, limit);
     build(start, from_failing_device, search, 700);
     EXPECT_TRUE(same_proofs(proofs_from(search, build(start, leaves, search, 999)), expected))
@@ -269,7 +268,7 @@ TEST(Consistency, EveryProofOfEverySmallTreeIsAsDefinedAndVerifies) {
         const CompactRange start = range_of(SchemeId::rfc6962, leaves, resumed);
         const auto capture = capture_for_consistency(start, old_size);
         const CompactRange tree = build(start, leaves, *capture, 12, true);
-        const auto proof = vkmr::prove_consistency(tree, *capture->nodes(), old_size);
+        const auto proof = vkmr::prove_consistency(tree, capture->nodes(), old_size);
         ASSERT_TRUE(proof.path == path && proof.old_size == old_size && proof.size == leaves.size())
             << old_size << " to " << leaves.size() << " from " << resumed;
         ASSERT_EQ(verdict({proof}, {.root = roots.back(),

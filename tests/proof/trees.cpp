@@ -2,7 +2,6 @@
 
 #include "cli/exit_code.hpp"
 #include "formats/proof_reader.hpp"
-#include "formats/proof_writer.hpp"
 #include "hash/sha256/hasher.hpp"
 #include "job/verify_proofs.hpp"
 #include "proof/capture.hpp"
@@ -90,7 +89,7 @@ ConsistencyProof prove_consistency(const Digests& leaves, std::uint64_t old_size
   const CompactRange start = range_of(SchemeId::rfc6962, leaves);
   const auto capture = capture_for_consistency(start, old_size);
   const CompactRange tree = build(start, leaves, *capture);
-  return vkmr::prove_consistency(tree, *capture->nodes(), old_size);
+  return vkmr::prove_consistency(tree, capture->nodes(), old_size);
 }
 
 InclusionClaim claim_of(const InclusionProof& proof) {

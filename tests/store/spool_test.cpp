@@ -32,7 +32,7 @@ TEST(Spool, GivesBackWhatWasWrittenAndZerosElsewhere) {
   constexpr std::size_t kPage = Spool<std::uint32_t>::kItemsPerPage;
   for (const std::size_t pages_in_memory : {0U, 3U, 100U}) {
     std::mt19937 random(1);  // NOLINT(cert-msc32-c,cert-msc51-cpp)
-    Spool<std::uint32_t> spool(pages_in_memory * PageStore::kPageSize);
+    Spool<std::uint32_t> spool(pages_in_memory * Spool<std::uint32_t>::kPageSize);
     std::vector<std::uint32_t> model(12 * kPage);
     for (std::uint32_t turn = 0; turn < 100; ++turn) {
       const std::size_t at = random() % (10 * kPage);
@@ -51,8 +51,8 @@ TEST(Spool, GivesBackWhatWasWrittenAndZerosElsewhere) {
 
 TEST(Spool, BlamesTheTemporaryFolderAndNotTheInput) {
   const TemporaryFolderSetting setting("/dev/null/folder");
-  Spool<char> spool(PageStore::kPageSize);
-  const std::string page(PageStore::kPageSize, 'a');
+  Spool<char> spool(Spool<char>::kPageSize);
+  const std::string page(Spool<char>::kPageSize, 'a');
   spool.write(0, page);
   EXPECT_THAT([&] { at_place("input", [&] { spool.write(page.size(), page); }); },
               ::testing::ThrowsMessage<InputError>(
@@ -60,7 +60,7 @@ TEST(Spool, BlamesTheTemporaryFolderAndNotTheInput) {
 }
 
 TEST(Spool, KeepsTextsOfAnyLength) {
-  const std::vector<std::string> texts{"", "a", std::string(3 * PageStore::kPageSize, 'b'), "",
+  const std::vector<std::string> texts{"", "a", std::string(3 * Spool<char>::kPageSize, 'b'), "",
                                        "c"};
   TextSpool spool(0);
   for (const std::string& text : texts) spool.push_back(text);
@@ -73,21 +73,18 @@ TEST(Spool, KeepsTextsOfAnyLength) {
 }
 
 TEST(Spool, FindsAndErasesSortedEntriesAcrossPages) {
-  struct Entry {
-    std::uint64_t index;
-  };
-  constexpr std::uint64_t kPage = Spool<Entry>::kItemsPerPage;
-  SortedSpool<Entry> spool(0);
+  constexpr std::uint64_t kPage = Spool<std::uint64_t>::kItemsPerPage;
+  SortedSpool spool(0);
   EXPECT_EQ(spool.find(5), 0);
-  for (std::uint64_t i = 0; i < 3 * kPage; ++i) spool.push_back({10 + 2 * i});
+  for (std::uint64_t i = 0; i < 3 * kPage; ++i) spool.push_back(10 + 2 * i);
   for (const std::uint64_t i : {std::uint64_t{0}, kPage - 1, kPage, kPage + 1, 3 * kPage}) {
     EXPECT_EQ(spool.find(10 + 2 * i), i);
     EXPECT_EQ(spool.find(9 + 2 * i), i);
   }
   spool.erase_from(10 + 2 * kPage);
-  spool.push_back({1'000'000});
+  spool.push_back(1'000'000);
   EXPECT_EQ(spool.size(), kPage + 1);
-  EXPECT_EQ(spool.at(spool.find(999'999)).index, 1'000'000);
+  EXPECT_EQ(spool.at(spool.find(999'999)), 1'000'000);
 }
 
 }  // namespace

@@ -7,10 +7,9 @@
 #include <vector>
 
 #include "base/error.hpp"
+#include "proof/whole_tree.hpp"
 #include "schemes/table.hpp"
 #include "store/checked_tiles.hpp"
-#include "store/tile_reader.hpp"
-#include "store/tiled_tree.hpp"
 
 namespace vkmr::test {
 namespace {
@@ -44,11 +43,11 @@ class Tiles : public ::testing::Test, public TileSource {
     return range;
   }
 
-  static void expect_edge_nodes(NodeStore& store) {
+  static void expect_edge_nodes(const NodeFinder& node) {
     for (unsigned level = 0; level < levels().size(); ++level) {
       const std::vector<Digest>& nodes = levels()[level];
       for (const std::size_t index : {std::size_t{0}, nodes.size() / 2, nodes.size() - 1})
-        EXPECT_EQ(store.node({level, index}), nodes[index]) << level << " " << index;
+        EXPECT_EQ(node({level, index}), nodes[index]) << level << " " << index;
     }
   }
 
@@ -68,21 +67,17 @@ class Tiles : public ::testing::Test, public TileSource {
 };
 
 TEST_F(Tiles, AKeptTreeGivesItsNodesFromMemoryOrFromAFile) {
-  for (const std::size_t memory : {std::size_t{0}, kTiledTreeMemory}) {
-    TiledTree tree(range_of(0), memory);
-    TileReader reader(tree);
-    // The reader must not keep what it saw before the tree grew.
-    reader.node({0, 0});
+  for (const std::size_t memory : {std::size_t{0}, 128 * kMiB}) {
+    WholeTree tree(range_of(0), memory);
     for (unsigned level = 0; level < levels().size(); level += kTileHeight)
       tree.on_level({level, 0}, levels()[level]);
-    expect_edge_nodes(reader);
+    expect_edge_nodes(tree.nodes());
   }
 }
 
 TEST_F(Tiles, CheckedOnesGiveNodesEarlierRangesAndLeaves) {
   const CheckedTiles tiles = open();
-  CheckedNodes nodes(tiles);
-  expect_edge_nodes(nodes);
+  expect_edge_nodes(tiles.nodes());
   for (const std::uint64_t size : {std::uint64_t{1}, std::uint64_t{777}, kSize - 1})
     EXPECT_TRUE(tiles.range_at(size) == range_of(size)) << size;
 

@@ -14,7 +14,7 @@ inline void for_each_proof(Capture& prover, const CompactRange& tree,
   if (count == 0) return;
   const PathFinder paths = paths_through(tree, prover.nodes());
   for (std::uint64_t position = 0; position < count; ++position)
-    take(prove_selected(prover.selection(), position, paths));
+    take(prover.selection().prove(position, paths));
 }
 
 /// The proofs of one tree in a format. They give the context its scheme.

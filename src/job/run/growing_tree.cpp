@@ -4,8 +4,6 @@
 
 #include "dataset/read_input.hpp"
 #include "input/record_source.hpp"
-#include "proof/path_walker.hpp"
-#include "proof/prover.hpp"
 
 namespace vkmr {
 
@@ -15,9 +13,7 @@ GrowingTree::GrowingTree(std::shared_ptr<Engine> engine, const SavedState& start
       spec_(spec),
       start_(start.range),
       state_(start),
-      store_(keeps_leaves ? std::make_unique<TiledTree>(start_) : nullptr) {
-  if (store_) reader_.emplace(*store_);
-}
+      store_(keeps_leaves ? std::make_unique<WholeTree>(start_) : nullptr) {}
 
 void GrowingTree::write(Bytes bytes) {
   if (!spec_.types.empty())
@@ -60,13 +56,13 @@ InclusionProof GrowingTree::prove(std::uint64_t index) {
   const CompactRange tree = provable_tree();
   check_not_resumed("index", index, start_);
   check_in_tree(index, tree.end());
-  return PathWalker(tree, *reader_).prove(index);
+  return paths_through(tree, std::ref(nodes_))(index);
 }
 
 ConsistencyProof GrowingTree::prove_consistency(std::uint64_t old_size) {
   const CompactRange tree = provable_tree();
   check_consistency_request(start_, old_size);
-  return vkmr::prove_consistency(tree, *reader_, old_size);
+  return vkmr::prove_consistency(tree, std::ref(nodes_), old_size);
 }
 
 CompactRange GrowingTree::provable_tree() {
@@ -88,6 +84,7 @@ void GrowingTree::fail_tree_on_error(const std::function<void()>& action) {
 
 RecordConsumer GrowingTree::appending_to(SavedState& state) {
   return [this, &state](BatchSource& source) {
+    if (store_) nodes_ = store_->nodes();
     TreeBuilder builder([&] { return engine_; }, state, {.sink = store_.get()});
     builder.append(source);
     state = builder.state();

@@ -11,9 +11,7 @@
 #include "dataset/read_input.hpp"
 #include "job/run/states.hpp"
 #include "job/run/tree_builder.hpp"
-#include "proof/proof.hpp"
-#include "store/tile_reader.hpp"
-#include "store/tiled_tree.hpp"
+#include "proof/whole_tree.hpp"
 
 namespace vkmr {
 
@@ -60,8 +58,9 @@ class GrowingTree {
   Spec spec_;
   CompactRange start_;
   SavedState state_;
-  std::unique_ptr<TiledTree> store_;
-  std::optional<TileReader> reader_;
+  std::unique_ptr<WholeTree> store_;
+  /// Remembers tiles from one proof to the next, so it is renewed whenever the tree grows.
+  NodeFinder nodes_;
 
   // At most one kind of input is held back at a time.
   std::optional<PushedBytes> written_;
