@@ -50,12 +50,16 @@ void PathCapture::on_pairs(NodeId first, std::span<const Digest> nodes) {
 }
 
 NodeFinder PathCapture::nodes() {
-  return [this](NodeId id) {
-    auto& [parents, children] = levels_[id.level];
-    const std::uint64_t at = parents.find(id.index / 2);
-    if (at < parents.size() && parents.at(at) == id.index / 2) {
-      if (const std::optional<Pair> pair = children.at(at)) return (*pair)[id.index % 2];
+  // A walk asks for both children of a parent in turn, so the last pair is remembered.
+  return [this, last = NodeId(), pair = std::optional<Pair>()](NodeId id) mutable {
+    if (!pair || last.level != id.level || last.index / 2 != id.index / 2) {
+      auto& [parents, children] = levels_[id.level];
+      const std::uint64_t at = parents.find(id.index / 2);
+      const bool is_kept = at < parents.size() && parents.at(at) == id.index / 2;
+      pair = is_kept ? children.at(at) : std::nullopt;
+      last = id;
     }
+    if (pair) return (*pair)[id.index % 2];
     throw DeviceError("the device did not return node {} of level {}", id.index, id.level);
   };
 }

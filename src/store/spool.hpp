@@ -69,7 +69,7 @@ class Spool {
 
   std::span<Item> part(std::uint64_t position, std::size_t most, bool is_written) {
     const std::uint64_t page = position / kItemsPerPage;
-    const auto place = static_cast<std::size_t>(page % most_frames_);
+    const auto place = static_cast<std::size_t>(page < most_frames_ ? page : page % most_frames_);
     if (frames_.size() <= place) frames_.resize(place + 1);
     Frame& frame = frames_[place];
     if (frame.page != page) os::on_temporary_file([&] { load(page, frame); });
