@@ -70,7 +70,7 @@ void read_proofs(ByteSource& source,
     }
     line = reader.line();
     try {
-      const bool is_json = first == '{' || first == '[' || first == '"';
+      const bool is_json = std::string_view("{[\"").find(*first) != std::string_view::npos;
       read_any_format(is_json ? reader.read() : read_proof_text(reader), sink);
     } catch (Error& error) {
       error.add_place(formatted("line {}", line));
