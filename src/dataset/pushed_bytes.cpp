@@ -82,6 +82,7 @@ void PushedBytes::pass_on(std::size_t size, Bytes piece, const RecordConsumer& c
     if (lines_ == 0) {
       const std::string_view head = source.input().stream().look_ahead(kHeadSize);
       refuse_other_kinds(head, spec_);
+      refuse_addresses_as_text(head, spec_);
       refuse_data_in_header(head, spec_);
     }
     source.count_outside_batches({.lines = lines_});

@@ -13,6 +13,7 @@ namespace {
 /// Each way of reading returns the bytes that it has read.
 struct DatasetReader {
   const Spec& spec;
+  SpecOrigin origin;
   std::optional<ByteInput>* opened;
   DatasetObserver& observer;
   const RecordConsumer& consume;
@@ -25,11 +26,12 @@ struct DatasetReader {
   }
 
   [[nodiscard]] std::uint64_t read(ByteInput input, std::string_view name) const {
-    const InputChanges changes = read_input(std::move(input), spec, [&](BatchSource& source) {
+    const auto take = [&](BatchSource& source) {
       // Watching may take a thread, which a short input would notice.
       if (source.remaining().value_or(UINT64_MAX) <= kMiB) return consume(source);
       observer.watch([&] { return source.progress(); }, [&] { consume(source); });
-    });
+    };
+    const InputChanges changes = read_input(std::move(input), spec, take, origin);
     observer.on_changes(name, changes);
     return changes.bytes;
   }
@@ -69,7 +71,7 @@ std::string display_name(const Dataset& dataset) {
 
 std::uint64_t read_dataset(const Dataset& dataset, const std::optional<FileHashing>& hashing,
                            DatasetObserver& observer, const RecordConsumer& consume) {
-  const DatasetReader reader{dataset.spec, dataset.opened.get(), observer, consume};
+  const DatasetReader reader{dataset.spec, dataset.origin, dataset.opened.get(), observer, consume};
   if (dataset.spec.chunk_size && dataset.names.size() > 1) return reader.read_joined(dataset.names);
   std::uint64_t bytes = 0;
   for (const std::string& name : dataset.names) {

@@ -16,6 +16,7 @@ namespace vkmr {
 struct Dataset {
   std::vector<std::string> names;
   Spec spec;
+  SpecOrigin origin = SpecOrigin::typed;
   /// If not null, the first name is a pipe that has been opened already, to look at its start. The
   /// first reading takes it.
   std::shared_ptr<std::optional<ByteInput>> opened;

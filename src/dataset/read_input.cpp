@@ -27,13 +27,15 @@ void consume_unless_header(LineSource& lines, std::uint64_t likely_header,
 
 }  // namespace
 
-InputChanges read_input(ByteInput input, const Spec& spec, const RecordConsumer& consume) {
+InputChanges read_input(ByteInput input, const Spec& spec, const RecordConsumer& consume,
+                        SpecOrigin origin) {
   InputChanges changes{.mark = spec.forgiving() ? read_as_text(input) : ByteOrderMark{}};
   LineSource source(std::move(input), spec);
   ByteStream& stream = source.input().stream();
   source.input().read_unchanged([&] {
     std::string_view head = stream.look_ahead(kHeadSize);
     refuse_other_kinds(head, spec);
+    if (origin == SpecOrigin::typed) refuse_addresses_as_text(head, spec);
     refuse_data_in_header(head, spec);
     if (spec.decompresses) changes.still_packed = compression_of(head);
 

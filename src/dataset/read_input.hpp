@@ -24,11 +24,15 @@ struct InputChanges {
   LeafEvidence leaves = LeafEvidence::none;
 };
 
+/// Options that come from a tag, a state or a tree cannot be a slip of the user's.
+enum class SpecOrigin { typed, stored };
+
 using RecordConsumer = std::function<void(BatchSource&)>;
 
 /// Deals with a byte order mark and the header, and lets `consume` take the records. Throws if a
 /// file has changed by the time that it returns.
-InputChanges read_input(ByteInput input, const Spec& spec, const RecordConsumer& consume);
+InputChanges read_input(ByteInput input, const Spec& spec, const RecordConsumer& consume,
+                        SpecOrigin origin = SpecOrigin::typed);
 
 /// Whether an input whose first byte, after its header and white space, is `first` is one JSON text
 /// or a block, and not lines.

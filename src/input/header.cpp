@@ -39,14 +39,18 @@ bool is_like_header(std::string_view line) {
 }  // namespace
 
 void refuse_data_in_header(std::string_view head, const Spec& spec) {
-  if (spec.exact || (!holds_leaves(spec.encoding) && !holds_transactions(spec.encoding))) return;
-  for (std::uint64_t line = 0; line < spec.header_lines && !head.empty(); ++line) {
-    std::string_view value = hash_in_line(take_line(head, spec));
-    if (value.starts_with("0x")) value.remove_prefix(2);
-    if (value.size() < 2 * sizeof(Digest) || hex_prefix_size(value) < value.size()) continue;
-    throw with_hint(InputError("line {} is skipped as a header, but it is a {}", line + 1,
-                               holds_leaves(spec.encoding) ? "hash" : "transaction"),
-                    formatted("use --header {}", line));
+  if (!spec.types.empty()) return;
+  const bool is_list = holds_leaves(spec.encoding) || holds_transactions(spec.encoding);
+  for (std::uint64_t line = 0; !spec.exact && line < spec.header_lines && !head.empty(); ++line) {
+    const std::string_view text = trimmed(take_line(head, spec));
+    const std::string_view value = hash_in_line(text);
+    const bool is_hex = (is_list || spec.encoding == Encoding::hex) && has_long_hex(value) &&
+                        value.find(' ') == std::string_view::npos;
+    const std::string_view cause =
+        is_hex ? "looks like data" : "has a CR that may end another line";
+    if (!is_hex && (!spec.forgiving() || text.find('\r') == std::string_view::npos)) continue;
+    throw with_hint(InputError("line {} is skipped as a header, but it {}", line + 1, cause),
+                    formatted("use --header {}; or if it is no data, remove the line", line));
   }
 }
 

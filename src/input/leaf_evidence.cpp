@@ -11,7 +11,8 @@ namespace {
 
 constexpr std::size_t kPairSize = 2 * sizeof(Digest);
 
-/// A record of text is taken for a true leaf: only about one pair of hashes in 2^75 is valid text.
+/// A record of text is taken for a true leaf: by accident, about one pair of hashes in 2^75 is
+/// text.
 bool may_be_two_hashes(Bytes record) {
   const auto is_control_byte = [](std::uint8_t byte) { return byte < ' ' && !is_space(byte); };
   return record.size() == kPairSize && (utf8_prefix_size(text_of(record)) < kPairSize ||

@@ -38,14 +38,12 @@ void refuse_nul_near_start(std::string_view head) {
   throw nul_error();
 }
 
-/// Whether some line has a cell that is 0x and 40 hex digits.
+/// Whether 0x stands somewhere before exactly 40 hex digits.
 bool has_address(std::string_view head) {
   constexpr std::size_t kDigits = 40;
-  constexpr std::string_view kAroundCells = "\n\r\t ,;|\"'[]\0"sv;
-  for (std::size_t at = 0; (at = head.find("0x", at)) != std::string_view::npos; at += 2) {
-    if (hex_prefix_size(head.substr(at + 2, kDigits + 1)) == kDigits &&
-        contains(kAroundCells, head.substr(at + 2 + kDigits, 1)))
-      return true;
+  const std::string text = lower_case(head);
+  for (std::size_t at = 0; (at = text.find("0x", at)) != std::string::npos; at += 2) {
+    if (hex_prefix_size(head.substr(at + 2, kDigits + 1)) == kDigits) return true;
   }
   return false;
 }
@@ -94,7 +92,12 @@ void refuse_other_kinds(std::string_view head, const Spec& spec) {
         InputError("its lines end in CR alone, which does not end a record"),
         "pipe it through `tr '\\r' '\\n'`, or use --exact to keep the CRs in one record");
   }
-  if (spec.scheme->row_encoding != RowEncoding::none && spec.types.empty() && has_address(head)) {
+}
+
+void refuse_addresses_as_text(std::string_view head, const Spec& spec) {
+  const bool is_text =
+      spec.encoding == Encoding::text && !spec.exact && !spec.chunk_size && spec.types.empty();
+  if (is_text && spec.scheme->row_encoding != RowEncoding::none && has_address(head)) {
     throw with_hint(
         InputError("it has addresses, which a contract hashes as bytes and not as text"),
         "use --types, such as --types address; or --exact to hash the text");

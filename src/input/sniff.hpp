@@ -34,4 +34,7 @@ ByteOrderMark read_as_text(ByteInput& input);
 /// has the first kHeadSize bytes after any byte order mark, or all if there are fewer.
 void refuse_other_kinds(std::string_view head, const Spec& spec);
 
+/// Throws InputError if an Ethereum scheme would hash the text of an address.
+void refuse_addresses_as_text(std::string_view head, const Spec& spec);
+
 }  // namespace vkmr

@@ -77,9 +77,8 @@ class ListCheck {
       return;
     }
     const bool is_untagged_folder = !line.tag && is_of_kind(names.front(), os::EntryKind::folder);
-    datasets_.push_back({names, line.tag             ? line.tag->spec
-                                : is_untagged_folder ? of_folders_
-                                                     : of_files_});
+    datasets_.push_back(line.tag ? Dataset{names, line.tag->spec, SpecOrigin::stored}
+                                 : Dataset{names, is_untagged_folder ? of_folders_ : of_files_});
     roots_.push_back(TrustedRoot::of(line));
   }
 

@@ -60,22 +60,30 @@ HashedData hash_dataset(const Dataset& dataset, const SavedState& start, BuildRe
 
 DataRun::DataRun(DataRequest request, const Context& context)
     : request_(checked(std::move(request))), outputs_(request_.outputs, context.events()) {
-  const Spec spec = request_.resume ? resume(*request_.resume) : inputs().spec.with_defaults();
+  const Spec spec =
+      request_.resume ? resume(*request_.resume, context) : inputs().spec.with_defaults();
   if (!request_.outputs.all().empty()) require_streaming(spec);
   if (!request_.resume) start_ = new_state(spec, request_.first_index.value_or(0));
 
   datasets_ = inputs().datasets(spec);
+  if (start_.records() > 0 || (request_.expected && request_.expected->tag)) {
+    for (Dataset& dataset : datasets_) dataset.origin = SpecOrigin::stored;
+  }
   datasets_.front().outputs = request_.outputs.all();
   outputs_.check_writable(start_);
   saved_tree_sink_ = outputs_.begin(resumed_tree_.get(), spec);
 }
 
-Spec DataRun::resume(const Resume& from) {
+Spec DataRun::resume(const Resume& from, const Context& context) {
   const GivenSpec& given = inputs().spec;
   require_streaming(given.unchecked());
   IdentifiedFile file(from.path);
   if (file.kind() == FileKind::saved_tree) resumed_tree_ = file.take_saved_tree();
   start_ = resumed_tree_ ? resumed_tree_->state() : file.take_state();
+  if (!start_.knows_options && start_.records() > 0) {
+    context.events().note(formatted("{}: it does not have its options, so give the same as before",
+                                    printable(from.path)));
+  }
 
   return at_place(from.path, [&] {
     // Either guess could give a wrong root.

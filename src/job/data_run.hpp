@@ -66,7 +66,7 @@ class DataRun {
 
  private:
   /// Returns the spec by which the inputs are read.
-  Spec resume(const Resume& from);
+  Spec resume(const Resume& from, const Context& context);
 
   DataRequest request_;
   OutputTransaction outputs_;

@@ -69,7 +69,7 @@ class DiffSide {
   [[nodiscard]] const Tree* tree() const { return tree_.get(); }
   [[nodiscard]] std::string name() const { return display_name(dataset_); }
 
-  void feed(const Spec& spec, const Context& context, LeafQueue& queue) {
+  void feed(const Spec& spec, const DiffSide& other, const Context& context, LeafQueue& queue) {
     if (tree_) {
       return tree_->read_leaves(context.reading_threads(),
                                 [&](std::uint64_t first, std::span<const Digest> leaves) {
@@ -82,6 +82,7 @@ class DiffSide {
                                   : "it is not a folder, and the other side is of one");
     }
     dataset_.spec = spec;
+    if (other.tree_) dataset_.origin = SpecOrigin::stored;
     TreeBuilder builder([&] { return context.engine_for(*spec.scheme); }, new_state(spec),
                         {.sink = &queue, .stops_at_leaves = true});
     read_records(dataset_, context, [&](BatchSource& source) {
@@ -173,19 +174,18 @@ DiffResult diff(const DiffRequest& request, const Context& context) {
   const Context of_old(engines, new_side.tree() != nullptr ? context.events() : without_progress);
   const Context of_new(engines, context.events());
 
-  DiffResult result{[&] {
-                      try {
-                        return compare(
-                            [&](LeafQueue& queue) { old_side.feed(spec, of_old, queue); },
-                            [&](LeafQueue& queue) { new_side.feed(spec, of_new, queue); });
-                      } catch (const Error& error) {
-                        // A mismatch would say that the sides differ.
-                        if (error.kind() == ErrorKind::mismatch)
-                          throw InputError("{}", describe(error));
-                        throw;
-                      }
-                    }(),
-                    spec};
+  DiffResult result{
+      [&] {
+        try {
+          return compare([&](LeafQueue& queue) { old_side.feed(spec, new_side, of_old, queue); },
+                         [&](LeafQueue& queue) { new_side.feed(spec, old_side, of_new, queue); });
+        } catch (const Error& error) {
+          // A mismatch would say that the sides differ.
+          if (error.kind() == ErrorKind::mismatch) throw InputError("{}", describe(error));
+          throw;
+        }
+      }(),
+      spec};
 
   Comparison& comparison = result.comparison;
   if (request.wants_records && comparison.count > 0) {

@@ -12,10 +12,11 @@ Failure find_roots(RootRequest request, const Context& context,
   const std::optional<Checkpoint> checkpoint = signatures.load(request.checkpoint);
   if (checkpoint) signatures.note_if_unchecked(context.events());
 
+  const bool has_size = request.data.expected && request.data.expected->tag;
   DataRun run(std::move(request.data), context);
   const bool is_named = run.inputs().results_have_names();
   const bool needs_fixed_length =
-      request.form == RootForm::line && is_named && !run.inputs().spec.has("scheme");
+      request.form == RootForm::line && is_named && !has_size && !run.inputs().spec.has("scheme");
 
   return for_each_dataset(run.datasets(), context, [&](std::size_t position, Context& own) {
     const Dataset& dataset = run.datasets()[position];
@@ -28,6 +29,13 @@ Failure find_roots(RootRequest request, const Context& context,
     if (const auto warning = repeated_tail_warning(tree);
         warning && request.form != RootForm::tagged_line)
       own.events().warn(formatted("{}: {}", display_name(dataset), *warning));
+
+    if (needs_fixed_length && result.data.reading.leaves == LeafEvidence::may_be_nodes) {
+      own.events().warn(
+          formatted("{}: warning: --check will refuse this line, since records of 64 bytes may be "
+                    "inner nodes; use --tag",
+                    display_name(dataset)));
+    }
 
     own.deliver([&, result = std::move(result)] {
       run.outputs().commit(result.data.tree.state, [&] { publish(result); });

@@ -98,7 +98,7 @@ void hold_to(const TrustedRoot& trusted, const BuiltTree& tree, const Grounds& g
 }
 
 void refuse_line_without_size(const CompactRange& tree) {
-  if (tree.repeated_tail() == RepeatedTail::no) return;
+  if (tree.repeated_tail() != RepeatedTail::yes) return;
   throw with_hint(
       InputError("the last records repeat those before them, so a shorter file has the same "
                  "root in Bitcoin's tree (CVE-2012-2459)"),

@@ -57,17 +57,7 @@ void append_scalar(Kind kind, std::string_view text, std::string& out) {
     out += lower_case(trimmed(text)) == "true" || trimmed(text) == "1" ? "true" : "false";
     return;
   }
-  out += '"';
-  if (kind != Kind::string) out += trimmed(text);
-  for (const char character : kind == Kind::string ? text : "") {
-    if (character == '"' || character == '\\') out += '\\';
-    if (static_cast<std::uint8_t>(character) < ' ') {
-      out += formatted("\\u{:04x}", static_cast<int>(character));
-    } else {
-      out += character;
-    }
-  }
-  out += '"';
+  append_json_string(kind == Kind::string ? text : trimmed(text), out);
 }
 
 }  // namespace

@@ -122,7 +122,7 @@ TEST_F(Blocks, ListsWithAHeaderGetAdviceAndDamagedOnesDoNot) {
   fails("{ echo txid; cat txids; } | vkmr --input txid", 2, "use --header 1");
   fails("{ strm '' Hash ----; cat txids; } | vkmr --input hash --header 1", 2, "use --header 3");
   EXPECT_THAT(run("vkmr --input txid --header 1 txids").err,
-              ::testing::HasSubstr("but it is a hash"));
+              ::testing::HasSubstr("but it looks like data"));
   for (const char* damage :
        {"1s/.//", "1s/^./g/", "1s/.*/abc/", "1s/.*/8.7E+63/", "1s/.*/null/", "2s/.*/word/"}) {
     const Outcome outcome = run(formatted("sed '{}' txids | vkmr --input txid", damage));

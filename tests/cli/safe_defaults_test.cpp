@@ -123,6 +123,9 @@ TEST_F(SafeDefaults, MergeNoticesAMissingLastShard) {
 
 TEST_F(SafeDefaults, AHeaderNeverHidesAHash) {
   fails("strm $ROOT $LOG_ROOT | vkmr --input hash --header 1", 2, "line 1 is skipped as a header");
+  fails("strm ${ROOT}g $ROOT | vkmr --input hash --header 1", 2, "it looks like data");
+  fails("strm $ROOT 00 | vkmr --input hex --header 1", 2, "it looks like data");
+  fails("printf 'name\\ra\\nb\\n' | vkmr --header 1", 2, "it has a CR");
   fails("{ echo sums; sha256sum abc abc; } | vkmr --input hash --header 2", 2, "use --header 1");
 }
 

@@ -196,9 +196,6 @@ for _ in range(1500):
       Cells& cells = expected.emplace_back(split(fields[i], ","));
       std::transform(cells.begin(), cells.end(), cells.begin(), unhex);
     }
-    // Some strings of several lines cannot be told from rows that a stray quote has joined.
-    if (refusal(types, text, {.delimiter = delimiter}).find("look like rows") != std::string::npos)
-      continue;
     EXPECT_EQ(read(types, text, {.delimiter = delimiter}), expected);
 
     // A single column shows no delimiter, and two of them are never guessed.
@@ -237,17 +234,18 @@ TEST_F(TypedRows, AreNeverSkippedAsAHeader) {
 }
 
 TEST_F(TypedRows, AreNotJoinedByStrayQuotes) {
-  for (const auto& [types, text] : {std::pair{"uint8,string", "1,\"a\n2,b\n3,c\""},
-                                    {"uint8,string", "1;\"a\n2.5;b\""},
-                                    {"string,uint8", "\"a,1\nb\",2"},
-                                    {"uint8,string,bool", "1,\"a,true\n\n2,b\",false"},
-                                    {"string,string", "a,\"b\nc,d\""},
-                                    {"string", "\"0x11\n0x22\""}})
+  const std::string& to = address_;
+  for (const auto& [types, text] :
+       {std::pair{"address,string", to + ",\"a\n" + to + ",b\n" + to + ",c\""},
+        {"address,string", to + ";\"a\n0x66;b\""},
+        {"string,address", "\"a," + to + "\nb\"," + to},
+        {"address,string,bool", to + ",\"a,true\n\n" + to + ",b\",false"}})
     expect_refusal(types, text, "joins lines that look like rows");
   for (const auto& [types, text] : {std::pair{"uint8,string", "1,\"Hello\nworld, again\""},
                                     {"string,uint8", "\"1, High Street\nLondon\",2"},
                                     {"string,string", "\"a\nb\",\"c\nd\""},
                                     {"string", "\"a\nb\""},
+                                    {"uint8,string", "1,\"a\n2,b\""},
                                     {"uint8[]", "\"[1,2,\n3,4]\""}})
     EXPECT_EQ(read(types, text).size(), 1U) << text;
 }

@@ -28,6 +28,21 @@ TEST_F(Checking, GivesEachLineItsVerdictInOrder) {
   EXPECT_EQ(verdicts, (std::vector{ok, mismatch, ok, mismatch, unreadable}));
 }
 
+TEST_F(Checking, AddressesAreHashedAsTextOnlyIfATagSaysSo) {
+  const Records records{"0X" + std::string(40, '1') + ":5"};
+  write("text", lines_of(records));
+  EXPECT_THAT(find_root(data("text", "scheme=keccak")), HasSubstr("it has addresses"));
+  DataRequest request = data("text");
+  request.expected = tagged(records, "scheme=keccak", SchemeId::keccak);
+  EXPECT_EQ(find_root(request), root_of(records, SchemeId::keccak));
+}
+
+TEST_F(Checking, ALineThatWillBeRefusedGetsAWarning) {
+  write("pair", std::string(64, '\x81'));
+  EXPECT_EQ(find_root(data("pair")), root_of({std::string(64, '\x81')}));
+  EXPECT_THAT(said_, HasSubstr("--check will refuse this line"));
+}
+
 TEST_F(Checking, AListThatChecksNothingFails) {
   const auto ignore = [](const Dataset&, Verdict) {};
   EXPECT_EQ(check_list({write("list", "# only this\n")}, context_, ignore).failure(),

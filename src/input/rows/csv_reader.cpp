@@ -149,18 +149,15 @@ void CsvReader::refuse_joined_rows() const {
 
 bool CsvReader::looks_like_row(std::string line) const {
   const std::vector<ColumnType>& types = encoder_.types().columns();
-  const bool has_only_strings = std::all_of(types.begin(), types.end(), is_string);
   std::erase(line, '"');
   std::size_t count = 0;
-  bool has_data = false;
-  for (std::size_t at = 0; at <= line.size(); ++at, ++count) {
+  bool has_address = false;
+  for (std::size_t at = 0; at <= line.size() && count < types.size(); ++at, ++count) {
     const std::string_view cell = plain_cell(std::string_view(line).substr(at), count);
-    if (count < types.size() && (has_only_strings || !is_string(types[count])))
-      has_data = has_data || looks_like_data(cell);
+    has_address = has_address || (types[count].is_address() && trimmed(cell).starts_with("0x"));
     at += cell.size();
   }
-  // Where any text is valid, the right number of cells is all the evidence that there can be.
-  return (has_data && count >= types.size()) || (has_only_strings && count == width_ && count > 1);
+  return has_address && count == types.size();
 }
 
 }  // namespace vkmr

@@ -44,7 +44,7 @@ class CsvReader {
   [[nodiscard]] std::string_view plain_cell(std::string_view text, std::size_t column) const;
   [[nodiscard]] std::size_t after_spaces(std::size_t at) const;
 
-  /// Throws if the row has several lines that look like rows themselves.
+  /// Throws if the row has several lines that have an address in its column, as rows do.
   void refuse_joined_rows() const;
   [[nodiscard]] bool looks_like_row(std::string line) const;
 
