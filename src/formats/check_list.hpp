@@ -10,7 +10,7 @@
 
 namespace vkmr {
 
-// The lines that vkmr prints for its inputs, and reads back to check them. docs/checking.md defines
+// The lines that vkmr prints for its inputs, and reads back to check them. docs/formats.md defines
 // them.
 
 /// What a tagged line says beside the root.

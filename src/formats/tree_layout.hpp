@@ -10,7 +10,7 @@
 
 namespace vkmr {
 
-// The bytes of a saved tree. docs/trees.md defines them.
+// The bytes of a saved tree. docs/formats.md defines them.
 
 inline constexpr std::size_t kTreeHeadSize = 4 * kKiB;
 /// Extending a tree changes only this much of its head: one sector, which a disk writes whole.
