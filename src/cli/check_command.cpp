@@ -2,6 +2,7 @@
 
 #include "cli/console.hpp"
 #include "cli/operations.hpp"
+#include "cli/tree_report.hpp"
 #include "dataset/named_input.hpp"
 #include "formats/check_list.hpp"
 #include "job/check.hpp"
@@ -40,11 +41,16 @@ Failure run_check(const Arguments& arguments, const Context& context) {
         verdict_line(joined(dataset.names, " + "), verdict == Verdict::ok ? "OK" : failed));
   };
 
+  CheckRequest request{.spec = arguments.spec,
+                       .ignores_missing = arguments.has("--ignore-missing")};
+  if (arguments.has("--stats"))
+    request.on_tree = [](const HashedData& data) { print_aside(tree_stats(data)); };
+
   Failure gravest;
   for (const std::string& list :
        arguments.files.empty() ? std::vector{std::string(kStandardInput)} : arguments.files) {
-    const CheckResult result =
-        check_list({list, arguments.spec, arguments.has("--ignore-missing")}, context, publish);
+    request.list = list;
+    const CheckResult result = check_list(request, context, publish);
     if (!result.is_list_unreadable) summarise(result, list, context.events());
     gravest = std::max(gravest, result.failure());
   }

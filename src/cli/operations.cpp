@@ -1,6 +1,5 @@
 #include "cli/operations.hpp"
 
-#include <algorithm>
 #include <array>
 
 namespace vkmr::cli {
@@ -47,7 +46,7 @@ std::vector<Operation> make_operations() {
   constexpr std::string_view kSkipSaved = "--skip-saved --resume";
 
   return {
-      {"", "--check", hashing + "--ignore-missing --status", {}, {}, run_check},
+      {"", "--check", hashing + "--ignore-missing --status --stats", {}, {}, run_check},
       {"", "--diff", hashing + "--concat --json --status", {}, {}, run_diff},
       {"",
        "",

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <optional>
-#include <string>
 
 #include "cli/arguments.hpp"
 #include "input/block.hpp"

@@ -37,7 +37,7 @@ InputChanges read_input(ByteInput input, const Spec& spec, const RecordConsumer&
     refuse_other_kinds(head, spec);
     if (origin == SpecOrigin::typed) refuse_addresses_as_text(head, spec);
     refuse_data_in_header(head, spec);
-    if (spec.decompresses) changes.still_packed = compression_of(head);
+    if (spec.decompresses || spec.nul_separated) changes.still_packed = compression_of(head);
 
     if (!spec.types.empty()) source.count_outside_batches({.lines = skip_row_header(stream, spec)});
     check_header(spec.types.empty() ? source.skip_lines(spec.header_lines) : source.tally().lines,

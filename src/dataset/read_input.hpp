@@ -1,7 +1,6 @@
 #pragma once
 
 #include <functional>
-#include <string_view>
 
 #include "input/compression.hpp"
 #include "input/leaf_evidence.hpp"
@@ -17,7 +16,7 @@ struct InputChanges {
   std::uint64_t blank_lines = 0;
   /// Whether a block commits to witnesses that it does not hold, so that they were not checked.
   bool lacks_witnesses = false;
-  /// An archive that was to be decompressed, and whose bytes were hashed as they are.
+  /// An archive whose bytes were hashed as they are, though its contents may have been meant.
   std::optional<Compression> still_packed;
   /// How many bytes were read, before any conversion.
   std::uint64_t bytes = 0;

@@ -2,7 +2,6 @@
 
 #include <atomic>
 #include <cmath>
-#include <optional>
 #include <utility>
 
 #include "base/error.hpp"

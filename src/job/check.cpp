@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "dataset/named_input.hpp"
-#include "job/data_run.hpp"
 #include "job/run/states.hpp"
 #include "os/folder.hpp"
 
@@ -86,6 +85,7 @@ class ListCheck {
     const auto check = [&](std::size_t position, Context& own) {
       const Dataset& dataset = datasets_[position];
       const HashedData data = hash_dataset(dataset, new_state(dataset.spec), {}, own);
+      if (request_.on_tree) own.deliver([this, data] { request_.on_tree(data); });
       at_place(display_name(dataset), [&] {
         hold_to(roots_[position], data.tree, {request_.spec.has("scheme"), data.reading.leaves});
       });

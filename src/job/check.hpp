@@ -3,7 +3,7 @@
 #include <functional>
 #include <string>
 
-#include "job/inputs.hpp"
+#include "job/data_run.hpp"
 
 namespace vkmr {
 
@@ -13,6 +13,8 @@ struct CheckRequest {
   /// For lines without a tag.
   GivenSpec spec;
   bool ignores_missing = false;
+  /// If set, it hears of each tree before its verdict.
+  std::function<void(const HashedData&)> on_tree;
 };
 
 enum class Verdict { ok, mismatch, unreadable };

@@ -1,7 +1,5 @@
 #include "job/trust.hpp"
 
-#include <vector>
-
 #include "job/inputs.hpp"
 #include "os/folder.hpp"
 

@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "base/ordered_tasks.hpp"
-#include "os/process.hpp"
 
 namespace vkmr {
 namespace {
@@ -50,11 +49,11 @@ void write_proofs(Selection& selection, const Tree& tree, ProofWriter& writer,
   bool has_warned = false;
   const auto hand_over = [&](const ProofBlock& block, std::uint64_t proofs) {
     if (block.first_padding && !std::exchange(has_warned, true)) {
-      context.events().warn(formatted(
-          "warning: index {} repeats the end of a shorter list with the same root, so `vkmr "
-          "verify` "
-          "will refuse it as padding unless given --size; --scheme rfc6962 has no such repeats",
-          *block.first_padding));
+      context.events().warn(
+          formatted("warning: index {} repeats the end of a shorter list with the same root, so "
+                    "`vkmr verify` will refuse it as padding unless given --size; --scheme rfc6962 "
+                    "has no such repeats",
+                    *block.first_padding));
     }
     print(block.text);
     // A power of two, so that a block has whole tiles of the store.

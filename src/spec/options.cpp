@@ -1,6 +1,5 @@
 #include "spec/options.hpp"
 
-#include <algorithm>
 #include <array>
 
 #include "spec/row_types.hpp"
@@ -154,7 +153,7 @@ constexpr std::array kSpecOptions{
         .word = "delimiter",
         .flags = "--delimiter",
         .placeholder = "NAME",
-        .help = "What parts their cells: comma, semicolon, tab, space or pipe",
+        .help = "Split CSV cells at a comma, semicolon, tab, space or pipe",
         .value_in =
             [](const Spec& spec) {
               return spec.delimiter

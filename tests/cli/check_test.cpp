@@ -25,6 +25,8 @@ TEST_F(Check, ReadsBackWhatWasPrinted) {
   gives(R"({ printf '\357\273\277# note\r\n\r\n'; sed 's/$/\r/' list tags; } | vkmr -cq)", 0, "");
   gives(R"(echo "${ROOT^^} *abc" | iconv -t UTF-16 | vkmr -c)", 0, "abc: OK\n");
   gives("vkmr --tag <abc >piped; vkmr -c piped <abc", 0, "-: OK\n");
+  gives("vkmr -cq --stats list 2>&1 | grep records", 0,
+        "records   3\nrecords   2\nrecords   3\nrecords   3\nrecords   3\n");
   gives("mkdir f; cp abc f; vkmr --recursive=f | vkmr -c", 0, "f: OK\n");
 }
 

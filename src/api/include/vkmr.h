@@ -41,7 +41,7 @@ vkmr_status vkmr_context_new(const vkmr_context_options* options, vkmr_context**
 void vkmr_context_free(vkmr_context* context);
 
 enum {
-  VKMR_EXACT = 1,         /* Keep empty lines, CRs and byte order marks. */
+  VKMR_EXACT = 1,         /* Keep empty lines, CRs, NULs and byte order marks. */
   VKMR_NUL_SEPARATED = 2, /* Lines end in NUL. */
   VKMR_KEEP_LEAVES = 4    /* For proofs. It takes 32 bytes a record. */
 };

@@ -3,7 +3,6 @@
 #include <bit>
 #include <memory>
 #include <optional>
-#include <string>
 #include <vector>
 
 #include "input/bytes/byte_source.hpp"
