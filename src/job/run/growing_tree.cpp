@@ -56,13 +56,14 @@ InclusionProof GrowingTree::prove(std::uint64_t index) {
   const CompactRange tree = provable_tree();
   check_not_resumed("index", index, start_);
   check_in_tree(index, tree.end());
-  return paths_through(tree, NodeFinder{std::ref(nodes_)})(index);
+  return paths_through(tree, [this](NodeId id) { return nodes_(id); })(index);
 }
 
 ConsistencyProof GrowingTree::prove_consistency(std::uint64_t old_size) {
   const CompactRange tree = provable_tree();
   check_consistency_request(start_, old_size);
-  return vkmr::prove_consistency(tree, NodeFinder{std::ref(nodes_)}, old_size);
+  return vkmr::prove_consistency(
+      tree, [this](NodeId id) { return nodes_(id); }, old_size);
 }
 
 CompactRange GrowingTree::provable_tree() {
