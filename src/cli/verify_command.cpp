@@ -93,8 +93,8 @@ Failure run_verify(const Arguments& arguments, const Context& context) {
 
 Failure run_audit(const Arguments& arguments, const Context& context) {
   if (!arguments.files.empty()) throw InputError("--log takes the place of FILE");
-  for_transparency_log(arguments.spec);
   const AuditRequest request{.log = arguments.text("--log").value(),
+                             .spec = arguments.spec,
                              .signatures = signature_policy_in(arguments),
                              .checkpoint = arguments.text("--checkpoint"),
                              .old_checkpoint = arguments.text("--old-checkpoint"),

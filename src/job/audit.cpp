@@ -15,9 +15,7 @@ SavedState audited_before(const std::optional<std::string>& path) {
   SavedState state =
       path ? IdentifiedFile(*path).take_state() : SavedState::empty({.scheme = &rfc6962_scheme()});
   at_place(path.value_or(""), [&] {
-    if (state.range.scheme() != rfc6962_scheme())
-      throw InputError("its scheme is {}, not {}", state.range.scheme().name,
-                       rfc6962_scheme().name);
+    require_scheme(state.range.scheme(), &rfc6962_scheme());
     refuse_shard(state);
   });
   // A log's entries are not lines or chunks, so a later run may give them in any form.
@@ -66,6 +64,7 @@ void run_and_save_progress(const std::function<void()>& run, const EntryChecks& 
 
 void audit(const AuditRequest& request, const Context& context,
            const std::function<void(const PassedCheckpoint&)>& publish) {
+  for_transparency_log(request.spec);
   Events& events = context.events();
   const SignatureChecks signatures(request.signatures);
   OutputTransaction outputs({.state = request.save_state}, events);

@@ -11,6 +11,8 @@ namespace vkmr {
 struct AuditRequest {
   /// A folder or a URL.
   std::string log;
+  /// It may only confirm the scheme.
+  GivenSpec spec;
   SignaturePolicy signatures;
   /// A file with the checkpoint to audit, in place of the log's latest.
   std::optional<std::string> checkpoint;

@@ -75,12 +75,14 @@ DataRun::DataRun(DataRequest request, const Context& context)
 }
 
 Spec DataRun::resume(const Resume& from, const Context& context) {
-  const GivenSpec& given = inputs().spec;
-  require_streaming(given.unchecked());
+  require_streaming(inputs().spec.unchecked());
   IdentifiedFile file(from.path);
   if (file.kind() == FileKind::saved_tree) resumed_tree_ = file.take_saved_tree();
   start_ = resumed_tree_ ? resumed_tree_->state() : file.take_state();
-  if (!start_.knows_options && start_.records() > 0) {
+  GivenSpec given = inputs().spec;
+  if (!start_.knows_options && request_.expected && request_.expected->tag) {
+    given = request_.expected->with_options(given);
+  } else if (!start_.knows_options && start_.records() > 0) {
     context.events().note(formatted("{}: it does not have its options, so give the same as before",
                                     printable(from.path)));
   }

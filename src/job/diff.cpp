@@ -142,11 +142,8 @@ Spec spec_to_compare(const GivenSpec& given, const DiffSide& old_side, const Dif
   Spec spec =
       at_place(stored.name(), [&] { return given.continuing(stored.tree()->state().spec); });
   // Two trees may have had equal records written in two ways, so only their schemes must agree.
-  if (const Tree* other = new_side.tree();
-      other != nullptr && other->state().spec.scheme != spec.scheme) {
-    throw InputError("{}: its scheme is {}, not {}", new_side.name(),
-                     other->state().spec.scheme->name, spec.scheme->name);
-  }
+  if (const Tree* other = new_side.tree())
+    at_place(new_side.name(), [&] { require_scheme(*other->state().spec.scheme, spec.scheme); });
   return spec;
 }
 
@@ -167,8 +164,10 @@ DiffResult diff(const DiffRequest& request, const Context& context) {
   EngineChoice choice = context.choice();
   if (lower_case(choice.device) == "auto") choice.device = "cpu";
   if (old_side.tree() != nullptr && new_side.tree() != nullptr &&
-      (choice.cross_check || lower_case(choice.device) != "cpu"))
-    throw InputError("both sides are trees, so there is no data for --device or --cross-check");
+      (choice.cross_check || lower_case(choice.device) != "cpu" || choice.tuning.batch_size ||
+       choice.tuning.slice_leaves || choice.tuning.reduction))
+    throw InputError(
+        "both sides are trees, so there is no data for --device, --cross-check or tuning");
   EnginePool engines(choice);
   EventsWithoutProgress without_progress(context.events());
   const Context of_old(engines, new_side.tree() != nullptr ? context.events() : without_progress);

@@ -20,9 +20,7 @@ void merge(const MergeRequest& request, Events& events,
     throw InputError("gap at the start: no state has the {} from index 0",
                      counted(range.begin(), "record"));
   }
-  if (request.scheme != nullptr && *request.scheme != range.scheme())
-    throw InputError("the scheme of the states is {}, not {}", range.scheme().name,
-                     request.scheme->name);
+  at_place(request.files.front(), [&] { require_scheme(range.scheme(), request.scheme); });
   if (request.size.value_or(state.records()) != state.records())
     throw MismatchError("the states have {}, not {}", counted(state.records(), "record"),
                         *request.size);

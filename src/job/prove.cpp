@@ -133,10 +133,10 @@ HashedData prove_from_data(DataRequest data, const ProofRequest& request, const 
                            const ProofPrinter& print) {
   check_request(request, data.inputs.include_standard_input());
   refuse_unused_checkpoint(request);
-  if (!data.inputs.make_one_tree()) throw InputError("prove takes one FILE at most, or --concat");
   const SignatureChecks signatures(request.signatures);
   const std::optional<Resume> resume = data.resume;
   DataRun run(std::move(data), context);
+  if (run.datasets().size() > 1) throw InputError("prove takes one FILE at most, or --concat");
   const Dataset& dataset = run.datasets().front();
   const CompactRange& start = run.start().range;
   if (resume) at_place(resume->path, [&] { check_whole_tree(start); });
@@ -195,9 +195,10 @@ void prove_from_tree(const StoredTreeRequest& stored, const ProofRequest& reques
           "a dump has no lines and keeps its order, so --header and --no-sort do not apply");
     // A log does not say how its entries were made, so the options are only for the given records.
     if (!is_log) return stored.spec.continuing(tree->state().spec);
-    if (stored.spec.has("recursive"))
-      throw InputError("--path needs a tree that was saved with -r");
-    return for_transparency_log(stored.spec).with_defaults();
+    const GivenSpec given =
+        stored.expected ? stored.expected->with_options(stored.spec) : stored.spec;
+    if (given.has("recursive")) throw InputError("a log is no folder tree, so -r does not apply");
+    return for_transparency_log(given).with_defaults();
   });
 
   const auto size = stored.expected ? stored.expected->size_or(stored.size) : stored.size;
@@ -207,6 +208,10 @@ void prove_from_tree(const StoredTreeRequest& stored, const ProofRequest& reques
                        request.format->name);
     checkpoint = *tree->checkpoint();
   }
+  if (size && !stored.size &&
+      (*size > tree->size() || (*size < tree->size() && tree->held() != nullptr)))
+    throw MismatchError("{}: it has {}, not {}", display_name(stored.name),
+                        counted(tree->size(), "record"), *size);
   if (size) tree->rewind(*size, request.format->needs_distinct_siblings);
   at_place(display_name(stored.name), [&] {
     const BuiltTree built{tree->state(), tree->size(), checked_root(tree->state())};

@@ -6,23 +6,23 @@
 namespace vkmr {
 namespace {
 
-bool is_check_line(std::string_view text) {
-  return text.starts_with("VKMR-") || text.starts_with('\\') ||
-         text.find("  ") != std::string_view::npos;
+[[noreturn]] void refuse_several_lines() {
+  throw with_hint(InputError("it has more than one line"), "give the line that you mean");
 }
 
 TrustedRoot parse_trusted_root(std::string_view text) {
-  text = trimmed(text);
-  return is_check_line(text) ? TrustedRoot::of(parse_check_line(text))
-                             : TrustedRoot{parse_typed_digest(text)};
+  text = trimmed(without_mark(text));
+  // The start of one line and the end of another would pass as a line.
+  if (text.find_first_of("\r\n") != std::string_view::npos) refuse_several_lines();
+  return text.find(' ') != std::string_view::npos ? TrustedRoot::of(parse_check_line(text))
+                                                  : TrustedRoot{parse_typed_digest(text)};
 }
 
 TrustedRoot load_trusted_root(const std::string& path) {
   std::optional<TrustedRoot> found;
   for_each_line(path, [&](std::string_view line, std::uint64_t number) {
     if (trimmed(line).empty() || line.starts_with('#')) return;
-    if (found)
-      throw with_hint(InputError("it has more than one line"), "give the line that you mean");
+    if (found) refuse_several_lines();
     found = at_place(formatted("line {}", number), [&] { return parse_trusted_root(line); });
   });
   if (!found) throw InputError("{}: it has no root", printable(path));
@@ -49,7 +49,7 @@ TrustedRoot TrustedRoot::read(const std::string& text) {
   try {
     return parse_trusted_root(text);
   } catch (const Error& error) {
-    if (text.find(") = ") != std::string::npos) throw;
+    if (text.find(") = ") != std::string::npos || text.find('\n') != std::string::npos) throw;
     if (os::kind_at(text) != os::EntryKind::missing) return load_trusted_root(text);
     throw InputError("there is no such file, and it is not a root or a tagged line: {}",
                      error.what());

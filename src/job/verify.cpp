@@ -9,10 +9,9 @@ Spec spec_to_verify(const VerifyRequest& request) {
   GivenSpec given = request.spec;
   if (request.root) given = request.root->with_options(given);
   if (request.old_root && request.old_root->tag) {
-    const std::string_view scheme = request.old_root->tag->spec.scheme->name;
-    if (given.scheme() != nullptr && given.scheme()->name != scheme)
-      throw InputError("the old root's scheme is {}, not {}", scheme, given.scheme()->name);
-    given.set("scheme", scheme);
+    const Scheme& scheme = *request.old_root->tag->spec.scheme;
+    at_place("the old root", [&] { require_scheme(scheme, given.scheme()); });
+    given.set("scheme", scheme.name);
   }
   if (request.checkpoint || request.old_checkpoint || !request.signatures.keys.empty())
     given = for_transparency_log(given);

@@ -40,13 +40,17 @@ Spec GivenSpec::replacing(Spec base) const {
 
 Spec GivenSpec::continuing(const Spec& saved) const {
   const Spec spec = applied_to(saved);
-  if (spec.scheme != saved.scheme)
-    throw InputError("its scheme is {}, not {}", saved.scheme->name, spec.scheme->name);
+  require_scheme(*saved.scheme, spec.scheme);
   if (const SpecOption* option = first_difference(saved, spec)) {
     throw InputError("it was saved {}, not {}", describe_option(*option, saved),
                      describe_option(*option, spec));
   }
   return replacing(saved);
+}
+
+void require_scheme(const Scheme& found, const Scheme* wanted) {
+  if (wanted != nullptr && *wanted != found)
+    throw InputError("its scheme is {}, not {}", found.name, wanted->name);
 }
 
 }  // namespace vkmr

@@ -38,4 +38,7 @@ class GivenSpec {
   std::vector<std::pair<const SpecOption*, std::string>> values_;
 };
 
+/// Throws InputError if another scheme is wanted. `wanted` may be null.
+void require_scheme(const Scheme& found, const Scheme* wanted);
+
 }  // namespace vkmr

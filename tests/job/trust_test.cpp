@@ -10,7 +10,7 @@ TEST_F(Trust, IsReadFromAHashALineOrAFileWithOne) {
   const std::string root = root_of(kAbc);
   const std::string tag = "VKMR-1 scheme=rfc6962 records=3 header=1 (a b) = " + root;
   for (const std::string& text :
-       {root, "0x" + root, root + "  name", tag, write("bare", root + "\n"),
+       {root, "0x" + root, root + "  name", root + " *name", tag, write("bare", root + "\n"),
         write("saved  twice", "\xef\xbb\xbf# signed\r\n\r\n" + tag + "\r\n")}) {
     const TrustedRoot trusted = TrustedRoot::read(text);
     EXPECT_EQ(format_digest(trusted.root), root) << text;
@@ -18,6 +18,9 @@ TEST_F(Trust, IsReadFromAHashALineOrAFileWithOne) {
   }
   for (const auto& [text, cause] : std::vector<std::pair<std::string, std::string>>{
            {write("two", tag + "\n" + tag + "\n"), "more than one line"},
+           {tag + "\n" + tag, "more than one line"},
+           {root + "  a\n" + root + "  b", "more than one line"},
+           {write("cr", tag + "\r" + tag), "more than one line"},
            {write("none", "# nothing\n"), "it has no root"},
            {path("abc"), "line 1"},
            {"abcd", "there is no such file, and it is not a root or a tagged line"},

@@ -64,18 +64,14 @@ void require_streaming(const Spec& spec) {
                                          : "a sorted tree");
 }
 
-void refuse_untyped_rows(const Spec& spec) {
+SavedState new_state(const Spec& spec, std::uint64_t first_index) {
+  check_spec(spec);
   if (spec.scheme->row_encoding == RowEncoding::abi && spec.encoding == Encoding::text &&
       spec.types.empty()) {
     throw InputError(
         "--scheme openzeppelin needs --types, such as address,uint256; or --input hash for "
         "ready-made leaves");
   }
-}
-
-SavedState new_state(const Spec& spec, std::uint64_t first_index) {
-  check_spec(spec);
-  refuse_untyped_rows(spec);
   return SavedState::empty(spec, first_index);
 }
 
@@ -83,8 +79,7 @@ Spec continue_state(SavedState& state, const GivenSpec& given) {
   if (has_binding_options(state)) return given.continuing(state.spec);
 
   const Scheme& scheme = state.range.scheme();
-  if (given.scheme() != nullptr && *given.scheme() != scheme)
-    throw InputError("its scheme is {}, not {}", scheme.name, given.scheme()->name);
+  require_scheme(scheme, given.scheme());
   Spec spec = given.replacing(state.knows_options ? state.spec : Spec{.scheme = &scheme});
   require_streaming(spec);
   if (state.records() > 0 && kind_of_leaves(state.spec) != kind_of_leaves(spec))

@@ -14,9 +14,6 @@ namespace vkmr {
 /// Throws InputError if the tree holds all its leaves, and so has no state to save or resume.
 void require_streaming(const Spec& spec);
 
-/// Throws InputError for text that is to be hashed as if it were an encoded row.
-void refuse_untyped_rows(const Spec& spec);
-
 /// An empty tree, or an empty shard. Throws InputError unless the spec can make records.
 SavedState new_state(const Spec& spec, std::uint64_t first_index = 0);
 
