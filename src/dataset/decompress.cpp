@@ -3,7 +3,6 @@
 #include <utility>
 
 #include "base/error.hpp"
-#include "dataset/decoders.hpp"
 #include "input/bytes/read_ahead.hpp"
 #include "input/compression.hpp"
 

@@ -1,8 +1,35 @@
 #pragma once
 
+#include <memory>
+
+#include "base/bytes.hpp"
 #include "input/bytes/byte_input.hpp"
 
 namespace vkmr {
+
+/// Decompresses an archive of one or more members that arrives in pieces.
+class Decoder {
+ public:
+  struct Step {
+    std::size_t taken;
+    std::size_t written;
+  };
+
+  Decoder() = default;
+  Decoder(const Decoder&) = delete;
+  Decoder& operator=(const Decoder&) = delete;
+  virtual ~Decoder() = default;
+
+  /// Throws InputError if the archive is damaged.
+  virtual Step decode(Bytes archive, MutableBytes into) = 0;
+
+  /// Whether the archive would be complete if it ended here, with all its content written.
+  [[nodiscard]] virtual bool may_end() const = 0;
+};
+
+// These are in gzip.cpp and zstd.cpp, which a cross build without their libraries leaves out.
+std::unique_ptr<Decoder> make_gzip_decoder();
+std::unique_ptr<Decoder> make_zstd_decoder();
 
 /// Makes an input in gzip or zstd give its unpacked content, and leaves any other alone. Reading
 /// throws InputError if the archive is cut short or damaged.

@@ -7,7 +7,7 @@
 
 #include "base/error.hpp"
 #include "dataset/folder_listing.hpp"
-#include "input/batch_buffer.hpp"
+#include "input/batch.hpp"
 #include "input/bytes/byte_source.hpp"
 
 namespace vkmr {

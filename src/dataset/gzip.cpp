@@ -6,14 +6,16 @@
 #include <vector>
 
 #include "base/error.hpp"
-#include "dataset/decoders.hpp"
+#include "dataset/decompress.hpp"
 
 namespace vkmr {
 namespace {
 
-/// Each field in the extra part of a header has two letters, a size of 16 bits, and that many bytes.
+/// Each field in the extra part of a header has two letters, a size of 16 bits, and that many
+/// bytes.
 bool has_bgzf_field(Bytes extra) {
-  for (std::size_t at = 0; at + 4 <= extra.size(); at += 4U + extra[at + 2] + 256U * extra[at + 3]) {
+  for (std::size_t at = 0; at + 4 <= extra.size();
+       at += 4U + extra[at + 2] + 256U * extra[at + 3]) {
     if (extra[at] == 'B' && extra[at + 1] == 'C') return true;
   }
   return false;
@@ -52,7 +54,9 @@ class GzipDecoder final : public Decoder {
     return {archive.size() - stream_.avail_in, into.size() - stream_.avail_out};
   }
 
-  [[nodiscard]] bool may_end() const override { return place_ != Place::in_member && !awaits_end_block_; }
+  [[nodiscard]] bool may_end() const override {
+    return place_ != Place::in_member && !awaits_end_block_;
+  }
 
  private:
   enum class Place { in_member, after_member, in_padding };
@@ -72,12 +76,12 @@ class GzipDecoder final : public Decoder {
     return false;
   }
 
-  /// BGZF, as bgzip and samtools write it, is a row of small members. One that is cut between two of
-  /// them is valid gzip, so the format ends with an empty member.
+  /// BGZF, as bgzip and samtools write it, is a row of small members. One that is cut between two
+  /// of them is valid gzip, so the format ends with an empty member.
   void end_member() {
     place_ = Place::after_member;
-    const bool is_bgzf = header_.extra != nullptr &&
-                         has_bgzf_field(Bytes(extra_).first(header_.extra_len));
+    const bool is_bgzf =
+        header_.extra != nullptr && has_bgzf_field(Bytes(extra_).first(header_.extra_len));
     if (awaits_end_block_ && !is_bgzf) refuse_cut_bgzf();
     awaits_end_block_ = is_bgzf && stream_.total_out > 0;
   }

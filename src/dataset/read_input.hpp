@@ -3,7 +3,6 @@
 #include <functional>
 
 #include "input/compression.hpp"
-#include "input/leaf_evidence.hpp"
 #include "input/line_source.hpp"
 #include "input/sniff.hpp"
 

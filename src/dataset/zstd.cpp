@@ -5,7 +5,7 @@
 #include <new>
 
 #include "base/error.hpp"
-#include "dataset/decoders.hpp"
+#include "dataset/decompress.hpp"
 
 namespace vkmr {
 namespace {

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include "diff/anchors.hpp"
-#include "diff/leaf_window.hpp"
+#include "diff/leaf_queue.hpp"
 
 namespace vkmr {
 

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <optional>
 #include <vector>
-#include "diff/leaf_window.hpp"
+#include "diff/leaf_queue.hpp"
 #include "hash/digest.hpp"
 
 namespace vkmr {

@@ -1,7 +1,6 @@
 #include "diff/leaf_queue.hpp"
 #include <algorithm>
 #include "base/task_group.hpp"
-#include "diff/leaf_window.hpp"
 
 namespace vkmr {
 

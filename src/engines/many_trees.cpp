@@ -4,7 +4,7 @@
 #include <exception>
 #include <utility>
 
-#include "base/ordered_tasks.hpp"
+#include "base/task_group.hpp"
 
 namespace vkmr {
 namespace {

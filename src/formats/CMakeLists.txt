@@ -2,7 +2,7 @@ vkmr_library(formats
   SOURCES block_text.cpp check_list.cpp checkpoint.cpp cometbft.cpp ct_replies.cpp
           electrum.cpp ethereum_proofs.cpp openzeppelin_dump.cpp
           hex_list.cpp
-          json_lines.cpp proof_formats.cpp proof_reader.cpp saved_tree.cpp sigstore.cpp state.cpp
+          json_lines.cpp proof_formats.cpp saved_tree.cpp sigstore.cpp state.cpp
           state_file.cpp text_file.cpp tlog_proof.cpp tree_file.cpp tree_layout.cpp tree_writer.cpp
           txoutproof.cpp
   USES vkmr_input vkmr_proof vkmr_schemes)

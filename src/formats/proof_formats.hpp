@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -11,6 +12,7 @@
 #include "base/json.hpp"
 #include "formats/checkpoint.hpp"
 #include "formats/row_values.hpp"
+#include "input/bytes/byte_source.hpp"
 #include "proof/claim.hpp"
 #include "proof/held_tree.hpp"
 #include "spec/spec.hpp"
@@ -123,5 +125,11 @@ template <class Writer>
 std::unique_ptr<ProofWriter> new_writer(const ProofContext& context) {
   return std::make_unique<Writer>(context);
 }
+
+/// Recognises and parses the proofs in a stream, holding one at a time. `take` gets each with the
+/// line on which it begins. Throws InputError for what it cannot parse. All errors, even those of
+/// `take`, name that line.
+void read_proofs(ByteSource& source,
+                 const std::function<void(const Claim&, std::uint64_t line)>& take);
 
 }  // namespace vkmr

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "base/error.hpp"
-#include "base/ordered_tasks.hpp"
+#include "base/task_group.hpp"
 #include "generate/line_block.hpp"
 #include "os/process.hpp"
 

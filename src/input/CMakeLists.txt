@@ -1,6 +1,5 @@
 vkmr_library(input
-  SOURCES batch_order.cpp batch_source.cpp block.cpp chunks.cpp decode.cpp hash_list.cpp header.cpp
-          leaf_evidence.cpp line_source.cpp lines.cpp plain_lines.cpp record_source.cpp
+  SOURCES batch_order.cpp batch_source.cpp block.cpp chunks.cpp decode.cpp hash_list.cpp header.cpp line_source.cpp lines.cpp plain_lines.cpp record_source.cpp
           sniff.cpp transaction.cpp
           bytes/byte_input.cpp bytes/byte_source.cpp bytes/byte_stream.cpp bytes/utf16.cpp
           rows/address.cpp rows/csv_reader.cpp rows/delimiter.cpp rows/row_header.cpp

@@ -3,12 +3,11 @@
 #include <utility>
 
 #include "base/task_group.hpp"
-#include "input/batch_buffer.hpp"
+#include "input/batch.hpp"
 #include "input/chunks.hpp"
 #include "input/decode.hpp"
 #include "input/line_error.hpp"
 #include "input/lines.hpp"
-#include "input/not_text.hpp"
 
 namespace vkmr {
 namespace {

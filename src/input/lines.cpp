@@ -4,7 +4,7 @@
 #include <array>
 #include <bit>
 
-#include "input/not_text.hpp"
+#include "input/line_error.hpp"
 #include "os/cpu_features.hpp"
 
 #if defined(__SSE2__) || defined(_M_X64)

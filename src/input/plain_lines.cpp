@@ -6,7 +6,6 @@
 #include "base/task_group.hpp"
 #include "input/decode.hpp"
 #include "input/line_error.hpp"
-#include "input/not_text.hpp"
 
 namespace vkmr {
 namespace {

@@ -1,10 +1,15 @@
 #include "input/sniff.hpp"
 
+#include <algorithm>
+#include <atomic>
+
 #include "base/hex.hpp"
 #include "input/block.hpp"
+#include "input/bytes/byte_input.hpp"
 #include "input/bytes/utf16.hpp"
 #include "input/compression.hpp"
-#include "input/not_text.hpp"
+#include "input/line_error.hpp"
+#include "input/plain_lines.hpp"
 
 namespace vkmr {
 namespace {
@@ -46,6 +51,16 @@ bool has_address(std::string_view head) {
     if (hex_prefix_size(head.substr(at + 2, kDigits + 1)) == kDigits) return true;
   }
   return false;
+}
+
+constexpr std::size_t kPairSize = 2 * sizeof(Digest);
+
+/// A record of text is taken for a true leaf: by accident, about one pair of hashes in 2^75 is
+/// text.
+bool may_be_two_hashes(Bytes record) {
+  const auto is_control_byte = [](std::uint8_t byte) { return byte < ' ' && !is_space(byte); };
+  return record.size() == kPairSize && (utf8_prefix_size(text_of(record)) < kPairSize ||
+                                        std::any_of(record.begin(), record.end(), is_control_byte));
 }
 
 }  // namespace
@@ -102,6 +117,35 @@ void refuse_addresses_as_text(std::string_view head, const Spec& spec) {
         InputError("it has addresses, which a contract hashes as bytes and not as text"),
         "use --types, such as --types address; or --exact to hash the text");
   }
+}
+
+LeafEvidence leaf_evidence_in(std::string_view head, bool is_cut, const Spec& spec) {
+  using enum LeafEvidence;
+  if (!spec.scheme->odd_node.is_ambiguous() || holds_leaves(spec.encoding) ||
+      spec.encoding == Encoding::block)
+    return none;
+
+  if (is_cut) {
+    const auto separator = static_cast<char>(spec.framing().separator);
+    const std::string_view rest = spec.chunk_size ? "" : head.substr(head.rfind(separator) + 1);
+    const bool is_too_long = trimmed(rest).size() > std::string_view("0x").size() + 2 * kPairSize;
+    if (is_too_long || spec.chunk_size.value_or(kPairSize) != kPairSize) return true_leaves;
+    head.remove_suffix(rest.size());
+  }
+
+  const ByteInput input(memory_storage(bytes_of(head)));
+  const std::atomic<bool> never_cancelled = false;
+  PlainLineReader reader(spec, never_cancelled);
+  Tally found;
+  try {
+    while (!input.stream().peek().empty()) {
+      const auto record = reader.read(input.stream(), spec.scheme->hasher(), 0, found);
+      if (record && !may_be_two_hashes(record->bytes)) return true_leaves;
+    }
+  } catch (const Error&) {
+    // The run itself refuses the line, and knows its number.
+  }
+  return is_cut || found.records > 0 ? may_be_nodes : none;
 }
 
 }  // namespace vkmr

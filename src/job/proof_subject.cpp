@@ -6,7 +6,6 @@
 #include "dataset/named_input.hpp"
 #include "proof/capture.hpp"
 #include "proof/given_record.hpp"
-#include "proof/whole_tree.hpp"
 
 namespace vkmr {
 namespace {

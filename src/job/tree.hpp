@@ -9,7 +9,7 @@
 #include "job/signatures.hpp"
 #include "proof/held_tree.hpp"
 #include "proof/prover.hpp"
-#include "store/leaf_scan.hpp"
+#include "store/checked_tiles.hpp"
 
 namespace vkmr {
 

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "formats/check_list.hpp"
-#include "input/leaf_evidence.hpp"
+#include "input/sniff.hpp"
 #include "job/run/tree_builder.hpp"
 #include "spec/given_spec.hpp"
 

@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "base/ordered_tasks.hpp"
+#include "base/task_group.hpp"
 
 namespace vkmr {
 namespace {

@@ -1,16 +1,57 @@
 #pragma once
 
+#include <bit>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <utility>
 #include <vector>
 
 #include "base/mutex.hpp"
 #include "base/text.hpp"
-#include "proof/leaf_set.hpp"
+#include "hash/digest.hpp"
 #include "store/spool.hpp"
 
 namespace vkmr {
+
+/// Leaves to look for among very many others, each with a number from 0 to size() - 1.
+class LeafSet {
+ public:
+  explicit LeafSet(std::size_t most_leaves) : slots_(std::bit_ceil(4 * most_leaves + 256), kFree) {}
+
+  [[nodiscard]] std::size_t size() const { return leaves_.size(); }
+  [[nodiscard]] const Digest& operator[](std::size_t number) const { return leaves_[number]; }
+
+  /// Returns the leaf's number. A leaf that is added again keeps its number.
+  std::size_t add(const Digest& leaf) {
+    std::uint32_t& number = slots_[slot_of(leaf)];
+    if (number != kFree) return number;
+    number = static_cast<std::uint32_t>(leaves_.size());
+    leaves_.push_back(leaf);
+    return number;
+  }
+
+  [[nodiscard]] std::optional<std::size_t> find(const Digest& leaf) const {
+    const std::uint32_t number = slots_[slot_of(leaf)];
+    return number != kFree ? std::optional<std::size_t>(number) : std::nullopt;
+  }
+
+ private:
+  static constexpr std::uint32_t kFree = UINT32_MAX;
+
+  /// The slot that has the leaf, or the free slot where it belongs.
+  [[nodiscard]] std::size_t slot_of(const Digest& leaf) const {
+    auto slot = static_cast<std::size_t>(fingerprint(leaf));
+    while (true) {
+      slot &= slots_.size() - 1;
+      if (slots_[slot] == kFree || leaves_[slots_[slot]] == leaf) return slot;
+      ++slot;
+    }
+  }
+
+  std::vector<Digest> leaves_;
+  std::vector<std::uint32_t> slots_;
+};
 
 struct SoughtLeaves {
   /// Each must be in the tree. Their proofs come in this order, and those of one leaf by index.

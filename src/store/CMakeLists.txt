@@ -1,3 +1,3 @@
 vkmr_library(store
-  SOURCES checked_tiles.cpp leaf_scan.cpp
+  SOURCES checked_tiles.cpp
   USES vkmr_tree)

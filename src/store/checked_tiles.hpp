@@ -9,11 +9,20 @@
 #include <vector>
 
 #include "base/mutex.hpp"
-#include "store/leaf_scan.hpp"
+#include "hash/digest.hpp"
 #include "store/tile.hpp"
 #include "tree/compact_range.hpp"
 
 namespace vkmr {
+
+/// Gets neighbouring leaves, and the index of the first.
+using LeafTaker = std::function<void(std::uint64_t first, std::span<const Digest>)>;
+/// Fills the span with the leaves from `first` on, which is the start of a tile.
+using LeafReader = std::function<void(std::uint64_t first, std::span<Digest>)>;
+
+/// Reads `size` leaves on up to `threads`, and gives `take` the first `count` of them in order.
+void read_leaves_in_order(std::uint64_t size, unsigned threads, const LeafReader& read,
+                          std::uint64_t count, const LeafTaker& take);
 
 /// The tiles of a tree that is kept outside the process. Nothing in them is believed: see
 /// CheckedTiles. Safe from several threads.

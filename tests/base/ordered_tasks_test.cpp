@@ -4,7 +4,7 @@
 #include <thread>
 
 #include "base/error.hpp"
-#include "base/ordered_tasks.hpp"
+#include "base/task_group.hpp"
 
 namespace vkmr::test {
 namespace {

@@ -14,12 +14,10 @@
 #include "hash/sha256/hasher.hpp"
 #include "hash/sha256/messages.hpp"
 #include "input/line_error.hpp"
-#include "input/not_text.hpp"
 #include "input/record_source.hpp"
-#include "job/run/held_leaves.hpp"
-#include "job/run/select_engine.hpp"
+#include "job/run/engine_pool.hpp"
+#include "job/run/tree_builder.hpp"
 #include "proof/capture.hpp"
-#include "proof/whole_tree.hpp"
 #include "support/proofs.hpp"
 
 namespace vkmr::test {

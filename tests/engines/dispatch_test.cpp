@@ -16,7 +16,7 @@
 #include "engines/samples.hpp"
 #include "engines/vulkan/platform.hpp"
 #include "hash/sha256/hasher.hpp"
-#include "job/run/select_engine.hpp"
+#include "job/run/engine_pool.hpp"
 
 namespace vkmr::test {
 namespace {

@@ -6,8 +6,8 @@
 
 #include "engines/cpu/cpu_engine.hpp"
 #include "engines/samples.hpp"
-#include "input/not_text.hpp"
-#include "job/run/select_engine.hpp"
+#include "input/line_error.hpp"
+#include "job/run/engine_pool.hpp"
 #include "schemes/table.hpp"
 
 namespace vkmr::test {

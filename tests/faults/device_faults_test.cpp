@@ -9,7 +9,7 @@
 #include "faults/harness.hpp"
 #include "faults/layer.hpp"
 #include "hash/sha256/hasher.hpp"
-#include "job/run/select_engine.hpp"
+#include "job/run/engine_pool.hpp"
 #include "proof/capture.hpp"
 #include "support/proofs.hpp"
 

@@ -3,11 +3,10 @@
 #include "base/base64.hpp"
 #include "base/hex.hpp"
 #include "formats/proof_formats.hpp"
-#include "formats/proof_reader.hpp"
+#include "proof/capture.hpp"
 #include "proof/golden.hpp"
 #include "proof/trees.hpp"
 #include "proof/verifier.hpp"
-#include "proof/whole_tree.hpp"
 #include "support/pieces.hpp"
 #include "support/proofs.hpp"
 

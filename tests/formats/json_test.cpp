@@ -4,7 +4,7 @@
 
 #include "formats/block_text.hpp"
 #include "formats/openzeppelin_dump.hpp"
-#include "formats/proof_reader.hpp"
+#include "formats/proof_formats.hpp"
 #include "input/hash_list.hpp"
 #include "proof/trees.hpp"
 #include "support/pieces.hpp"

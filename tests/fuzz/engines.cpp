@@ -9,7 +9,7 @@
 #include "engines/samples.hpp"
 #include "fuzz/target.hpp"
 #include "hash/sha256/kernel.hpp"
-#include "job/run/select_engine.hpp"
+#include "job/run/engine_pool.hpp"
 
 namespace vkmr::fuzz {
 namespace {

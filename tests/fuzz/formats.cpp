@@ -5,7 +5,6 @@
 #include "base/base64.hpp"
 #include "formats/check_list.hpp"
 #include "formats/proof_formats.hpp"
-#include "formats/proof_reader.hpp"
 #include "formats/saved_tree.hpp"
 #include "formats/state.hpp"
 #include "formats/tree_writer.hpp"

@@ -2,8 +2,6 @@
 
 #include <gmock/gmock.h>
 
-#include "input/leaf_evidence.hpp"
-
 namespace vkmr::test {
 namespace {
 

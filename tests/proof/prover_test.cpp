@@ -4,7 +4,6 @@
 #include "definitions.hpp"
 #include "hash/sha256/hasher.hpp"
 #include "proof/capture.hpp"
-#include "proof/whole_tree.hpp"
 #include "support/oracle.hpp"
 #include "support/proofs.hpp"
 #include "trees.hpp"

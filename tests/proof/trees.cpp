@@ -1,9 +1,9 @@
 #include <algorithm>
 
 #include "cli/exit_code.hpp"
-#include "formats/proof_reader.hpp"
+#include "formats/proof_formats.hpp"
 #include "hash/sha256/hasher.hpp"
-#include "job/verify_proofs.hpp"
+#include "job/verify.hpp"
 #include "proof/capture.hpp"
 #include "proof/verifier.hpp"
 #include "support/oracle.hpp"

@@ -5,9 +5,9 @@
 #include "base/hex.hpp"
 #include "definitions.hpp"
 #include "hash/sha256/hasher.hpp"
+#include "proof/capture.hpp"
 #include "proof/held_tree.hpp"
 #include "proof/verifier.hpp"
-#include "proof/whole_tree.hpp"
 #include "support/oracle.hpp"
 #include "trees.hpp"
 

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "base/error.hpp"
-#include "proof/whole_tree.hpp"
+#include "proof/capture.hpp"
 #include "schemes/table.hpp"
 #include "store/checked_tiles.hpp"
 

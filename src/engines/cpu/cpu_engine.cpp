@@ -11,7 +11,7 @@
 #include "base/stopwatch.hpp"
 #include "base/task_group.hpp"
 #include "base/text.hpp"
-#include "input/batch_buffer.hpp"
+#include "input/batch.hpp"
 #include "input/lines.hpp"
 
 namespace vkmr {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "base/ordered_tasks.hpp"
+#include "base/task_group.hpp"
 #include "os/process.hpp"
 
 namespace vkmr {

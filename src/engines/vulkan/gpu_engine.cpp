@@ -8,7 +8,7 @@
 #include "base/scope_exit.hpp"
 #include "base/task_group.hpp"
 #include "engines/vulkan/compute/scheduler.hpp"
-#include "engines/vulkan/feed/feeder.hpp"
+#include "engines/vulkan/feed/uploader.hpp"
 #include "engines/vulkan/platform.hpp"
 #include "engines/vulkan/small_runs.hpp"
 #include "input/line_source.hpp"

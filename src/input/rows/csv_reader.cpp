@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "input/line_error.hpp"
-#include "input/not_text.hpp"
 #include "input/rows/row_header.hpp"
 
 namespace vkmr {

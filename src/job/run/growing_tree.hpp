@@ -11,7 +11,7 @@
 #include "dataset/read_input.hpp"
 #include "job/run/states.hpp"
 #include "job/run/tree_builder.hpp"
-#include "proof/whole_tree.hpp"
+#include "proof/capture.hpp"
 
 namespace vkmr {
 

@@ -4,7 +4,7 @@
 
 #include "base/error.hpp"
 #include "engines/vulkan/api/shader_layout.hpp"
-#include "engines/vulkan/feed/slot.hpp"
+#include "engines/vulkan/feed/ring.hpp"
 #include "os/process.hpp"
 
 namespace vkmr::vulkan {

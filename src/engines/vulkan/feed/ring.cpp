@@ -1,8 +1,128 @@
 #include "engines/vulkan/feed/ring.hpp"
 
+#include <algorithm>
+#include <array>
 #include <cstring>
+#include <iterator>
+#include <vector>
+
+#include "engines/vulkan/api/shader_layout.hpp"
 
 namespace vkmr::vulkan {
+namespace {
+
+using shader::kMaxDeviceLine;
+
+constexpr std::uint32_t kAlignment = 256;
+constexpr auto kMargin = static_cast<std::uint32_t>(kRecordMargin);
+constexpr auto kLeafSize = static_cast<std::uint32_t>(sizeof(Digest));
+
+/// Shaders load the bitmap 16 bytes at a time.
+std::uint32_t marks_size(std::uint32_t bytes) { return divide_up(bytes, 128U) * 16; }
+
+std::uint32_t marks_offset(const SlotLayout& layout, std::uint32_t bytes) {
+  return round_up(layout.bytes_offset + bytes + kMargin, 16U);
+}
+
+/// Strides by kMaxDeviceLine bytes, so it need not look at every line.
+std::vector<Extent> find_long_lines(const std::uint8_t* bytes, Extent lines, Framing framing) {
+  const std::string_view text = text_of({bytes, lines.end});
+  const auto separator = static_cast<char>(framing.separator);
+  std::vector<Extent> records;
+  for (std::uint32_t start = lines.begin; lines.end - start > kMaxDeviceLine;) {
+    const auto end = static_cast<std::uint32_t>(text.find(separator, start + kMaxDeviceLine));
+    // Only the line that ends there can be long: the others end within the stride.
+    const std::size_t before = text.substr(start, kMaxDeviceLine).rfind(separator);
+    if (before != std::string_view::npos) start += static_cast<std::uint32_t>(before) + 1;
+    if (end - start > kMaxDeviceLine) {
+      records.push_back({start, framing.drops_cr && text[end - 1] == '\r' ? end - 1 : end});
+    }
+    start = end + 1;
+  }
+  return records;
+}
+
+std::vector<Extent> find_long_records(std::span<const Extent> all) {
+  std::vector<Extent> records;
+  std::copy_if(all.begin(), all.end(), std::back_inserter(records),
+               [](Extent record) { return record.size() > kMaxDeviceLine; });
+  return records;
+}
+
+void hash_long_records(std::uint8_t* slot, const std::uint8_t* bytes,
+                       const std::vector<Extent>& records, const Hasher& hasher) {
+  if (records.empty()) return;
+  std::vector<Digest> leaves(records.size());
+  hasher.hash_leaves(bytes, records, leaves.data());
+  for (std::size_t i = 0; i < records.size(); ++i) {
+    const std::uint32_t place = records[i].begin / kMaxDeviceLine;
+    std::memcpy(slot + shader::kLongLeavesOffset + place * kLeafSize, &leaves[i], kLeafSize);
+  }
+}
+
+/// Shaders ignore the marks past the end of a batch.
+void mark_leaves(MutableBytes marks) {
+  constexpr std::array<std::uint8_t, kLeafSize / 8> kOneLeaf{0, 0, 0, 0x80};
+  for (std::size_t at = 0; at < marks.size(); at += kOneLeaf.size()) {
+    std::memcpy(&marks[at], kOneLeaf.data(), kOneLeaf.size());
+  }
+}
+
+void mark_ends(MutableBytes marks, std::span<const Extent> records, bool marks_last_byte) {
+  std::fill(marks.begin(), marks.end(), std::uint8_t{0});
+  for (const Extent record : records) {
+    const std::uint32_t marked = record.end - (marks_last_byte ? 1 : 0);
+    marks[marked / 8] |= static_cast<std::uint8_t>(1U << marked % 8);
+  }
+}
+
+}  // namespace
+
+SlotLayout::SlotLayout(std::size_t bytes_in_batch)
+    : batch_size(static_cast<std::uint32_t>(bytes_in_batch)),
+      bytes_offset(round_up(
+          shader::kLongLeavesOffset + divide_up(batch_size, kMaxDeviceLine) * kLeafSize + kMargin,
+          kAlignment)),
+      size(round_up(marks_offset(*this, batch_size) + marks_size(batch_size), kAlignment)),
+      tile_entries(divide_up(batch_size, shader::kTileSize) + 1) {}
+
+std::uint32_t pack_slot(std::uint8_t* slot, const SlotLayout& layout, const Batch& batch,
+                        const Hasher& hasher) {
+  std::uint8_t* const bytes = slot + layout.bytes_offset;
+  const Framing framing = batch.framing;
+  const Content content = batch.content;
+  shader::SlotHeader header{.begin = batch.bytes.begin,
+                            .end = batch.bytes.end,
+                            .has_last_leaf = batch.last_leaf ? 1U : 0U,
+                            .separator = framing.separator};
+  std::uint32_t used = layout.bytes_offset + batch.bytes.end;
+
+  if (content == Content::lines) {
+    header.flags = (framing.drops_cr ? shader::kDropsCr : 0) |
+                   (framing.keeps_empty ? shader::kKeepsEmpty : 0) |
+                   (framing.refuses_nul ? shader::kRefusesNul : 0);
+    *(bytes + batch.bytes.begin - 1) = framing.separator;
+    hash_long_records(slot, bytes, find_long_lines(bytes, batch.bytes, framing), hasher);
+  } else {
+    const bool marks_last_byte = content != Content::decoded;
+    header.flags = (marks_last_byte ? shader::kMarksLastByte : 0) |
+                   (content == Content::leaves ? shader::kHoldsLeaves : 0);
+    header.marks = marks_offset(layout, batch.bytes.end);
+    used = header.marks + marks_size(batch.bytes.end);
+    if (content == Content::leaves) {
+      mark_leaves({slot + header.marks, slot + used});
+    } else {
+      mark_ends({slot + header.marks, slot + used}, batch.records, marks_last_byte);
+      hash_long_records(slot, bytes, find_long_records(batch.records), hasher);
+    }
+  }
+
+  std::memcpy(slot, &header, sizeof header);
+  if (batch.last_leaf) {
+    std::memcpy(slot + shader::kLastLeafOffset, batch.last_leaf().data(), kLeafSize);
+  }
+  return used;
+}
 
 Ring::Ring(Device& device, std::size_t batch_size, std::uint32_t slot_count, bool times_uploads)
     : layout(batch_size),

@@ -1,4 +1,4 @@
-#include "job/run/select_engine.hpp"
+#include "job/run/engine_pool.hpp"
 
 #include <algorithm>
 #include <atomic>
