@@ -20,8 +20,7 @@
 namespace vkmr {
 namespace {
 
-/// The parser loads 16 bytes at a time, and reports a token that is cut at most that far before the
-/// cut.
+/// The parser loads 16 bytes at a time, so it may report a cut token that far before the cut.
 constexpr std::size_t kJsonMargin = 16;
 
 void check_json_depth(std::size_t depth) {

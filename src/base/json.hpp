@@ -114,8 +114,7 @@ class JsonReader {
   /// Whether these bytes come next, white space included.
   bool starts_with(std::string_view text);
   void skip_bytes(std::size_t count);
-  /// Reads a line with its LF, if it has one. It is empty at the end, and valid until the next
-  /// call.
+  /// Reads a line with any LF. It is empty at the end, and valid until the next call.
   std::string_view read_line();
   /// The number of the current line, counted from 1.
   [[nodiscard]] std::uint64_t line() const { return line_; }

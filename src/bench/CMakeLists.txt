@@ -1,2 +1,2 @@
-vkmr_library(bench SOURCES bench.cpp cpu_ceilings.cpp workload.cpp
+vkmr_library(bench SOURCES bench.cpp cpu_ceilings.cpp
              USES vkmr_generate vkmr_vulkan)

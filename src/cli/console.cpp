@@ -21,10 +21,16 @@ constexpr double kQuietSeconds = 1;
 class Progress {
  public:
   /// Another thread calls `measure`, which must outlive this.
-  explicit Progress(const std::function<ReadProgress()>& measure);
+  explicit Progress(const std::function<ReadProgress()>& measure) {
+    if (os::File::standard_error().is_terminal())
+      ticker_.emplace(kInterval, [this, &measure] { show(measure()); });
+  }
   Progress(const Progress&) = delete;
   Progress& operator=(const Progress&) = delete;
-  ~Progress();
+  ~Progress() {
+    ticker_.reset();
+    if (shown_width_ > 0) print_aside(formatted("\r{:{}}\r", "", shown_width_));
+  }
 
  private:
   void show(const ReadProgress& progress);
@@ -33,17 +39,6 @@ class Progress {
   std::size_t shown_width_ = 0;
   std::optional<Ticker> ticker_;
 };
-
-Progress::Progress(const std::function<ReadProgress()>& measure) {
-  if (os::File::standard_error().is_terminal()) {
-    ticker_.emplace(kInterval, [this, &measure] { show(measure()); });
-  }
-}
-
-Progress::~Progress() {
-  ticker_.reset();
-  if (shown_width_ > 0) print_aside(formatted("\r{:{}}\r", "", shown_width_));
-}
 
 void Progress::show(const ReadProgress& progress) {
   const double seconds = clock_.seconds();

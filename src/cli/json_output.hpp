@@ -11,8 +11,7 @@
 
 namespace vkmr::cli {
 
-/// One object of the JSON that commands print, with its fields in the order in which they are
-/// added.
+/// One JSON object that a command prints. Its fields keep their order.
 class JsonObject {
  public:
   template <class Value>

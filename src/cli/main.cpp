@@ -1,7 +1,6 @@
 #include <cstdlib>
 #include <new>
 
-#include "cli/build_kind.hpp"
 #include "cli/console.hpp"
 #include "cli/exit_code.hpp"
 #include "cli/parser.hpp"

@@ -3,8 +3,8 @@
 #include <bit>
 
 #include "base/hex.hpp"
-#include "cli/build_kind.hpp"
 #include "cli/console.hpp"
+#include "cli/exit_code.hpp"
 
 namespace vkmr::cli {
 

@@ -4,7 +4,7 @@
 
 #include "base/error.hpp"
 #include "input/bytes/read_ahead.hpp"
-#include "input/compression.hpp"
+#include "input/sniff.hpp"
 
 namespace vkmr {
 namespace {

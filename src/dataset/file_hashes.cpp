@@ -6,7 +6,7 @@
 
 #include "base/task_group.hpp"
 #include "dataset/file_lanes.hpp"
-#include "hash/sha256/messages.hpp"
+#include "hash/sha256/stream.hpp"
 #include "input/bytes/byte_input.hpp"
 #include "os/process.hpp"
 

@@ -3,7 +3,6 @@
 #include <atomic>
 #include <optional>
 #include <string>
-#include <vector>
 
 #include "dataset/folder_listing.hpp"
 #include "hash/digest.hpp"

@@ -11,8 +11,7 @@
 namespace vkmr {
 namespace {
 
-/// Each field in the extra part of a header has two letters, a size of 16 bits, and that many
-/// bytes.
+/// Each extra field of a header has two letters, a size of 16 bits, and that many bytes.
 bool has_bgzf_field(Bytes extra) {
   for (std::size_t at = 0; at + 4 <= extra.size();
        at += 4U + extra[at + 2] + 256U * extra[at + 3]) {

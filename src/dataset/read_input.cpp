@@ -7,7 +7,7 @@
 #include "input/header.hpp"
 #include "input/line_error.hpp"
 #include "input/record_source.hpp"
-#include "input/rows/row_header.hpp"
+#include "input/rows/csv_reader.hpp"
 #include "input/rows/row_source.hpp"
 
 namespace vkmr {

@@ -2,7 +2,6 @@
 
 #include <functional>
 
-#include "input/compression.hpp"
 #include "input/line_source.hpp"
 #include "input/sniff.hpp"
 

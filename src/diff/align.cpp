@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "base/task_group.hpp"
 #include "diff/few_edits.hpp"
 #include "tree/shape.hpp"
 
@@ -166,6 +167,30 @@ class Aligner {
 Alignment align(LeafWindow& old_side, LeafWindow& new_side,
                 const std::function<void(const Difference&)>& report, std::uint64_t longest_edit) {
   return Aligner(old_side, new_side, report, longest_edit).run();
+}
+
+Comparison compare(const LeafFeed& old_side, const LeafFeed& new_side) {
+  LeafQueue old_queue;
+  LeafQueue new_queue;
+  Comparison comparison;
+  const auto feed = [](const LeafFeed& side, LeafQueue& queue) {
+    side(queue);
+    queue.close();
+  };
+  TaskGroup tasks([&] {
+    old_queue.cancel();
+    new_queue.cancel();
+  });
+  tasks.start([&] { feed(old_side, old_queue); });
+  tasks.start([&] { feed(new_side, new_queue); });
+  tasks.finish([&] {
+    LeafWindow old_window(std::bind_front(&LeafQueue::refill, &old_queue));
+    LeafWindow new_window(std::bind_front(&LeafQueue::refill, &new_queue));
+    comparison.alignment = align(old_window, new_window, [&](const Difference& difference) {
+      comparison.differences.set(comparison.count++, difference);
+    });
+  });
+  return comparison;
 }
 
 }  // namespace vkmr

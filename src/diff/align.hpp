@@ -2,16 +2,18 @@
 
 #include <cstdint>
 #include <functional>
+
+#include "base/bytes.hpp"
 #include "diff/anchors.hpp"
 #include "diff/leaf_queue.hpp"
+#include "store/spool.hpp"
 
 namespace vkmr {
 
 /// The longest run of changed, inserted or deleted records after which the sides get back in step.
 inline constexpr std::uint64_t kLongestEdit = std::uint64_t{1} << 20;
 
-/// The old side's records from `begin` up to `end` have become the new side's. One range may be
-/// empty.
+/// The old side's records from `begin` up to `end` have become the new side's. One may be empty.
 struct Difference {
   IndexPair begin;
   IndexPair end;
@@ -32,5 +34,20 @@ struct Alignment {
 Alignment align(LeafWindow& old_side, LeafWindow& new_side,
                 const std::function<void(const Difference&)>& report,
                 std::uint64_t longest_edit = kLongestEdit);
+
+/// Gives all the leaves of one side to the queue, in order.
+using LeafFeed = std::function<void(LeafQueue&)>;
+
+/// How two lists of records differ. Many differences go to a temporary file.
+struct Comparison {
+  Spool<Difference> differences{8 * kMiB};
+  std::uint64_t count = 0;
+  Alignment alignment;
+
+  Difference at(std::uint64_t position) { return differences.at(position); }
+};
+
+/// Runs both feeds at once. If either throws, there is no result.
+Comparison compare(const LeafFeed& old_side, const LeafFeed& new_side);
 
 }  // namespace vkmr

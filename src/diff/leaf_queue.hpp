@@ -78,8 +78,7 @@ class LeafWindow {
     return block_of(index)[index % kBlockSize];
   }
 
-  /// Some of the leaves from `index` up to `limit`. It is empty only at the limit or the side's
-  /// end.
+  /// Some of the leaves from `index` up to `limit`. It is empty only at the limit or the end.
   std::span<const Digest> from(std::uint64_t index, std::uint64_t limit) {
     if (index >= limit || !has(index)) return {};
     const auto rest = std::span(block_of(index)).subspan(index % kBlockSize);

@@ -3,4 +3,4 @@ vkmr_library(engine
           cross_check/cross_check.cpp reference/reference_engine.cpp
   USES vkmr_input vkmr_tree)
 add_subdirectory(vulkan)
-vkmr_library(auto SOURCES auto/auto_engine.cpp auto/find_gpu.cpp USES vkmr_vulkan)
+vkmr_library(auto SOURCES auto/auto_engine.cpp auto/gpu_opening.cpp USES vkmr_vulkan)

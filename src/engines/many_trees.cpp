@@ -33,8 +33,7 @@ class EngineBesideOthers : public Engine {
   std::shared_ptr<Engine> engine_;
 };
 
-/// A tree is left to one thread if the trees right after it keep the other threads busy for as
-/// long.
+/// A tree is left to one thread if the trees after it keep the other threads busy for as long.
 std::vector<bool> trees_for_one_thread(const ManyTrees& trees, const TreeWorkers& workers) {
   std::vector<bool> chosen(trees.count);
   if (trees.count < 2 || workers.trees_at_once < 2) return chosen;

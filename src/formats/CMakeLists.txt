@@ -3,6 +3,6 @@ vkmr_library(formats
           electrum.cpp ethereum_proofs.cpp openzeppelin_dump.cpp
           hex_list.cpp
           json_lines.cpp proof_formats.cpp saved_tree.cpp sigstore.cpp state.cpp
-          state_file.cpp text_file.cpp tlog_proof.cpp tree_file.cpp tree_layout.cpp tree_writer.cpp
+          state_file.cpp text_file.cpp tlog_proof.cpp tree_file.cpp tree_layout.cpp
           txoutproof.cpp
   USES vkmr_input vkmr_proof vkmr_schemes)

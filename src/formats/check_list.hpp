@@ -10,8 +10,7 @@
 
 namespace vkmr {
 
-// The lines that vkmr prints for its inputs, and reads back to check them. docs/formats.md defines
-// them.
+// The lines that vkmr prints for its inputs, and reads back. docs/formats.md defines them.
 
 /// What a tagged line says beside the root.
 struct RootTag {

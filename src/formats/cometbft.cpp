@@ -2,7 +2,7 @@
 
 #include "base/base64.hpp"
 #include "formats/proof_formats.hpp"
-#include "hash/sha256/messages.hpp"
+#include "hash/sha256/stream.hpp"
 
 namespace vkmr {
 namespace {

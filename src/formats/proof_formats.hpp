@@ -73,8 +73,7 @@ struct ProofFormat {
   bool needs_held_tree = false;
   /// It cannot describe a tree with two equal siblings, so the range must know whether it has any.
   bool needs_distinct_siblings = false;
-  /// It lists a record only once, so the caller must give proofs by ascending index, without
-  /// repeats.
+  /// It lists a record only once, so proofs must come by ascending index, without repeats.
   bool lists_records_once = false;
   Choice choice = Choice::required;
 

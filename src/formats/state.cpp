@@ -3,7 +3,7 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "formats/text_file.hpp"
-#include "hash/sha256/messages.hpp"
+#include "hash/sha256/stream.hpp"
 #include "schemes/table.hpp"
 #include "spec/options.hpp"
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <bit>
 #include <numeric>
-#include <utility>
 
 namespace vkmr::lagged_fibonacci {
 State seeded(std::uint32_t seed) {

@@ -1,6 +1,6 @@
 #include "generate/tile.hpp"
 
-#include "os/cpu_features.hpp"
+#include "os/machine.hpp"
 
 // Windows does without AVX2, since g++ misaligns 32-byte vectors on the stack there.
 #if defined(__x86_64__) && !defined(_WIN32)

@@ -1,7 +1,7 @@
 vkmr_library(hash
   SOURCES digest.cpp digest_list.cpp hasher.cpp keccak/hasher.cpp keccak/plain.cpp
           sha256/constants.cpp sha256/hasher.cpp sha256/kernel.cpp
-          sha256/known_answers.cpp sha256/length_order.cpp sha256/messages.cpp sha256/plain.cpp sha256/stream.cpp
+          sha256/known_answers.cpp sha256/length_order.cpp sha256/plain.cpp sha256/stream.cpp
   USES vkmr_os)
 
 if(VKMR_SANITIZE)

@@ -12,6 +12,21 @@
 
 namespace vkmr {
 
+/// What was found in some part of the input. Lines that are not records were blank.
+struct Tally {
+  std::uint64_t records = 0;
+  std::uint64_t lines = 0;
+  std::uint64_t dropped_crs = 0;
+
+  Tally& operator+=(const Tally& more) {
+    records += more.records;
+    lines += more.lines;
+    dropped_crs += more.dropped_crs;
+    return *this;
+  }
+  bool operator==(const Tally&) const = default;
+};
+
 /// What the bytes of a batch are.
 enum class Content {
   /// Whole lines of text as they were read. The engine finds the records.
@@ -32,8 +47,7 @@ inline constexpr std::size_t kMaxListedBytes = 2 * kMiB;
 struct BatchRoom {
   /// It has kRecordMargin spare bytes on either side.
   MutableBytes buffer;
-  /// It hashes records that do not fit the buffer. If it is null, they are only checked and
-  /// counted.
+  /// It hashes records that do not fit the buffer. If null, they are only checked and counted.
   const Hasher* hasher = nullptr;
   /// How many threads of the run take batches.
   unsigned readers = 1;

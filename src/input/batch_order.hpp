@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "base/mutex.hpp"
-#include "input/tally.hpp"
+#include "input/batch.hpp"
 #include "spec/spec.hpp"
 
 namespace vkmr {

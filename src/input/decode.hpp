@@ -9,8 +9,7 @@
 #include "hash/hasher.hpp"
 #include "spec/spec.hpp"
 
-/// From the text of a line to its record or leaf. Bad text throws InputError, without a line
-/// number.
+/// From a line's text to its record or leaf. Bad text throws InputError, without a line number.
 namespace vkmr {
 
 /// The step after hex or base64: checks a hash or a transaction, makes it the leaf or the record in

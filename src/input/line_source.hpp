@@ -53,8 +53,7 @@ class LineSource final : public BatchSource {
   /// nothing for a skipped line or at the end. Without a hasher, the record is only checked.
   std::optional<Digest> hash_next_record(ByteStream& stream, const Hasher* hasher,
                                          Tally& found) const;
-  /// Takes batches and only counts them, until the tally is close to `end` records, but not past
-  /// it.
+  /// Counts whole batches until the tally is close to `end` records, but not past it.
   void skip_batches(std::uint64_t end);
   /// Moves the stream past the records that batches have taken from storage.
   void catch_up_with_claims();

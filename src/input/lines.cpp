@@ -5,7 +5,7 @@
 #include <bit>
 
 #include "input/line_error.hpp"
-#include "os/cpu_features.hpp"
+#include "os/machine.hpp"
 
 #if defined(__SSE2__) || defined(_M_X64)
 #include <immintrin.h>

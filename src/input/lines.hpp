@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "hash/hasher.hpp"
-#include "input/tally.hpp"
+#include "input/batch.hpp"
 #include "spec/spec.hpp"
 
 namespace vkmr {

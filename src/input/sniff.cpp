@@ -7,7 +7,6 @@
 #include "input/block.hpp"
 #include "input/bytes/byte_input.hpp"
 #include "input/bytes/utf16.hpp"
-#include "input/compression.hpp"
 #include "input/line_error.hpp"
 #include "input/plain_lines.hpp"
 
@@ -55,8 +54,7 @@ bool has_address(std::string_view head) {
 
 constexpr std::size_t kPairSize = 2 * sizeof(Digest);
 
-/// A record of text is taken for a true leaf: by accident, about one pair of hashes in 2^75 is
-/// text.
+/// Text is taken for a true leaf: by accident, about one pair of hashes in 2^75 is text.
 bool may_be_two_hashes(Bytes record) {
   const auto is_control_byte = [](std::uint8_t byte) { return byte < ' ' && !is_space(byte); };
   return record.size() == kPairSize && (utf8_prefix_size(text_of(record)) < kPairSize ||

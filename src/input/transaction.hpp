@@ -44,8 +44,7 @@ void check_transaction_size(std::size_t size);
 /// Throws LayoutError unless the bytes are exactly one transaction, with or without witness.
 Transaction check_transaction(Bytes transaction);
 
-/// Checks the transaction, removes its marker, flag and witness (BIP 144), and returns its new
-/// size.
+/// Checks the transaction, removes its marker, flag and witness (BIP 144), and returns its size.
 std::size_t strip_witness(MutableBytes transaction);
 
 }  // namespace vkmr

@@ -5,8 +5,8 @@
 #include "job/outputs.hpp"
 #include "job/run/states.hpp"
 #include "job/run/tree_builder.hpp"
-#include "log/entry_checks.hpp"
 #include "log/http_files.hpp"
+#include "log/log_source.hpp"
 
 namespace vkmr {
 namespace {

@@ -3,7 +3,7 @@
 #include "base/stopwatch.hpp"
 #include "dataset/named_input.hpp"
 #include "job/file_kind.hpp"
-#include "job/row_warnings.hpp"
+#include "job/inputs.hpp"
 #include "job/run/states.hpp"
 #include "os/process.hpp"
 

@@ -3,7 +3,7 @@
 #include <memory>
 #include <string>
 
-#include "diff/compare.hpp"
+#include "diff/align.hpp"
 #include "job/inputs.hpp"
 
 namespace vkmr {

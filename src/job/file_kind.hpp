@@ -37,8 +37,7 @@ class IdentifiedFile {
   std::optional<ByteInput> input_;
 };
 
-/// Throws InputError if one of the regular files is a saved tree, which a slip would turn into
-/// records.
+/// Throws InputError if a regular file is a saved tree, which a slip would turn into records.
 void refuse_saved_trees(std::span<const std::string> names);
 
 }  // namespace vkmr

@@ -10,8 +10,7 @@
 namespace vkmr {
 namespace {
 
-/// Throws if a list that has `size` entries may have no more. The pairs above them are held in
-/// memory.
+/// Throws if a list of `size` entries is full. The pairs above them are held in memory.
 void check_list_size(std::size_t size) {
   constexpr std::size_t kLongestList = 1 << 24;
   if (size == kLongestList)

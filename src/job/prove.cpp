@@ -2,7 +2,7 @@
 
 #include "base/hex.hpp"
 #include "dataset/named_input.hpp"
-#include "job/row_warnings.hpp"
+#include "job/inputs.hpp"
 #include "job/run/states.hpp"
 #include "job/tree.hpp"
 #include "job/write_proofs.hpp"

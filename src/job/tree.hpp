@@ -26,8 +26,7 @@ class Tree {
   [[nodiscard]] const SavedState& state() const { return state_; }
   [[nodiscard]] virtual std::uint64_t size() const { return state_.range.end(); }
 
-  /// For one thread. Throws InputError for a tree that holds all its leaves, which is not in
-  /// levels.
+  /// For one thread. Throws InputError for a tree that holds all its leaves.
   [[nodiscard]] virtual NodeFinder nodes() const;
   [[nodiscard]] virtual PathFinder paths() const { return paths_through(state_.range, nodes()); }
 

@@ -27,8 +27,7 @@ struct ProofHandlers {
   std::function<void(std::uint64_t line, const Proved&, ByteOrder)> on_proof;
   /// With this, a proof that does not hold is not thrown, and the others are still checked.
   std::function<void(std::uint64_t line, const Error&)> on_mismatch;
-  /// Throws MismatchError unless a checkpoint is rightly signed. With this, every proof must carry
-  /// one.
+  /// Throws MismatchError unless a checkpoint is rightly signed. If set, every proof needs one.
   std::function<void(const Checkpoint&)> check_signatures;
   /// Whether its root then takes the place of the trusted one.
   bool trusts_signed_roots = false;

@@ -1,5 +1,5 @@
 vkmr_library(log
-  SOURCES entry_bundle.cpp entry_checks.cpp http_files.cpp inflate.cpp keys.cpp log_files.cpp log_source.cpp
+  SOURCES entry_bundle.cpp http_files.cpp inflate.cpp keys.cpp log_files.cpp log_source.cpp
           public_key.cpp signed_message.cpp signers.cpp tiled_log.cpp
   USES vkmr_formats)
 target_link_libraries(vkmr_log PRIVATE ${CMAKE_DL_LIBS})

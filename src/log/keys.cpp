@@ -5,7 +5,7 @@
 #include "base/json.hpp"
 #include "base/text.hpp"
 #include "formats/text_file.hpp"
-#include "hash/sha256/messages.hpp"
+#include "hash/sha256/stream.hpp"
 #include "os/file.hpp"
 
 namespace vkmr {

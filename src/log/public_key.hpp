@@ -27,8 +27,7 @@ class PublicKey {
 
   [[nodiscard]] KeyAlgorithm algorithm() const { return algorithm_; }
   [[nodiscard]] Bytes der() const { return der_; }
-  /// Only Ed25519 and ML-DSA have raw keys. They have a fixed size, and stand at the end of the
-  /// DER.
+  /// Only Ed25519 and ML-DSA have raw keys. They have a fixed size, and end the DER.
   [[nodiscard]] Bytes raw() const {
     return der().last(algorithm_ == KeyAlgorithm::ed25519 ? 32 : 1312);
   }

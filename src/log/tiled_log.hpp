@@ -2,7 +2,6 @@
 
 #include <atomic>
 
-#include "base/mutex.hpp"
 #include "formats/checkpoint.hpp"
 #include "log/entry_bundle.hpp"
 #include "store/checked_tiles.hpp"

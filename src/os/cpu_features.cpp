@@ -1,4 +1,4 @@
-#include "os/cpu_features.hpp"
+#include "os/machine.hpp"
 
 #include <cstdint>
 

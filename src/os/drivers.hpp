@@ -10,8 +10,7 @@ namespace vkmr::os {
 /// Whether the system has a GPU's device file. Only Linux can say no.
 bool shows_gpu();
 
-/// Whether `ulimit -v` or `-d` leaves drivers the gigabytes of addresses that they take for
-/// granted.
+/// Whether `ulimit -v` or `-d` leaves drivers the gigabytes of addresses that they expect.
 bool has_room_for_drivers();
 
 /// A text that changes when drivers or libraries are installed, or the environment chooses others.

@@ -46,8 +46,7 @@ void list_folder(const std::string& path,
 /// What a symbolic link says, with forward slashes on every system.
 std::string link_text(const std::string& path);
 
-/// Opens what was listed as a regular file. If it has since become a named pipe, this does not
-/// wait.
+/// Opens what was listed as a regular file. If it is now a named pipe, this does not wait.
 File open_listed_file(const std::string& path, bool follows_links);
 
 /// Like File::read_at(), but a read that stops short exactly at `size` is taken for the end of the

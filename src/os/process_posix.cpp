@@ -47,8 +47,7 @@ std::vector<std::string> start_process(int argc, char** argv) {
   // A write past `ulimit -f` then fails with a cause, instead of ending the process.
   std::signal(SIGXFSZ, SIG_IGN);  // NOLINT(performance-no-int-to-ptr)
 #ifdef __GLIBC__
-  // Each input's buffers would otherwise go back to the kernel, and be faulted in again for the
-  // next.
+  // Each input's buffers would otherwise go back to the kernel, and be faulted in again.
   ::mallopt(M_MMAP_THRESHOLD, 1 << 20);  // NOLINT(concurrency-mt-unsafe): no thread has started
   ::mallopt(M_TRIM_THRESHOLD, 4 << 20);  // NOLINT(concurrency-mt-unsafe)
 #endif

@@ -7,7 +7,6 @@
 #include <utility>
 #include <vector>
 
-#include "base/mutex.hpp"
 #include "base/text.hpp"
 #include "hash/digest.hpp"
 #include "store/spool.hpp"
@@ -58,8 +57,7 @@ struct SoughtLeaves {
   std::vector<Digest> leaves;
   /// If set, the proofs come by ascending index instead, and each only once.
   bool by_index = false;
-  /// Leaves that the user may have meant. They get no proof, but a failed search names those it
-  /// saw.
+  /// Leaves that the user may have meant. They get no proof, but a failed search names them.
   std::vector<Digest> alternatives;
 
   [[nodiscard]] bool proofs_ascend() const { return by_index || leaves.size() == 1; }
@@ -89,8 +87,7 @@ class LeafMatches {
   std::vector<std::uint64_t> search(std::uint64_t first, std::span<const Digest> leaves);
   void forget_from(std::uint64_t index);
 
-  /// Ends a search of that many records, and returns the number of proofs. Throws
-  /// AbsentRecordError.
+  /// Ends a search of that many records, and counts the proofs. Throws AbsentRecordError.
   std::uint64_t finish(std::uint64_t records);
   /// The index and the leaf of the proof at that position. Safe from several threads.
   std::pair<std::uint64_t, Digest> at(std::uint64_t position);

@@ -318,8 +318,7 @@ class Checks {
   ByteOrder order_;
 };
 
-/// One scheme's root can be the root of other records in another, so a proof may not pick its
-/// scheme.
+/// One scheme's root can be the root of other records in another, so a proof may not choose.
 void check_scheme(const Scheme* named, const Trusted& trusted) {
   const Scheme& scheme = *trusted.spec.scheme;
   if (named == nullptr && !scheme.sorts_pairs)

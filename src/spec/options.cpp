@@ -14,30 +14,27 @@ StoredValue stored_if(bool is_stored, std::string_view value = "") {
   return is_stored ? StoredValue(value) : std::nullopt;
 }
 
+/// Completes the row of an option that turns a member on.
 template <bool Spec::*kMember>
-StoredValue switch_in(const Spec& spec) {
-  return stored_if(spec.*kMember);
+constexpr SpecOption switch_for(SpecOption option) {
+  option.value_in = [](const Spec& spec) { return stored_if(spec.*kMember); };
+  option.set = [](Spec& spec, std::string_view /*value*/) { spec.*kMember = true; };
+  return option;
 }
 
-template <bool Spec::*kMember>
-void turn_on(Spec& spec, std::string_view /*value*/) {
-  spec.*kMember = true;
-}
-
+/// Completes the row of --sort or --no-sort.
 template <bool kSorts>
-StoredValue sorting_in(const Spec& spec) {
-  return stored_if(spec.sorts_leaves == kSorts);
-}
-
-template <bool kSorts>
-void set_sorting(Spec& spec, std::string_view /*value*/) {
-  if (spec.sorts_leaves == !kSorts) throw InputError("--sort cannot go with --no-sort");
-  spec.sorts_leaves = kSorts;
-}
-
-void check_sorting(const Spec& spec) {
-  if (!spec.scheme->sorts_pairs)
-    throw InputError("--sort and --no-sort need --scheme openzeppelin or keccak");
+constexpr SpecOption sorting(SpecOption option) {
+  option.value_in = [](const Spec& spec) { return stored_if(spec.sorts_leaves == kSorts); };
+  option.set = [](Spec& spec, std::string_view /*value*/) {
+    if (spec.sorts_leaves == !kSorts) throw InputError("--sort cannot go with --no-sort");
+    spec.sorts_leaves = kSorts;
+  };
+  option.check = [](const Spec& spec) {
+    if (!spec.scheme->sorts_pairs)
+      throw InputError("--sort and --no-sort need --scheme openzeppelin or keccak");
+  };
+  return option;
 }
 
 std::vector<std::string_view> scheme_names() {
@@ -165,54 +162,36 @@ constexpr std::array kSpecOptions{
         .varies_by_input = true,
         .choices = delimiter_names,
     },
-    SpecOption{
-        .word = "sort",
-        .flags = "--sort",
-        .help = "Sort the leaves, in keccak",
-        .value_in = sorting_in<true>,
-        .set = set_sorting<true>,
-        .check = check_sorting,
-    },
-    SpecOption{
+    sorting<true>({.word = "sort", .flags = "--sort", .help = "Sort the leaves, in keccak"}),
+    sorting<false>({
         .word = "no-sort",
         .flags = "--no-sort",
         .help = "Keep the leaves in their order, in openzeppelin",
-        .value_in = sorting_in<false>,
-        .set = set_sorting<false>,
-        .check = check_sorting,
         // Only keccak is built from several inputs, and there it is the default.
         .varies_by_input = true,
-    },
-    SpecOption{
+    }),
+    switch_for<&Spec::exact>({
         .word = "exact",
         .flags = "--exact",
         .help = "Keep empty lines, CRs, NULs and byte order marks",
-        .value_in = switch_in<&Spec::exact>,
-        .set = turn_on<&Spec::exact>,
-    },
-    SpecOption{
+    }),
+    switch_for<&Spec::nul_separated>({
         .word = "nul",
         .flags = "-z",
         .help = "Records end in NUL, not in a line end",
-        .value_in = switch_in<&Spec::nul_separated>,
-        .set = turn_on<&Spec::nul_separated>,
-    },
-    SpecOption{
+    }),
+    switch_for<&Spec::decompresses>({
         .word = "decompress",
         .flags = "-d,--decompress",
         .help = "Read what is inside gzip and zstd input",
-        .value_in = switch_in<&Spec::decompresses>,
-        .set = turn_on<&Spec::decompresses>,
         .varies_by_input = true,
-    },
-    SpecOption{
+    }),
+    switch_for<&Spec::lists_folders>({
         .word = "recursive",
         .flags = "-r,--recursive",
         .help = "Give one root for all the files in a folder",
-        .value_in = switch_in<&Spec::lists_folders>,
-        .set = turn_on<&Spec::lists_folders>,
         .excludes = "input header chunk-size types exact nul decompress",
-    },
+    }),
     SpecOption{
         .word = "links",
         .flags = "--links",

@@ -32,8 +32,7 @@ CheckedTiles::CheckedTiles(const TileSource& source, const Scheme& scheme, std::
     const TileId last{level, (size >> level) / kTileWidth};
     if (last.width_at(size) > 0) edge_[level / kTileHeight] = read_and_hash(last);
   }
-  // The range is built from those tiles alone and uses all their nodes, so the root checks them
-  // all.
+  // The range is built from those tiles alone and uses all their nodes, so the root checks them.
   range_ = range_at(size);
   if ((size > 0 ? std::optional(range_.root()) : scheme.empty_root) != root)
     source_.refuse(std::nullopt);

@@ -38,8 +38,7 @@ class TileSource {
   [[noreturn]] virtual void refuse(std::optional<TileId> tile) const = 0;
 };
 
-/// The tiles of a source, each hashed up to a known root before it is used. Safe from several
-/// threads.
+/// The tiles of a source, each hashed up to a known root before use. Safe from several threads.
 class CheckedTiles {
  public:
   /// These take 64 MiB at most, and hold all the tiles above 2^28 leaves.

@@ -38,8 +38,7 @@ class CompactRange {
   /// `hasher`, if given, takes the place of the scheme's fastest one, and must outlive this.
   explicit CompactRange(const Scheme& scheme, std::uint64_t begin = 0,
                         const Hasher* hasher = nullptr);
-  /// Rebuilds a range from the digests of subtrees(). Throws InputError if they do not fit the
-  /// bounds.
+  /// Rebuilds a range from the digests of subtrees(). Throws InputError if they do not fit.
   CompactRange(const Scheme& scheme, std::uint64_t begin, std::uint64_t end,
                std::span<const Digest> digests, bool mutated);
 

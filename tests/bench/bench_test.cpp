@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "base/error.hpp"
-#include "bench/workload.hpp"
+#include "bench/bench.hpp"
 #include "engines/cpu/cpu_engine.hpp"
 #include "hash/sha256/hasher.hpp"
 #include "schemes/table.hpp"

@@ -12,7 +12,7 @@
 #include "engines/reference/reference_engine.hpp"
 #include "engines/samples.hpp"
 #include "hash/sha256/hasher.hpp"
-#include "hash/sha256/messages.hpp"
+#include "hash/sha256/stream.hpp"
 #include "input/line_error.hpp"
 #include "input/record_source.hpp"
 #include "job/run/engine_pool.hpp"

@@ -5,7 +5,7 @@
 
 #include "base/error.hpp"
 #include "base/task_group.hpp"
-#include "engines/auto/find_gpu.hpp"
+#include "engines/auto/gpu_opening.hpp"
 #include "faults/harness.hpp"
 #include "faults/layer.hpp"
 #include "hash/sha256/hasher.hpp"

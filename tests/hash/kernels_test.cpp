@@ -10,7 +10,6 @@
 #include "fenced.hpp"
 #include "hash/sha256/hasher.hpp"
 #include "hash/sha256/length_order.hpp"
-#include "hash/sha256/messages.hpp"
 #include "hash/sha256/stream.hpp"
 #include "support/oracle.hpp"
 #include "support/shell.hpp"

@@ -4,7 +4,7 @@
 
 #include "base/hex.hpp"
 #include "input/line_error.hpp"
-#include "input/rows/row_header.hpp"
+#include "input/rows/csv_reader.hpp"
 #include "input/rows/row_source.hpp"
 #include "support/shell.hpp"
 

@@ -1,14 +1,10 @@
 #pragma once
 
-#include <cstdint>
 #include <memory>
-#include <optional>
 #include <span>
-#include <string>
 #include <string_view>
 #include <vector>
 
-#include "base/error.hpp"
 #include "engines/engine.hpp"
 #include "engines/tuning.hpp"
 #include "engines/vulkan/api/device_info.hpp"

@@ -2,7 +2,7 @@
 
 #include "base/error.hpp"
 #include "hash/keccak/sponge.hpp"
-#include "os/cpu_features.hpp"
+#include "os/machine.hpp"
 
 namespace vkmr::keccak {
 namespace {

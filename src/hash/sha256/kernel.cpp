@@ -4,7 +4,7 @@
 #include <limits>
 
 #include "base/stopwatch.hpp"
-#include "os/cpu_features.hpp"
+#include "os/machine.hpp"
 
 namespace vkmr::sha256 {
 namespace {

@@ -2,7 +2,7 @@
 #include <bit>
 
 #include "hash/sha256/hasher.hpp"
-#include "hash/sha256/messages.hpp"
+#include "hash/sha256/stream.hpp"
 
 namespace vkmr::sha256 {
 namespace {

@@ -6,7 +6,7 @@
 
 #include "base/text.hpp"
 #include "engines/auto/auto_engine.hpp"
-#include "engines/auto/find_gpu.hpp"
+#include "engines/auto/gpu_opening.hpp"
 #include "engines/cpu/cpu_engine.hpp"
 #include "engines/cross_check/cross_check.hpp"
 #include "engines/reference/reference_engine.hpp"
@@ -50,12 +50,19 @@ std::unique_ptr<Engine> select_engine(const EngineChoice& choice, const Scheme& 
                                    std::move(checker));
 }
 
-unsigned trees_at_once(const EngineChoice& choice) {
-  const unsigned wanted = choice.tuning.threads.value_or(
-      names_vulkan_device(choice.device) ? vulkan::kTreesAtOnce : os::usable_processors());
-  // A cross-check starts a thread for the second engine.
-  const unsigned threads_per_tree = choice.cross_check ? 2 : 1;
-  return std::max(os::affordable_threads(wanted * threads_per_tree) / threads_per_tree, 1U);
+void EnginePool::build_trees(const ManyTrees& trees) {
+  const bool opens_a_device = names_vulkan_device(choice_.device);
+  unsigned at_once = 1;
+  // Counting the processors takes longer than hashing a short input.
+  if (trees.count > 1) {
+    const unsigned wanted = choice_.tuning.threads.value_or(
+        opens_a_device ? vulkan::kTreesAtOnce : os::usable_processors());
+    // A cross-check starts a thread for the second engine.
+    const unsigned threads_per_tree = choice_.cross_check ? 2 : 1;
+    at_once = std::max(os::affordable_threads(wanted * threads_per_tree) / threads_per_tree, 1U);
+  }
+  const auto open = [this](const Scheme& scheme) { return engine_for(scheme); };
+  vkmr::build_trees(trees, {open, at_once, opens_a_device});
 }
 
 bool names_vulkan_device(std::string_view device) {

@@ -24,18 +24,14 @@ struct EngineChoice {
   vulkan::Notify notify;
 };
 
-/// Throws DeviceError if a forced device is missing or fails. With a cross-check, the first run
-/// does.
+/// Throws DeviceError if a forced device is missing or fails. A cross-check throws in its first
+/// run.
 std::unique_ptr<Engine> select_engine(const EngineChoice& choice, const Scheme& scheme);
-
-/// How many small trees keep such an engine busy.
-unsigned trees_at_once(const EngineChoice& choice);
 
 /// Whether that choice of device forces one of Vulkan's.
 bool names_vulkan_device(std::string_view device);
 
-/// Opens an engine for each scheme when it is first needed, and keeps it. Safe from several
-/// threads.
+/// Opens an engine for each scheme on first use, and keeps it. Safe from several threads.
 class EnginePool {
  public:
   explicit EnginePool(EngineChoice choice) : choice_(std::move(choice)) {}
@@ -50,12 +46,7 @@ class EnginePool {
   }
 
   /// As vkmr::build_trees(), on these engines. One is opened only if a tree asks for it.
-  void build_trees(const ManyTrees& trees) {
-    // Counting the processors takes longer than hashing a short input.
-    vkmr::build_trees(trees, {.engine_for = [this](const Scheme& one) { return engine_for(one); },
-                              .trees_at_once = trees.count > 1 ? trees_at_once(choice_) : 1,
-                              .opens_a_device = names_vulkan_device(choice_.device)});
-  }
+  void build_trees(const ManyTrees& trees);
 
  private:
   EngineChoice choice_;

@@ -14,8 +14,7 @@ constexpr auto kComputes = vk::QueueFlagBits::eCompute;
 constexpr auto kDraws = vk::QueueFlagBits::eGraphics;
 constexpr auto kCopies = vk::QueueFlagBits::eTransfer;
 
-// These are longer than the kernel's own watchdogs. Software drivers compile shaders at their first
-// use.
+// These are longer than the kernel's own watchdogs. Software drivers compile shaders on first use.
 constexpr std::chrono::seconds kHardwareTimeout = 20s;
 constexpr std::chrono::seconds kSoftwareTimeout = 120s;
 /// A timeout is counted in short waits, so that suspending the process uses up only one of them.

@@ -1,4 +1,4 @@
-#include "engines/auto/find_gpu.hpp"
+#include "engines/auto/gpu_opening.hpp"
 
 #include "engines/vulkan/api/cache_file.hpp"
 #include "engines/vulkan/platform.hpp"
