@@ -8,10 +8,24 @@
 #include <utility>
 
 #include "base/mutex.hpp"
-#include "input/batch.hpp"
 #include "spec/spec.hpp"
 
 namespace vkmr {
+
+/// What was found in some part of the input. Lines that are not records were blank.
+struct Tally {
+  std::uint64_t records = 0;
+  std::uint64_t lines = 0;
+  std::uint64_t dropped_crs = 0;
+
+  Tally& operator+=(const Tally& more) {
+    records += more.records;
+    lines += more.lines;
+    dropped_crs += more.dropped_crs;
+    return *this;
+  }
+  bool operator==(const Tally&) const = default;
+};
 
 class BatchOrder;
 
