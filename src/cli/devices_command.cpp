@@ -1,7 +1,10 @@
+#include "cli/bench_report.hpp"
 #include "cli/console.hpp"
 #include "cli/json_output.hpp"
 #include "cli/operations.hpp"
 #include "job/devices.hpp"
+
+// The commands about devices: devices and bench.
 
 namespace vkmr::cli {
 namespace {
@@ -51,6 +54,26 @@ Failure run_devices(const Arguments& arguments, const Context& context) {
     out += is_json ? device_json(device) : table_line(device);
   print(out);
   return std::nullopt;
+}
+
+Failure run_bench(const Arguments& arguments, const Context& context) {
+  using enum BenchReport::Style;
+  const Scheme& scheme = *arguments.spec.unchecked().scheme;
+  const BenchReport report(arguments.has("--json")       ? json
+                           : arguments.has("--markdown") ? markdown
+                                                         : text,
+                           scheme);
+  std::vector<bench::DeviceResult> results;
+  const Failure failure = measure_devices(
+      scheme, context,
+      {.on_start =
+           [&](std::span<const vulkan::DeviceInfo> devices) { print(report.head(devices)); },
+       .on_result =
+           [&](const bench::DeviceResult& result) {
+             print(report.section(results.emplace_back(result)));
+           }});
+  print(report.summary(results));
+  return failure;
 }
 
 }  // namespace vkmr::cli

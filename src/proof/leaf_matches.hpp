@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/mutex.hpp"
 #include "base/text.hpp"
 #include "hash/digest.hpp"
 #include "store/spool.hpp"

@@ -3,7 +3,7 @@
 #include "fuzz/target.hpp"
 #include "input/bytes/byte_input.hpp"
 #include "input/rows/csv_reader.hpp"
-#include "input/rows/delimiter.hpp"
+#include "input/rows/row_source.hpp"
 #include "schemes/table.hpp"
 
 namespace vkmr::fuzz {

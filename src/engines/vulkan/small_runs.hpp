@@ -8,7 +8,7 @@
 
 #include "base/mutex.hpp"
 #include "engines/engine.hpp"
-#include "engines/vulkan/compute/scheduler.hpp"
+#include "engines/vulkan/compute/device_resources.hpp"
 
 namespace vkmr::vulkan {
 

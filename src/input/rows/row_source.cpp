@@ -1,12 +1,100 @@
 #include "input/rows/row_source.hpp"
 
 #include <algorithm>
+#include <array>
+#include <optional>
+#include <string>
+#include <utility>
 
 #include "base/task_group.hpp"
+#include "input/bytes/byte_input.hpp"
 #include "input/line_error.hpp"
-#include "input/rows/delimiter.hpp"
+#include "input/rows/csv_reader.hpp"
+#include "spec/options.hpp"
 
 namespace vkmr {
+namespace {
+
+/// The first row and the blank lines before it must fit into this.
+constexpr std::size_t kDelimiterWindow = 2 * kLongestRow;
+
+/// The first row, as it reads with one delimiter.
+struct Trial {
+  char delimiter;
+  std::uint64_t line = 0;
+  /// Whether the row's text has the delimiter at all.
+  bool occurs = false;
+  bool has_all_columns = false;
+  /// Set if the row is valid.
+  std::optional<std::string> record;
+  /// Set if it is invalid for a number such as the one in `name;1,500`.
+  std::optional<InputError> comma_in_number;
+};
+
+Trial try_delimiter(char delimiter, std::string_view head, const Spec& spec,
+                    std::uint64_t lines_before) {
+  const RowTypes types(spec.types);
+  const ByteInput input(memory_storage(bytes_of(head)));
+  CsvReader reader(spec, delimiter, lines_before);
+  Trial trial{delimiter};
+  try {
+    Tally ignored;
+    if (const auto row = reader.next(input.stream(), ignored)) trial.record = text_of(row->record);
+    // A table of only blank rows is a valid reading too.
+    if (!trial.record && types.columns().size() > 1) trial.record = "";
+  } catch (const InputError& error) {
+    trial.has_all_columns = reader.cells().size() == types.columns().size();
+    for (std::size_t i = 0; trial.has_all_columns && i < reader.cells().size(); ++i) {
+      const std::string& cell = reader.cells()[i];
+      if (types.columns()[i].is_integer() && cell.find(',') != std::string::npos &&
+          cell.find_first_not_of("0123456789,.- ") == std::string::npos)
+        trial.comma_in_number = error;
+    }
+  }
+  if (input.stream().position() == kDelimiterWindow)
+    throw with_hint(InputError("it starts with too many blank rows to find its delimiter"),
+                    "use --delimiter");
+  trial.line = reader.first_line();
+  trial.occurs = reader.text().find(delimiter) != std::string::npos;
+  return trial;
+}
+
+std::string name_of_delimiter(char delimiter) {
+  return spec_option("delimiter").value_in({.delimiter = delimiter}).value();
+}
+
+}  // namespace
+
+char choose_delimiter(ByteStream& stream, const Spec& spec, std::uint64_t lines_before) {
+  if (spec.delimiter) return *spec.delimiter;
+  const std::string_view head = stream.look_ahead(kDelimiterWindow);
+  // A row of one column has no delimiter, and then commas are taken.
+  Trial best = try_delimiter(',', head, spec, lines_before);
+  for (const char delimiter : {';', '\t'}) {
+    Trial other = try_delimiter(delimiter, head, spec, lines_before);
+    if (!other.occurs) continue;
+    const std::array rivals{name_of_delimiter(best.delimiter), name_of_delimiter(delimiter)};
+    if (best.record && other.comma_in_number)
+      throw with_hint(*other.comma_in_number,
+                      formatted("or if that is no number, use --delimiter {}", rivals[0]));
+    if (best.record && other.record && *best.record != *other.record) {
+      throw with_hint(InputError("line {}: both a {} and a {} could part its columns", best.line,
+                                 rivals[0], rivals[1]),
+                      formatted("use --delimiter {} or --delimiter {}", rivals[0], rivals[1]));
+    }
+    if (!best.record && (other.record || other.has_all_columns || !best.occurs))
+      best = std::move(other);
+  }
+  // These are too common within text to be taken without a word from the user.
+  for (const char delimiter : {'|', ' '}) {
+    if (best.record) break;
+    const Trial other = try_delimiter(delimiter, head, spec, lines_before);
+    if (!other.record || !other.occurs || best.occurs) continue;
+    throw with_hint(InputError("line {}: no comma, semicolon or tab parts its columns", other.line),
+                    "use --delimiter " + name_of_delimiter(delimiter));
+  }
+  return best.delimiter;
+}
 
 RowSource::RowSource(ByteInput& input, const Spec& spec, std::uint64_t lines_before)
     : BatchSource(Content::decoded),

@@ -1,10 +1,19 @@
 #pragma once
 
+#include <cstdint>
+
 #include "input/batch_source.hpp"
 #include "input/bytes/byte_input.hpp"
+#include "input/bytes/byte_stream.hpp"
 #include "input/rows/csv_reader.hpp"
+#include "spec/spec.hpp"
 
 namespace vkmr {
+
+/// The spec's delimiter, or else the one of comma, semicolon and tab under which the first row is
+/// valid. If none is, it returns the likeliest, so that reading the row explains what is wrong. It
+/// only looks ahead in the stream. Throws InputError if the user has to choose.
+char choose_delimiter(ByteStream& stream, const Spec& spec, std::uint64_t lines_before);
 
 /// The records of typed rows. One thread at a time reads and encodes them, since a quote may span
 /// lines and a record is larger than its text.

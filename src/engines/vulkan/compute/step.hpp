@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "engines/report.hpp"
-#include "engines/vulkan/compute/scheduler.hpp"
+#include "engines/vulkan/compute/device_resources.hpp"
 
 namespace vkmr::vulkan {
 

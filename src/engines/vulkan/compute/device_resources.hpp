@@ -1,9 +1,15 @@
 #pragma once
 
+#include <bit>
 #include <cstdint>
+#include <deque>
+#include <memory>
+#include <optional>
 
 #include "engines/vulkan/api/device.hpp"
 #include "engines/vulkan/compute/reduction_plan.hpp"
+#include "engines/vulkan/compute/slice.hpp"
+#include "engines/vulkan/feed/uploader.hpp"
 
 namespace vkmr::vulkan {
 
@@ -29,5 +35,29 @@ struct Sizing {
 
 /// Throws DeviceError if the device cannot run the reduction that is asked for.
 ReductionShape choose_reduction(const DeviceInfo& device, const Tuning& tuning);
+
+/// A device with all that an engine keeps on it between runs.
+struct DeviceResources {
+  /// Where an allocation is refused, it tries again with smaller ones.
+  DeviceResources(std::shared_ptr<const Instance> instance, const DeviceInfo& info,
+                  const Scheme& scheme, const Tuning& tuning);
+
+  Device device;
+  std::endian word_order;
+  ReductionShape reduction;
+  Sizing sizing;
+  Pipelines pipelines;
+  Commands commands;
+  /// Present only if stages are timed.
+  std::optional<Timestamps> step_times;
+  std::optional<Ring> ring;
+  /// There are two, so that one fills while the other is reduced, or one if memory is short.
+  std::deque<Slice> slices;
+  /// Absent if memory is unified.
+  std::optional<Uploader> uploader;
+
+ private:
+  void allocate(bool times_stages);
+};
 
 }  // namespace vkmr::vulkan

@@ -1,9 +1,12 @@
-#include "engines/vulkan/compute/sizing.hpp"
+#include "engines/vulkan/compute/device_resources.hpp"
 
 #include <algorithm>
+#include <array>
+#include <utility>
 
 #include "base/error.hpp"
 #include "engines/vulkan/api/shader_layout.hpp"
+#include "engines/vulkan/compute/step.hpp"
 #include "engines/vulkan/feed/ring.hpp"
 #include "os/process.hpp"
 
@@ -89,6 +92,41 @@ ReductionShape choose_reduction(const DeviceInfo& device, const Tuning& tuning) 
                                                                 : Reduction::plain),
           .cluster = std::min(device.min_subgroup_size, kMaxCluster),
           .narrow_level = device.type == DeviceType::discrete ? 1U << 15 : 1U << 11};
+}
+
+DeviceResources::DeviceResources(std::shared_ptr<const Instance> instance, const DeviceInfo& info,
+                                 const Scheme& scheme, const Tuning& tuning)
+    : device(std::move(instance), info),
+      word_order(scheme.shader_word_order),
+      reduction(choose_reduction(info, tuning)),
+      sizing(device, tuning, reduction.kind),
+      pipelines(device, scheme,
+                std::array{Shader::count, Shader::sum, Shader::place, Shader::map,
+                           reduce_shader(reduction.kind)},
+                tuning.hash_form.value_or(info.hash_form)),
+      commands(device, device.compute_queue()) {
+  const QueueFamily family = device.compute_queue().family();
+  if (tuning.times_stages && family.timestamp_bits > 0) {
+    step_times.emplace(device, family, Step::kTimestamps);
+  }
+  while (true) {
+    try {
+      allocate(tuning.times_stages);
+      return;
+    } catch (const AllocationRefused&) {
+      if (!slices.empty()) return;
+      if (!sizing.shrink()) throw;
+    }
+  }
+}
+
+void DeviceResources::allocate(bool times_stages) {
+  uploader.reset();
+  ring.emplace(device, sizing.batch_size, sizing.slots, times_stages);
+  if (!device.has_unified_memory()) uploader.emplace(device, *ring, sizing.staging_buffers);
+  while (slices.size() < 2) {
+    slices.emplace_back(device, pipelines, *ring, reduction, sizing.slice_width, word_order);
+  }
 }
 
 }  // namespace vkmr::vulkan

@@ -1,11 +1,10 @@
+#include "cli/bench_report.hpp"
+
 #include <algorithm>
 #include <vector>
 
 #include "base/text.hpp"
-#include "cli/console.hpp"
 #include "cli/json_output.hpp"
-#include "cli/operations.hpp"
-#include "job/devices.hpp"
 #include "os/machine.hpp"
 #include "os/process.hpp"
 
@@ -54,8 +53,7 @@ std::string rate_text(std::optional<double> rate, std::string_view unit) {
   return formatted("{:.{}f} {}{}/s", scaled, decimals, giga ? 'G' : 'M', unit);
 }
 
-enum class Style { text, markdown, json };
-
+using Style = BenchReport::Style;
 /// The first has the headings.
 using Rows = std::vector<std::vector<std::string>>;
 
@@ -123,16 +121,16 @@ Rows form_rows(const DeviceResult& result) {
   return rows;
 }
 
-/// What the figures depend on.
-std::string bench_head(std::span<const vulkan::DeviceInfo> devices, const Scheme& scheme,
-                       Style style) {
-  if (style == Style::json) return "";
-  std::string text = formatted("{}vkmr {}, {} scheme\n", style == Style::markdown ? "### " : "",
-                               VKMR_VERSION, scheme.name);
-  if (style == Style::markdown) text += '\n';
+}  // namespace
+
+std::string BenchReport::head(std::span<const vulkan::DeviceInfo> devices) const {
+  if (style_ == Style::json) return "";
+  std::string text = formatted("{}vkmr {}, {} scheme\n", style_ == Style::markdown ? "### " : "",
+                               VKMR_VERSION, scheme_.name);
+  if (style_ == Style::markdown) text += '\n';
   const auto add = [&](std::string_view subject, std::string_view value) {
-    text += style == Style::markdown ? formatted("- {}: {}\n", subject, shown(value, style))
-                                     : formatted("  {:<8}{}\n", subject, shown(value, style));
+    text += style_ == Style::markdown ? formatted("- {}: {}\n", subject, shown(value, style_))
+                                      : formatted("  {:<8}{}\n", subject, shown(value, style_));
   };
   add("CPU", formatted("{}, {}", os::processor_name(), counted(os::usable_processors(), "thread")));
   add("OS", os::system_name());
@@ -141,40 +139,24 @@ std::string bench_head(std::span<const vulkan::DeviceInfo> devices, const Scheme
   return text + "\n";
 }
 
-std::string bench_section(const DeviceResult& result, const Scheme& scheme, Style style) {
-  if (style == Style::json) return bench_json(result, scheme);
-  const std::string name = shown(result.name, style);
-  return (style == Style::markdown ? formatted("**{}**", name) : name) +
+std::string BenchReport::section(const DeviceResult& result) const {
+  if (style_ == Style::json) return bench_json(result, scheme_);
+  const std::string name = shown(result.name, style_);
+  return (style_ == Style::markdown ? formatted("**{}**", name) : name) +
          formatted(": {} lines, {}, all roots right\n", result.records, format_size(result.bytes)) +
-         (style == Style::markdown ? "\n" : "") + table(stage_rows(result), style) +
-         (result.forms.empty() ? "" : table(form_rows(result), style));
+         (style_ == Style::markdown ? "\n" : "") + table(stage_rows(result), style_) +
+         (result.forms.empty() ? "" : table(form_rows(result), style_));
 }
 
-std::string bench_summary(std::span<const DeviceResult> results, Style style) {
-  if (style == Style::json || results.empty()) return "";
+std::string BenchReport::summary(std::span<const DeviceResult> results) const {
+  if (style_ == Style::json || results.empty()) return "";
   Rows rows{{"device", "whole job"}};
   for (const DeviceResult& result : results) {
     rows.push_back({result.name, rate_text(result.measurements.back().rate(), "B")});
   }
-  std::string text = table(rows, style);
+  std::string text = table(rows, style_);
   text.pop_back();
   return text;
-}
-
-}  // namespace
-
-Failure run_bench(const Arguments& arguments, const Context& context) {
-  const Scheme& scheme = *arguments.spec.unchecked().scheme;
-  Style style = arguments.has("--markdown") ? Style::markdown : Style::text;
-  if (arguments.has("--json")) style = Style::json;
-  std::vector<DeviceResult> results;
-  const auto on_start = [&](auto devices) { print(bench_head(devices, scheme, style)); };
-  const auto on_result = [&](const DeviceResult& result) {
-    print(bench_section(results.emplace_back(result), scheme, style));
-  };
-  const Failure failure = measure_devices(scheme, context, {on_start, on_result});
-  print(bench_summary(results, style));
-  return failure;
 }
 
 }  // namespace vkmr::cli
