@@ -5,7 +5,7 @@
 
 #include "base/stopwatch.hpp"
 #include "base/task_group.hpp"
-#include "input/not_text.hpp"
+#include "input/line_error.hpp"
 
 namespace vkmr::vulkan {
 
