@@ -10,7 +10,7 @@
 #include "job/run/engine_pool.hpp"
 #include "job/run/growing_tree.hpp"
 #include "job/run/states.hpp"
-#include "job/verify.hpp"
+#include "job/verify_proofs.hpp"
 #include "schemes/table.hpp"
 #include "spec/given_spec.hpp"
 

@@ -3,7 +3,7 @@
 #include "cli/exit_code.hpp"
 #include "formats/proof_formats.hpp"
 #include "hash/sha256/hasher.hpp"
-#include "job/verify.hpp"
+#include "job/verify_proofs.hpp"
 #include "proof/capture.hpp"
 #include "proof/verifier.hpp"
 #include "support/oracle.hpp"
