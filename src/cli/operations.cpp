@@ -1,5 +1,6 @@
 #include "cli/operations.hpp"
 
+#include <algorithm>
 #include <array>
 
 namespace vkmr::cli {
@@ -17,7 +18,11 @@ constexpr std::array kCommands = std::to_array<Command>({
 });
 
 bool is_listed(std::string_view flag, std::string_view list) {
-  return formatted(" {} ", list).find(formatted(" {} ", flag)) != std::string::npos;
+  for (std::size_t at = 0; (at = list.find(flag, at)) != std::string_view::npos; ++at) {
+    const std::size_t end = at + flag.size();
+    if ((at == 0 || list[at - 1] == ' ') && (end == list.size() || list[end] == ' ')) return true;
+  }
+  return false;
 }
 
 /// The options that decide a root, with a space after each.
@@ -101,15 +106,17 @@ std::string Command::usage() const {
 }
 
 std::vector<const Option*> Command::options() const {
-  std::string taken = name.empty() ? "--help --help-all --version" : "--help";
-  for (const Operation& operation : all_operations()) {
-    if (operation.command == name)
-      taken += formatted(" {} {}", operation.selector, operation.takes);
-  }
-  std::vector<std::string> wanted = split(taken, " ");
   std::vector<const Option*> options;
   for (const Option& option : all_options()) {
-    if ((option.command.empty() || option.command == name) && std::erase(wanted, option.name()) > 0)
+    const std::string_view flag = option.name();
+    const auto takes = [&](const Operation& one) {
+      return one.command == name && one.is_taking(flag);
+    };
+    const auto is_same = [&](const Option* earlier) { return earlier->name() == flag; };
+    if (!option.command.empty() && option.command != name) continue;
+    if ((std::any_of(all_operations().begin(), all_operations().end(), takes) ||
+         is_listed(flag, name.empty() ? "--help --help-all --version" : "--help")) &&
+        std::none_of(options.begin(), options.end(), is_same))
       options.push_back(&option);
   }
   return options;

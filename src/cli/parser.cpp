@@ -83,11 +83,18 @@ void accept_value(const Option& option, const std::string& value, Arguments& arg
 /// Reads the options of one command.
 class Parser {
  public:
-  explicit Parser(const Command& command) {
+  Parser(const Command& command, const std::vector<std::string>& words) {
     app_.name(command.full_name());
     app_.allow_windows_style_options(false);
     app_.set_help_flag();
-    for (const Option* option : command.options()) add(*option);
+    // Setting up all the options would take a tenth of a short run.
+    for (const Option* option : command.options()) {
+      const auto may_give = [&](const std::string& word) {
+        return word.starts_with("--") ? word.starts_with(option->name())
+                                      : word.starts_with('-') && !option->flags.starts_with("--");
+      };
+      if (std::any_of(words.begin(), words.end(), may_give)) add(*option);
+    }
   }
 
   /// Whether the word is an option whose value is the next word.
@@ -176,8 +183,8 @@ const Command& take_command(std::vector<std::string>& words) {
     const Command* const command = find_command(*word);
     if (command == nullptr) continue;
     const std::vector<std::string> so_far(words.begin(), word + 1);
-    if (so_far.size() == 1 || (!Parser(main).awaits_value(word[-1]) &&
-                               Parser(*command).sort(so_far).files == std::vector{*word})) {
+    if (so_far.size() == 1 || (!Parser(main, words).awaits_value(word[-1]) &&
+                               Parser(*command, words).sort(so_far).files == std::vector{*word})) {
       words.erase(word);
       return *command;
     }
@@ -232,7 +239,7 @@ std::optional<Invocation> parse_command_line(std::vector<std::string> words) {
     return Invocation{run_root, {std::move(words)}};
 
   const Command& command = take_command(words);
-  Arguments arguments = Parser(command).parse(words);
+  Arguments arguments = Parser(command, words).parse(words);
   if (const auto text = asked_text(command, arguments)) {
     print(*text);
     return std::nullopt;

@@ -164,6 +164,7 @@ def builds(settings: Settings) -> None:
         f"`-r`, {files:,} files of 4 KiB": "@vkmr -r small",
         "`-r`, 64 large files": "@vkmr -r large",
         **{f"One line, `{name}`": f"@vkmr --device {name} {line}" for name in devices[1:]},
+        "One line, no options": f"@vkmr {line}",
     }
 
     def row(work: str, command: str) -> list[str]:
