@@ -11,6 +11,18 @@
 
 namespace vkmr {
 
+/// Calls `action`, which must not throw, when this object is destroyed.
+class ScopeExit {
+ public:
+  explicit ScopeExit(std::function<void()> action) : action_(std::move(action)) {}
+  ScopeExit(const ScopeExit&) = delete;
+  ScopeExit& operator=(const ScopeExit&) = delete;
+  ~ScopeExit() { action_(); }
+
+ private:
+  std::function<void()> action_;
+};
+
 /// Ends a thread's work because another's has failed. The other failure is the one reported.
 class Cancelled : public std::exception {
  public:

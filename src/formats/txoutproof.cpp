@@ -7,7 +7,7 @@
 #include "base/hex.hpp"
 #include "base/text.hpp"
 #include "formats/proof_formats.hpp"
-#include "input/wire_reader.hpp"
+#include "input/transaction.hpp"
 
 namespace vkmr {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "input/wire_reader.hpp"
+#include "input/transaction.hpp"
 
 namespace vkmr {
 

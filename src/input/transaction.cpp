@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "input/wire_reader.hpp"
-
 namespace vkmr {
 namespace {
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "job/inputs.hpp"
-#include "job/near_records.hpp"
+#include "proof/given_record.hpp"
 #include "proof/prover.hpp"
 
 // What a user can ask to have proved, and the records that this stands for.

@@ -12,11 +12,13 @@ Failure find_roots(RootRequest request, const Context& context,
   const std::optional<Checkpoint> checkpoint = signatures.load(request.checkpoint);
   if (checkpoint) signatures.note_if_unchecked(context.events());
 
+  // The line of a file that is only appended to a tree could never be checked against that file.
+  const bool is_checkable = !request.data.resume || request.data.resume->skips_saved;
   const bool has_size = request.data.expected && request.data.expected->tag;
   DataRun run(std::move(request.data), context);
   const bool is_named = run.inputs().results_have_names();
-  const bool needs_fixed_length =
-      request.form == RootForm::line && is_named && !has_size && !run.inputs().spec.has("scheme");
+  const bool needs_fixed_length = request.form == RootForm::line && is_named && is_checkable &&
+                                  !has_size && !run.inputs().spec.has("scheme");
 
   return for_each_dataset(run.datasets(), context, [&](std::size_t position, Context& own) {
     const Dataset& dataset = run.datasets()[position];

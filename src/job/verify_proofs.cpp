@@ -2,8 +2,8 @@
 
 #include <utility>
 
-#include "formats/proof_reader.hpp"
-#include "job/near_records.hpp"
+#include "formats/proof_formats.hpp"
+#include "proof/given_record.hpp"
 
 namespace vkmr {
 namespace {

@@ -9,7 +9,6 @@
 #include <map>
 #include <memory>
 
-#include "base/scope_exit.hpp"
 #include "base/task_group.hpp"
 #include "engines/vulkan/feed/ring_queue.hpp"
 #include "input/batch_order.hpp"

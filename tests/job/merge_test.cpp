@@ -21,7 +21,8 @@ TEST_F(Merging, JoinsStatesAndTreesWhoseHeadersDiffer) {
   EXPECT_EQ(merged({.files = files, .size = 3}), root_of(kAbc));
   EXPECT_EQ(merged({.files = files, .expected = tagged(kAbc, "header=1", SchemeId::bitcoin)}),
             root_of(kAbc));
-  EXPECT_THAT(merged({.files = files, .scheme = &rfc6962_scheme()}), StartsWith("2 the scheme"));
+  EXPECT_THAT(merged({.files = files, .scheme = &rfc6962_scheme()}),
+              HasSubstr("its scheme is bitcoin, not rfc6962"));
   EXPECT_EQ(merged({.files = {files[1]}, .size = 3}), "1 the states have 2 records, not 3");
 }
 

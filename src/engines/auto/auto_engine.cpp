@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "base/error.hpp"
-#include "base/scope_exit.hpp"
+#include "base/task_group.hpp"
 #include "base/ticker.hpp"
 #include "engines/auto/pace.hpp"
 

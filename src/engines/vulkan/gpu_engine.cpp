@@ -5,7 +5,6 @@
 #include <utility>
 #include <vector>
 
-#include "base/scope_exit.hpp"
 #include "base/task_group.hpp"
 #include "engines/vulkan/compute/scheduler.hpp"
 #include "engines/vulkan/feed/uploader.hpp"

@@ -5,7 +5,7 @@
 #include <iterator>
 #include <utility>
 
-#include "base/scope_exit.hpp"
+#include "base/task_group.hpp"
 #include "engines/vulkan/compute/step.hpp"
 #include "engines/vulkan/platform.hpp"
 #include "input/lines.hpp"

@@ -4,7 +4,6 @@
 #include <memory>
 #include <utility>
 
-#include "base/scope_exit.hpp"
 #include "base/task_group.hpp"
 
 namespace vkmr::vulkan {
