@@ -61,6 +61,13 @@ function(vkmr_compile_as_one target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 endfunction()
 
+# For code that runs once. A short run spends most of its time on loading pages of code.
+function(vkmr_compile_small target)
+  if(NOT MSVC)
+    target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-Os>)
+  endif()
+endfunction()
+
 # vkmr_library(NAME SOURCES file... [USES target...]) makes vkmr_NAME from one folder of src.
 function(vkmr_library name)
   cmake_parse_arguments(ARG "" "" "SOURCES;USES" ${ARGN})

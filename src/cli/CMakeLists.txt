@@ -10,9 +10,7 @@ target_link_libraries(vkmr_cli PRIVATE CLI11::CLI11)
 if(VKMR_SANITIZE)
   target_compile_definitions(vkmr_cli PUBLIC VKMR_SANITIZED)
 endif()
-# CLI11 is slow to compile, and parsing runs once. Not -O0: the linker would give the whole program
-# this file's unoptimised copies of std::string's members.
-set_source_files_properties(parser.cpp PROPERTIES
-  COMPILE_OPTIONS $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O1>)
+vkmr_compile_small(vkmr_cli)
+set_source_files_properties(parser.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON) # CLI11 is slow to compile.
 
 vkmr_program(vkmr SOURCES main.cpp USES vkmr_cli)

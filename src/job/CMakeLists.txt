@@ -10,4 +10,5 @@ if(PROJECT_IS_TOP_LEVEL)
             inputs.cpp merge.cpp outputs.cpp proof_subject.cpp prove.cpp root.cpp
             signatures.cpp tree.cpp trust.cpp verify.cpp write_proofs.cpp
     USES vkmr_bench vkmr_dataset vkmr_diff vkmr_job vkmr_log)
+  vkmr_compile_small(vkmr_operations)
 endif()

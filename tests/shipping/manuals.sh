@@ -14,7 +14,7 @@ touch a-file
 
 # The flags that start a line of a list.
 flags() { grep -Eo '^ +-[^ ]*(, -[^ ]*)?' | tr -s ', ' '\n' | grep . | sort; }
-commands=$(vkmr --help | awk '/^  vkmr / { print $2 }')
+commands=$(vkmr --help | awk '/^Commands/ { listed = 1 } listed && /^  vkmr / { print $2 }')
 [[ $commands == *prove* ]] || fail "found no commands in --help"
 
 # help_of [COMMAND] prints all its options. Those of the main command come first in --help-all.
