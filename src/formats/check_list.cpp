@@ -61,8 +61,12 @@ RootTag parse_tag_words(std::string_view text) {
   const auto records = parse_unsigned(words[1].substr(kRecords.size()));
   if (!records || *records > kMaxLeaves)
     throw InputError("its tag has a bad number: '{}'", excerpt(words[1]));
+  if (words[1].substr(kRecords.size()) != std::to_string(*records)) throw InputError(kDisordered);
   words.erase(words.begin() + 1);
-  return {parse_spec_words(joined(words, " ")), *records};
+  // The lines of a list mostly have the same options, which are slow to parse.
+  thread_local std::pair<std::vector<std::string>, Spec> last;
+  if (last.first != words) last = {words, parse_spec_words(joined(words, " "))};
+  return {last.second, *records};
 }
 
 /// Parses what follows "VKMR-" in a tagged line.
@@ -78,12 +82,11 @@ CheckLine parse_tagged(std::string_view line) {
     throw InputError("it does not end in `(NAME) = ROOT`");
   const std::string_view words = line.substr(digits.size() + 1, open - digits.size() - 1);
   const std::string_view names = line.substr(open + 2, close - open - 2);
-  const RootTag tag = parse_tag_words(words);
   CheckLine parsed{
       parse_digest(line.substr(close + kBeforeRoot.size())),
       words.ends_with(kConcat) ? split(names, kBetweenNames) : std::vector{std::string(names)},
-      tag};
-  if (tag_words(tag, parsed.names.size() > 1) != words) throw InputError(kDisordered);
+      parse_tag_words(words)};
+  if (words.ends_with(kConcat) && parsed.names.size() < 2) throw InputError(kDisordered);
   return parsed;
 }
 

@@ -39,7 +39,7 @@ class Tree {
 
   /// Makes this the tree as it was with that many records. Only with `needs_mutated` does its range
   /// then know whether two siblings are equal.
-  virtual void rewind(std::uint64_t size, bool needs_mutated);
+  virtual void rewind(std::uint64_t earlier, bool needs_mutated);
 
   // These are null where a tree has none.
   [[nodiscard]] virtual const Checkpoint* checkpoint() const { return nullptr; }

@@ -59,8 +59,8 @@ TEST_F(SafeDefaults, StatesAndTreesKnowWhetherTheirTailRepeats) {
     const std::string merge = "vkmr merge " + saved.substr(saved.size() - 1);
     ok("strm a b c c | vkmr " + saved);
     fails(merge + " --expect $ROOT", 1, "the last records repeat");
-    ok(merge + " --expect $ROOT --size 4 && " + merge + " --expect $ROOT --scheme bitcoin");
-    const Outcome outcome = run(merge + " --expect $(strm a a b c | vkmr " + saved + ")");
+    ok(formatted("{0} --expect $ROOT --size 4 && {0} --expect $ROOT --scheme bitcoin", merge));
+    const Outcome outcome = run(formatted("{} --expect $(strm a a b c | vkmr {})", merge, saved));
     EXPECT_EQ(outcome.status, 0);
     EXPECT_EQ(outcome.err, "");
   }

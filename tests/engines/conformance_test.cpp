@@ -259,7 +259,7 @@ TEST_P(Conformance, RefusesANulFromAPipeThatFallsSilent) {
   // The NUL is in a whole batch, or in a line that is being streamed.
   const std::string lines = lines_of(random_records(100));
   for (const std::string& bytes :
-       {lines + '\0' + lines + lines + lines + lines, std::string(3 * kBatch, 'a') + '\0'}) {
+       {formatted("{0}{1}{0}{0}{0}{0}", lines, '\0'), std::string(3 * kBatch, 'a') + '\0'}) {
     LineSource source(ByteInput(source_that_falls_silent(bytes_of(bytes))), {});
     EXPECT_THAT([&] { engine().run(source, empty()); },
                 ::testing::ThrowsMessage<InputError>(std::string(nul_error().what())));

@@ -153,7 +153,7 @@ Result run_reference(SchemeId scheme, const std::string& bytes, const Job& job) 
 
 void build_side_by_side(Engine& engine, std::size_t count,
                         const std::function<void(TreeTurn&, Engine&)>& build) {
-  const std::shared_ptr<Engine> borrowed(&engine, [](Engine*) {});
+  std::shared_ptr<Engine> borrowed(&engine, [](Engine*) {});
   build_trees({.count = count,
                .size_of = [](std::size_t) { return 1; },
                .build = [&](TreeTurn& turn) { build(turn, *turn.engine_for(engine.scheme())); },
