@@ -59,10 +59,14 @@ TEST(Archives, InBgzfNeedTheirEndBlock) {
   EXPECT_EQ(unpacked(block + end + plain + block + end + std::string(9, '\0')), "a\nb\nc\na\nb\n");
   // These letters are within the data of another field.
   EXPECT_EQ(unpacked(member("5241040042430200", kTwoLines)), "a\nb\n");
-  for (const std::string& cut :
-       {block, block + block, block + end + block, plain + block, block + plain + end,
-        block + std::string(9, '\0'), member("5241010000424302002400", kTwoLines)})
-    expect_no_unpacking(cut, "cut short: it is BGZF");
+  const std::vector<std::string> cuts{block,
+                                      block + block,
+                                      block + end + block,
+                                      plain + block,
+                                      block + plain + end,
+                                      block + std::string(9, '\0'),
+                                      member("5241010000424302002400", kTwoLines)};
+  for (const std::string& cut : cuts) expect_no_unpacking(cut, "cut short: it is BGZF");
 }
 
 TEST(Archives, ThatNeedADictionaryAreNotCalledDamaged) {

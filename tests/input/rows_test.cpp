@@ -218,7 +218,7 @@ TEST_F(TypedRows, AreNeverSkippedAsAHeader) {
            "to " + address_.substr(2), "wallet,amount\r" + address_ + ",1"}) {
     expect_refusal("address,uint256", first + row, "line 1: it would be skipped as a header",
                    {.header_lines = 1});
-    expect_refusal("string,string", std::string(100'000, 'x') + "\n" + first + row,
+    expect_refusal("string,string", formatted("{:x<100000}\n{}{}", "", first, row),
                    "line 2: it would be skipped", {.header_lines = 2});
   }
   for (const std::string header : {"wallet,amount", "", "Spring airdrop 2026,", "address1;Q1",
@@ -235,11 +235,12 @@ TEST_F(TypedRows, AreNeverSkippedAsAHeader) {
 
 TEST_F(TypedRows, AreNotJoinedByStrayQuotes) {
   const std::string& to = address_;
-  for (const auto& [types, text] :
-       {std::pair{"address,string", to + ",\"a\n" + to + ",b\n" + to + ",c\""},
-        {"address,string", to + ";\"a\n0x66;b\""},
-        {"string,address", "\"a," + to + "\nb\"," + to},
-        {"address,string,bool", to + ",\"a,true\n\n" + to + ",b\",false"}})
+  const std::vector<std::pair<std::string, std::string>> joined_rows{
+      {"address,string", to + ",\"a\n" + to + ",b\n" + to + ",c\""},
+      {"address,string", to + ";\"a\n0x66;b\""},
+      {"string,address", "\"a," + to + "\nb\"," + to},
+      {"address,string,bool", to + ",\"a,true\n\n" + to + ",b\",false"}};
+  for (const auto& [types, text] : joined_rows)
     expect_refusal(types, text, "joins lines that look like rows");
   for (const auto& [types, text] : {std::pair{"uint8,string", "1,\"Hello\nworld, again\""},
                                     {"string,uint8", "\"1, High Street\nLondon\",2"},

@@ -16,15 +16,16 @@ TEST_F(Trust, IsReadFromAHashALineOrAFileWithOne) {
     EXPECT_EQ(format_digest(trusted.root), root) << text;
     EXPECT_EQ(trusted.tag.has_value(), text == tag || text.ends_with("twice")) << text;
   }
-  for (const auto& [text, cause] : std::vector<std::pair<std::string, std::string>>{
-           {write("two", tag + "\n" + tag + "\n"), "more than one line"},
-           {tag + "\n" + tag, "more than one line"},
-           {root + "  a\n" + root + "  b", "more than one line"},
-           {write("cr", tag + "\r" + tag), "more than one line"},
-           {write("none", "# nothing\n"), "it has no root"},
-           {path("abc"), "line 1"},
-           {"abcd", "there is no such file, and it is not a root or a tagged line"},
-           {"VKMR-9" + tag.substr(6), "use a newer vkmr"}}) {
+  const std::vector<std::pair<std::string, std::string>> refused{
+      {write("two", tag + "\n" + tag + "\n"), "more than one line"},
+      {tag + "\n" + tag, "more than one line"},
+      {root + "  a\n" + root + "  b", "more than one line"},
+      {write("cr", tag + "\r" + tag), "more than one line"},
+      {write("none", "# nothing\n"), "it has no root"},
+      {path("abc"), "line 1"},
+      {"abcd", "there is no such file, and it is not a root or a tagged line"},
+      {"VKMR-9" + tag.substr(6), "use a newer vkmr"}};
+  for (const auto& [text, cause] : refused) {
     const std::string& given_text = text;
     EXPECT_THAT(attempt([&] { TrustedRoot::read(given_text); }), HasSubstr(cause));
   }
