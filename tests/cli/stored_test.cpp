@@ -75,6 +75,12 @@ TEST_F(StoredTrees, UnfinishedRecordsGoOnAsTheyShould) {
   fails("printf f | vkmr --resume chunks.tree", 2, "its last chunk is short");
 }
 
+TEST_F(StoredTrees, ATagSuppliesTheOptionsThatAnOldStateLacks) {
+  ok("strm 61 62 63 63 64 >hex; vkmr --input hex --tag hex >ROOTS");
+  ok("vkmr --resume abcc.state --skip-saved --expect ROOTS hex");
+  fails("vkmr prove --tree abcc.tree --expect ROOTS --index 0", 1, "it has 4 records, not 5");
+}
+
 // Each is named for its records.
 TEST_F(StoredTrees, RepeatedTailsAreFound) {
   fails("vkmr merge abcc.tree --expect $ROOT", 1, "the last records repeat");
