@@ -1,7 +1,6 @@
 #include "input/batch_source.hpp"
 
 #include <exception>
-#include <thread>
 #include <utility>
 
 #include "base/error.hpp"
@@ -11,12 +10,7 @@
 namespace vkmr {
 
 std::optional<Batch> BatchSource::next(BatchRoom& room) {
-  MutexLock in_line(next_in_line_);
-  wait_awake_for_claim();
-  MutexLock lock(claiming_);
-  is_claiming_ = true;
-  in_line.unlock();
-
+  ClaimLock::Hold hold(claiming_);
   if (cancelled_) throw Cancelled();
   if (order_.has_failure()) return std::nullopt;
 
@@ -24,17 +18,16 @@ std::optional<Batch> BatchSource::next(BatchRoom& room) {
   try {
     const Stopwatch clock;
     fill = claim(room);
-    last_claim_seconds_ = clock.seconds();
-    claiming_seconds_ = claiming_seconds_ + last_claim_seconds_;
+    claiming_seconds_ = claiming_seconds_ + clock.seconds();
+    claiming_.note_claim(claimed_quickly());
   } catch (const Error&) {
     return fail(order_.issue());
   } catch (const Cancelled&) {
     if (cancelled_ || !order_.has_failure()) throw;
   }
-  is_claiming_ = false;
   if (!fill) return std::nullopt;
   Batch batch = start_batch(order_.issue());
-  lock.unlock();
+  hold.release();
 
   try {
     fill(batch);
@@ -43,13 +36,6 @@ std::optional<Batch> BatchSource::next(BatchRoom& room) {
   }
   if (content_ != Content::lines) batch.ticket.count(batch.tally);
   return batch;
-}
-
-void BatchSource::wait_awake_for_claim() const {
-  constexpr double kLongestWait = 0.001;
-  if (!is_claiming_ || last_claim_seconds_ > kLongestWait) return;
-  for (const Stopwatch clock; is_claiming_ && clock.seconds() < kLongestWait;)
-    std::this_thread::yield();
 }
 
 Batch BatchSource::start_batch(Ticket ticket) const {

@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "input/batch.hpp"
+#include "input/claim_lock.hpp"
 
 namespace vkmr {
 
@@ -106,6 +107,8 @@ class BatchSource {
 
   /// Sets the next records aside, or returns nothing at the end. One thread calls it at a time.
   virtual Filler claim(BatchRoom& room) = 0;
+  /// Whether the last claim() found all its input ready, so that the next will be short too.
+  [[nodiscard]] virtual bool claimed_quickly() const { return has_random_access(); }
   /// Returns a function that takes claim() back to where it is now, if that is possible.
   virtual std::function<void()> bookmark_claims() { return nullptr; }
   /// Makes claim() go on from that offset, and returns whether it could.
@@ -117,19 +120,13 @@ class BatchSource {
   [[nodiscard]] const std::atomic<bool>& cancelled() const { return cancelled_; }
 
  private:
-  /// Waking a thread takes about as long as reading a batch from a fast pipe, which would stand
-  /// idle meanwhile. So the next thread in line does not go to sleep during a short claim.
-  void wait_awake_for_claim() const;
   Batch start_batch(Ticket ticket) const;
   Batch fail(Ticket ticket);
 
   Content content_;
   Framing framing_;
   BatchOrder order_;
-  Mutex next_in_line_;
-  Mutex claiming_;
-  std::atomic<bool> is_claiming_ = false;
-  std::atomic<double> last_claim_seconds_ = 0;
+  ClaimLock claiming_;
   std::atomic<double> claiming_seconds_ = 0;
   std::atomic<bool> cancelled_ = false;
 };

@@ -241,8 +241,10 @@ Digest LineSource::hash_counted_record(const Hasher* hasher, std::uint64_t offse
 BatchSource::Filler LineSource::claim_streamed(BatchRoom& room) {
   ByteStream& stream = input_.stream();
   const std::uint64_t start = stream.position();
+  const std::uint64_t earlier_reads = stream.reads();
   const Bytes read =
       room.buffer.first(chunks_outgrow(room) ? 0 : stream.fill(room.buffer.first(stride(room))));
+  waited_for_stream_ = stream.reads() - earlier_reads != 1;
   const auto whole = static_cast<std::uint32_t>(whole_records_in(read, spec_));
   stream.unread(read.subspan(whole));
   if (whole > 0) {

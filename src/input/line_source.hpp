@@ -39,6 +39,7 @@ class LineSource final : public BatchSource {
 
  private:
   Filler claim(BatchRoom& room) override;
+  [[nodiscard]] bool claimed_quickly() const override { return !waited_for_stream_; }
   std::function<void()> bookmark_claims() override;
   bool jump_claims(std::uint64_t offset) override;
   void interrupt() override;
@@ -70,6 +71,8 @@ class LineSource final : public BatchSource {
   /// The bytes of storage, after the stream's position, that batches have taken. A batch has the
   /// lines that start in its bytes, so the last of them may go on beyond.
   std::atomic<std::uint64_t> claimed_ = 0;
+  /// Whether the last batch took several reads, because the writer had not got that far.
+  bool waited_for_stream_ = false;
 };
 
 }  // namespace vkmr

@@ -15,6 +15,19 @@
 namespace vkmr::vulkan {
 namespace {
 
+Readers readers_for(const DeviceResources& resources, const BatchSource& source,
+                    const RunRequest& request) {
+  const Sizing& sizing = resources.sizing;
+  const std::size_t slot_size = resources.ring->layout.batch_size;
+  const unsigned threads = request.useful_threads(source, slot_size, sizing.readers);
+  if (source.has_random_access()) return {threads, slot_size};
+  // One thread reads while the other copies. Lines that must be decoded keep more threads busy.
+  if (source.content() == Content::lines)
+    return {std::min(threads, 2U), std::min(slot_size, sizing.pipe_batch_size),
+            /*take_turns=*/true};
+  return {threads, slot_size};
+}
+
 RunResult run_on_device(DeviceResources& resources, BatchSource& source, CompactRange tree,
                         const RunRequest& request) {
   const Ring& ring = *resources.ring;
@@ -25,14 +38,6 @@ RunResult run_on_device(DeviceResources& resources, BatchSource& source, Compact
   }
 
   RunBatches batches(source, request);
-  // One thread copies out of a pipe faster than several do in turn.
-  const bool is_only_copied = !source.has_random_access() && source.content() == Content::lines;
-  const unsigned threads = is_only_copied ? 1
-                                          : request.useful_threads(source, ring.layout.batch_size,
-                                                                   resources.sizing.readers);
-  const std::size_t batch_size = std::min<std::size_t>(
-      ring.layout.batch_size, is_only_copied ? resources.sizing.pipe_batch_size : SIZE_MAX);
-
   RingQueue queue(ring.slots);
   Uploader* const uploader = resources.uploader ? &*resources.uploader : nullptr;
   const ScopeExit reset_staging([&] {
@@ -45,7 +50,7 @@ RunResult run_on_device(DeviceResources& resources, BatchSource& source, Compact
     source.cancel();
     if (uploader != nullptr) uploader->cancel();
   });
-  feeder.start(tasks, threads, batch_size);
+  feeder.start(tasks, readers_for(resources, source, request));
   tasks.finish([&] { times = Scheduler(resources, batches, queue, tree).run(); });
   for (const StageTimes& uploads : feeder.upload_times) times.add(uploads);
   return {std::move(tree), batches.reason(), {resources.device.info().name, times}};

@@ -71,8 +71,8 @@ std::optional<RunResult> SmallRuns::try_run(BatchSource& source, const CompactRa
 RunResult SmallRuns::run(const Seat& seat, RunBatches& batches, CompactRange tree) {
   const Ring& ring = *resources_.ring;
   const RunRequest& request = batches.request();
-  SlotFiller filler(ring, tree.scheme().hasher(), /*readers=*/1,
-                    std::min<std::size_t>(ring.layout.batch_size, kMaxListedBytes));
+  SlotFiller filler(ring, tree.scheme().hasher(),
+                    {1, std::min<std::size_t>(ring.layout.batch_size, kMaxListedBytes)});
   BatchRoom& room = filler.room_for(seat.slot, seat.staging);
   Slice& slice = seat.slice;
   std::uint64_t next_leaf = tree.end();

@@ -16,6 +16,7 @@ std::size_t ByteStream::fetch(MutableBytes into) {
   if (source_ended_) return 0;
   const std::size_t count = source_->read(into);
   fetched_ += count;
+  ++reads_;
   source_ended_ = count == 0;
   return count;
 }

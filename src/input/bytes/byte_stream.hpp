@@ -48,6 +48,8 @@ class ByteStream : public ByteSource {
   [[nodiscard]] std::uint64_t position() const { return fetched_ - buffered().size(); }
   /// How many bytes the source has given. Safe from any thread.
   [[nodiscard]] std::uint64_t fetched() const { return fetched_; }
+  /// How often the source was read.
+  [[nodiscard]] std::uint64_t reads() const { return reads_; }
   /// Whether the source has ended, so that only buffered() is left.
   [[nodiscard]] bool source_ended() const { return source_ended_; }
   [[nodiscard]] Bytes buffered() const { return Bytes(buffer_).subspan(next_, end_ - next_); }
@@ -61,6 +63,7 @@ class ByteStream : public ByteSource {
   std::size_t next_ = 0;
   std::size_t end_ = 0;
   std::atomic<std::uint64_t> fetched_ = 0;
+  std::uint64_t reads_ = 0;
   bool source_ended_ = false;
 };
 

@@ -14,8 +14,8 @@ namespace vkmr::vulkan {
 namespace {
 
 constexpr std::size_t kDefaultBatchSize = 2 * kMiB;
-/// A few batches of this size stay in the reading core's cache, which speeds the copy up by half.
-constexpr std::size_t kPipeBatchSize = 512 * kKiB;
+/// A batch of this size stays in the reading core's cache.
+constexpr std::size_t kPipeBatchSize = 256 * kKiB;
 constexpr std::uint64_t kDefaultSliceWidth = 1 << 20;
 /// A submit holds at most two slices, and must stay far below a watchdog's half second.
 constexpr std::uint64_t kWeakSliceWidth = 1 << 17;

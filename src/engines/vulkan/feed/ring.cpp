@@ -1,5 +1,9 @@
 #include "engines/vulkan/feed/ring.hpp"
 
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
 #include <algorithm>
 #include <array>
 #include <cstring>
@@ -74,6 +78,20 @@ void mark_ends(MutableBytes marks, std::span<const Extent> records, bool marks_l
     const std::uint32_t marked = record.end - (marks_last_byte ? 1 : 0);
     marks[marked / 8] |= static_cast<std::uint8_t>(1U << marked % 8);
   }
+}
+
+/// Writes whole cache lines without loading them first, since only the device will read them. `to`
+/// and the size are multiples of 16.
+void copy_past_cache(Bytes from, std::uint8_t* to) {
+#ifdef __SSE2__
+  for (std::size_t at = 0; at < from.size(); at += sizeof(__m128i)) {
+    _mm_stream_si128(reinterpret_cast<__m128i*>(to + at),
+                     _mm_loadu_si128(reinterpret_cast<const __m128i*>(&from[at])));
+  }
+  _mm_sfence();
+#else
+  std::memcpy(to, from.data(), from.size());
+#endif
 }
 
 }  // namespace
@@ -160,14 +178,15 @@ std::array<shader::TileEntry, shader::kMaxScanBatches> Ring::read_sums() const {
 BatchRoom& SlotFiller::room_for(std::uint32_t slot, const Buffer* staging) {
   mapped_ = staging != nullptr ? staging : &ring_.bytes;
   offset_ = staging != nullptr ? 0 : ring_.offset_of(slot);
-  if (!cached_ && !mapped_->is_cached()) cached_.emplace(ring_.layout.size);
-  room_.buffer = {draft() + ring_.layout.bytes_offset, batch_size_};
+  if (!cached_ && (readers_.take_turns || !mapped_->is_cached()))
+    cached_.emplace(ring_.layout.size);
+  room_.buffer = {draft() + ring_.layout.bytes_offset, readers_.batch_size};
   return room_;
 }
 
 std::uint32_t SlotFiller::publish(const Batch& batch) {
   const std::uint32_t size = pack_slot(draft(), ring_.layout, batch, *room_.hasher);
-  if (cached_) std::memcpy(mapped_->data() + offset_, draft(), size);
+  if (cached_) copy_past_cache({draft(), round_up(size, kAlignment)}, mapped_->data() + offset_);
   mapped_->publish(offset_, size);
   return size;
 }

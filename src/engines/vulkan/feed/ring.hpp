@@ -54,12 +54,21 @@ struct Ring {
   std::optional<Timestamps> upload_times;
 };
 
+/// The threads that read one run's input.
+struct Readers {
+  unsigned count;
+  std::size_t batch_size;
+  /// Whether they read one at a time, as from a pipe. A read into memory that is in the cache takes
+  /// half as long, so each has a buffer of its own, and copies from it while the next one reads.
+  bool take_turns = false;
+};
+
 /// Puts one thread's batches into slots of the ring, or into staging buffers for them.
 class SlotFiller {
  public:
-  /// `hasher` is for records too long for the device. `batch_size` must fit a slot.
-  SlotFiller(const Ring& ring, const Hasher& hasher, unsigned readers, std::size_t batch_size)
-      : ring_(ring), room_{.hasher = &hasher, .readers = readers}, batch_size_(batch_size) {}
+  /// `hasher` is for records too long for the device. A batch must fit a slot.
+  SlotFiller(const Ring& ring, const Hasher& hasher, Readers readers)
+      : ring_(ring), room_{.hasher = &hasher, .readers = readers.count}, readers_(readers) {}
 
   /// Returns the room for the next batches. Without `staging`, they go straight into the slot.
   BatchRoom& room_for(std::uint32_t slot, const Buffer* staging);
@@ -71,11 +80,11 @@ class SlotFiller {
 
   const Ring& ring_;
   BatchRoom room_;
-  std::size_t batch_size_;
+  Readers readers_;
   const Buffer* mapped_ = nullptr;
   std::uint64_t offset_ = 0;
-  /// The search for a batch's last line reads the buffer, which is very slow if that is not cached.
-  /// The batch is then put together here, and copied.
+  /// The batch is put together here and then copied, if readers take turns or the slot is not
+  /// cached. The search for the last line reads the batch, which is very slow in such a slot.
   std::optional<BatchBuffer> cached_;
 };
 

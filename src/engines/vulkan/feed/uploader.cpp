@@ -101,7 +101,7 @@ StageTimes Uploader::serve(std::size_t thread, RingQueue& queue) {
   return times;
 }
 
-void Feeder::start(TaskGroup& tasks, unsigned readers, std::size_t batch_size) {
+void Feeder::start(TaskGroup& tasks, Readers readers) {
   const auto start_thread = [&](bool is_needed, const std::function<void()>& task) {
     if (is_needed) return tasks.start(task);
     tasks.try_start(task);
@@ -114,14 +114,12 @@ void Feeder::start(TaskGroup& tasks, unsigned readers, std::size_t batch_size) {
     }
     closer = std::make_shared<ScopeExit>([this] { uploader->close(); });
   }
-  for (unsigned i = 0; i < readers; ++i) {
-    start_thread(i == 0,
-                 [this, readers, batch_size, closer] { read_batches(readers, batch_size); });
-  }
+  for (unsigned i = 0; i < readers.count; ++i)
+    start_thread(i == 0, [this, readers, closer] { read_batches(readers); });
 }
 
-void Feeder::read_batches(unsigned readers, std::size_t batch_size) const {
-  SlotFiller filler(ring, hasher, readers, batch_size);
+void Feeder::read_batches(Readers readers) const {
+  SlotFiller filler(ring, hasher, readers);
   while (true) {
     const std::uint32_t slot = queue.acquire();
     const Buffer* const staging = uploader != nullptr ? uploader->acquire() : nullptr;

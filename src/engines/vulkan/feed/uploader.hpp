@@ -67,10 +67,10 @@ class Uploader {
 
 /// The threads that fill the ring during one run. With unified memory they read straight into it.
 struct Feeder {
-  /// Makes do with fewer threads if the system refuses some. `batch_size` must fit a slot. The
-  /// queue is closed when the last thread ends.
-  void start(TaskGroup& tasks, unsigned readers, std::size_t batch_size);
-  void read_batches(unsigned readers, std::size_t batch_size) const;
+  /// Makes do with fewer threads if the system refuses some. The queue is closed when the last
+  /// thread ends.
+  void start(TaskGroup& tasks, Readers readers);
+  void read_batches(Readers readers) const;
 
   const Ring& ring;
   /// Null if memory is unified.
