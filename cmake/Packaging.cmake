@@ -52,7 +52,15 @@ set(CPACK_PACKAGE_DESCRIPTION
   "vkmr hashes lines or chunks into a Bitcoin or RFC 6962 tree, through Vulkan
 or on the processor. strm and rndm write records for it, and libvkmr does the
 same for C programs.")
-set(CPACK_PRE_BUILD_SCRIPTS "${CMAKE_CURRENT_LIST_DIR}/DebianLayout.cmake")
+set(CPACK_PRE_BUILD_SCRIPTS "${CMAKE_CURRENT_LIST_DIR}/PackageLayout.cmake")
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  find_library(VKMR_ISAL_LIBRARY libisal.so.2)
+  find_file(VKMR_ISAL_LICENCE NAMES doc/libisal2/copyright licenses/isa-l/LICENSE PATHS /usr/share)
+  if(VKMR_ISAL_LIBRARY AND VKMR_ISAL_LICENCE)
+    file(REAL_PATH "${VKMR_ISAL_LIBRARY}" CPACK_VKMR_ISAL)
+    set(CPACK_VKMR_ISAL_LICENCE "${VKMR_ISAL_LICENCE}")
+  endif()
+endif()
 set(CPACK_VERBATIM_VARIABLES ON)
 
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
@@ -60,6 +68,7 @@ set(CPACK_DEBIAN_PACKAGE_SECTION utils)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON) # Which also has it run ldconfig.
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS libisal2)
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libvulkan1, mesa-vulkan-drivers | vulkan-icd, libssl3, libcurl4")
 
 include(CPack)

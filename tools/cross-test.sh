@@ -15,7 +15,7 @@ cpu_tests=(hash proof engines)
 
 unpack_packages() {
   [[ -d $packages ]] && return
-  local state=$cross/apt libraries=(libfmt-dev libssl-dev) runtimes package
+  local state=$cross/apt libraries=(libfmt-dev libssl-dev libisal-dev) runtimes package
   # With lists of its own, apt needs no root and the system gains no architecture.
   local apt=(-qq -o APT::Architecture=arm64 -o APT::Architectures=arm64 -o "Dir::State=$state"
     -o "Dir::Cache=$state" -o Dir::State::Status=/dev/null -o "APT::Sandbox::User=$(id -un)")
@@ -25,7 +25,7 @@ unpack_packages() {
   mapfile -t runtimes < <(apt-cache "${apt[@]}" depends "${libraries[@]}" |
     sed -n 's/^ *Depends: //p')
   (cd "$state" && apt-get "${apt[@]}" download "${libraries[@]}" "${runtimes[@]}" libcli11-dev \
-    libvulkan-dev libzstd-dev zlib1g-dev libdeflate-dev libcurl4-openssl-dev \
+    libvulkan-dev libzstd-dev libcurl4-openssl-dev \
     rapidjson-dev libutfcpp-dev googletest libgtest-dev libgmock-dev)
   for package in "$state"/*.deb; do dpkg-deb --extract "$package" "$state/unpacked"; done
   cp -r "$state"/unpacked/usr/include/aarch64-linux-gnu/* "$state/unpacked/usr/include"

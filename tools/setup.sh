@@ -21,9 +21,8 @@ build    libcli11-dev                cli11                     cli11
 build    libfmt-dev                  fmt                       fmt
 build    libutfcpp-dev               utf8cpp                   utf8cpp
 build    rapidjson-dev               rapidjson                 rapidjson
-build    zlib1g-dev                  zlib                      -
+build    libisal-dev                 isa-l                     isa-l
 build    libzstd-dev                 zstd                      zstd
-build    libdeflate-dev              libdeflate                libdeflate
 build    libssl-dev                  openssl                   openssl@3
 build    libcurl4-openssl-dev        curl                      -
 test     vulkan-validationlayers     vulkan-validation-layers  vulkan-validationlayers

@@ -5,9 +5,6 @@ if(NOT PROJECT_IS_TOP_LEVEL)
 endif()
 
 vkmr_library(dataset
-  SOURCES decompress.cpp file_hashes.cpp folder_listing.cpp folder_records.cpp joined_files.cpp
+  SOURCES file_hashes.cpp folder_listing.cpp folder_records.cpp joined_files.cpp joined_lines.cpp
           read_dataset.cpp
-  USES vkmr_records)
-
-vkmr_use(vkmr_dataset GZIP zlib.h LIBRARY z SOURCE gzip.cpp)
-vkmr_use(vkmr_dataset ZSTD zstd.h LIBRARY zstd SOURCE zstd.cpp)
+  USES vkmr_archive vkmr_records)

@@ -1,10 +1,9 @@
 vkmr_library(log
-  SOURCES entry_bundle.cpp http_files.cpp inflate.cpp keys.cpp log_files.cpp log_source.cpp
+  SOURCES entry_bundle.cpp http_files.cpp keys.cpp log_files.cpp log_source.cpp
           public_key.cpp signed_message.cpp signers.cpp tiled_log.cpp
-  USES vkmr_formats)
+  USES vkmr_archive vkmr_formats)
 target_link_libraries(vkmr_log PRIVATE ${CMAKE_DL_LIBS})
 
-vkmr_use(vkmr_log DEFLATE libdeflate.h LIBRARY deflate)
 # These two are opened at run time.
 if(NOT WIN32)
   vkmr_use(vkmr_log CRYPTO openssl/evp.h)

@@ -1,5 +1,8 @@
 #include "log/log_files.hpp"
 
+#include <algorithm>
+
+#include "archive/decoder.hpp"
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "log/http_files.hpp"
@@ -29,6 +32,16 @@ class FolderFiles final : public LogFiles {
 };
 
 }  // namespace
+
+void inflate_whole(Bytes gzipped, std::size_t limit, FileBuffer& into) {
+  for (std::size_t room = 8 * gzipped.size();; room *= 4) {
+    const auto size =
+        decode_whole(Compression::gzip, gzipped, into.resize(std::min(room, limit) + 1));
+    if (size) return static_cast<void>(into.resize(*size));
+    if (room >= limit)
+      throw LargeFileError("it inflates to more than the limit of {}", format_size(limit));
+  }
+}
 
 bool is_url(std::string_view place) {
   const std::string start = lower_case(place.substr(0, 8));

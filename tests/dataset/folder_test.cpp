@@ -5,6 +5,7 @@
 #include <fstream>
 #include <map>
 
+#include "dataset/file_hashes.hpp"
 #include "dataset/folder_records.hpp"
 #include "support/oracle.hpp"
 #include "support/shell.hpp"
@@ -45,7 +46,7 @@ class FolderRecords : public ::testing::Test, private DatasetObserver {
                           .outputs = outputs_};
     std::vector<std::string> all;
     left_out_.clear();
-    read_dataset(dataset, hashing_, *this, [&](BatchSource& source) {
+    read_dataset(dataset, options_, *this, [&](BatchSource& source) {
       while (const auto record = source.next_record(default_scheme().hasher()))
         all.emplace_back(text_of(record->bytes));
     });
@@ -57,7 +58,7 @@ class FolderRecords : public ::testing::Test, private DatasetObserver {
   }
 
   Shell shell_;
-  std::optional<FileHashing> hashing_ = FileHashing{.threads = 3};
+  ReadOptions options_{.most_threads = 3};
   std::vector<std::string> outputs_;
   std::vector<std::string> left_out_;
   /// Runs between the reading of the files and the second look at them.
@@ -103,7 +104,7 @@ TEST_F(FolderRecords, AreTheLinesOfSha256sumInTheOrderOfTheirPaths) {
   }
   fs::create_directories(at("g/a/empty/too"));
   for (const unsigned threads : {1U, 5U}) {
-    hashing_ = {threads, /*cross_checks=*/threads == 5};
+    options_ = {.most_threads = threads, .cross_checks = threads == 5};
     EXPECT_EQ(records(Links::follow, "g"), expected);
   }
 }
@@ -120,7 +121,7 @@ TEST_F(FolderRecords, FollowLinksAsIfTheyWereCopies) {
                           line("f/z/2", "same/2"), line("f/z/2", "z/2")));
   EXPECT_THAT(left_out_, ElementsAre("device"));
   EXPECT_EQ(record_of_file(at("f"), "./chain", Links::follow), line("blobs/x", "chain"));
-  hashing_.reset();
+  options_.hashes_files = false;
   EXPECT_EQ(records().size(), 7U);
 }
 
@@ -175,7 +176,7 @@ TEST_F(FolderRecords, MustNotIncludeAnOutputOfTheRun) {
   link("f/x", "../blobs/x");
   link("f/far", "../elsewhere");
   for (const bool counts_only : {false, true}) {
-    if (counts_only) hashing_.reset();
+    options_.hashes_files = !counts_only;
     for (const char* output :
          {"f/new", "f/a/1", "f/z/../a/new", "into", "blobs/x", "elsewhere/new"}) {
       outputs_ = {at(output)};

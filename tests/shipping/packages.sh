@@ -23,10 +23,15 @@ cpack --config "$build/CPackConfig.cmake" -G "$kind" >/dev/null
 mkdir usr
 if [[ $kind == TGZ ]]; then
   tar -xzf vkmr-*.tar.gz --strip-components=1 -C usr
+  files=$(printf '%s\n' "$files" ./lib/vkmr/libisal.{so.2,copyright} | sort)
+  # A library that cannot be loaded hides the system's own.
+  mkdir hidden && : >hidden/libisal.so.2
+  expect "gzip with the carried library" "$(seq 3 | usr/bin/vkmr)" \
+    "$(seq 3 | gzip | LD_LIBRARY_PATH=$PWD/hidden usr/bin/vkmr -d)"
 else
   dpkg-deb --extract vkmr_*.deb .
   files=${files/site-functions/vendor-completions}
-  expect "dependencies" libc6 "$(dpkg-deb --field vkmr_*.deb Depends | sed 's/ (>= [0-9.]*)//')"
+  expect "dependencies" "libisal2, libc6" "$(dpkg-deb --field vkmr_*.deb Depends | sed 's/ (>= [0-9.]*)//')"
 fi
 expect "packed files" "$files" "$(files_in usr)"
 "$here/programs.sh" usr/bin

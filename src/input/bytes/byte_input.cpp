@@ -83,8 +83,7 @@ void ByteInput::open(std::unique_ptr<ByteSource> source) {
   unfiltered_ = stream_.get();
 }
 
-void ByteInput::filter(
-    const std::function<std::unique_ptr<ByteSource>(std::unique_ptr<ByteSource>)>& wrap) {
+void ByteInput::filter(const SourceFilter& wrap) {
   stream_ = std::make_unique<ByteStream>(wrap(std::move(stream_)));
   is_filtered_ = true;
 }

@@ -20,7 +20,8 @@ class ByteInput {
   [[nodiscard]] const Storage* storage() const { return is_filtered_ ? nullptr : storage_.get(); }
 
   /// Sends all further bytes through another source, which reads them in order.
-  void filter(const std::function<std::unique_ptr<ByteSource>(std::unique_ptr<ByteSource>)>& wrap);
+  void filter(const SourceFilter& wrap);
+  [[nodiscard]] bool is_filtered() const { return is_filtered_; }
   /// Returns a second input with the remaining bytes, for another thread. With a pipe, neither
   /// input can get far ahead of the other. This object must outlive the result.
   ByteInput twin();

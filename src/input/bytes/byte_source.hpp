@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 
 #include "base/bytes.hpp"
@@ -22,6 +23,9 @@ class ByteSource {
   /// Throws if what was read may be a mix of two versions of a file.
   virtual void check_unchanged() const {}
 };
+
+/// Makes a source that reads from another.
+using SourceFilter = std::function<std::unique_ptr<ByteSource>(std::unique_ptr<ByteSource>)>;
 
 /// A source that makes its bytes a piece at a time, in memory of its own.
 class PieceSource : public ByteSource {

@@ -4,8 +4,8 @@
 #include <memory>
 #include <new>
 
+#include "archive/decoder.hpp"
 #include "base/error.hpp"
-#include "dataset/decompress.hpp"
 
 namespace vkmr {
 namespace {

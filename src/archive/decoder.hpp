@@ -1,9 +1,10 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 
 #include "base/bytes.hpp"
-#include "input/bytes/byte_input.hpp"
+#include "input/sniff.hpp"
 
 namespace vkmr {
 
@@ -31,8 +32,8 @@ class Decoder {
 std::unique_ptr<Decoder> make_gzip_decoder();
 std::unique_ptr<Decoder> make_zstd_decoder();
 
-/// Makes an input in gzip or zstd give its unpacked content, and leaves any other alone. Reading
-/// throws InputError if the archive is cut short or damaged.
-void decompress_if_compressed(ByteInput& input);
+/// Returns the size of a whole archive's content, or nothing if that fills all of `into`. Throws
+/// InputError if the archive is cut short or damaged.
+std::optional<std::size_t> decode_whole(Compression compression, Bytes archive, MutableBytes into);
 
 }  // namespace vkmr

@@ -1,7 +1,8 @@
-#include "dataset/decompress.hpp"
+#include "archive/decompress.hpp"
 
 #include <gmock/gmock.h>
 
+#include "archive/decoder.hpp"
 #include "base/error.hpp"
 #include "base/hex.hpp"
 #include "support/shell.hpp"
@@ -9,9 +10,9 @@
 namespace vkmr::test {
 namespace {
 
-std::string unpacked(std::string_view archive) {
+std::string unpacked(std::string_view archive, unsigned threads = 3) {
   ByteInput input(memory_storage(bytes_of(archive)));
-  decompress_if_compressed(input);
+  decompress_if_compressed(input, threads);
   std::string text;
   input.stream().read_count(UINT64_MAX, [&](Bytes piece) { text += text_of(piece); });
   return text;
@@ -73,6 +74,55 @@ TEST(Archives, ThatNeedADictionaryAreNotCalledDamaged) {
   // A frame of one byte whose header names the dictionary 7.
   expect_no_unpacking(text_of(from_hex("28b52ffd21070109000061")),
                       "the zstd data needs a dictionary");
+}
+
+TEST(Archives, InGzipMayArriveByteByByte) {
+  // This header has an extra field, a name, a comment and its own checksum.
+  const std::vector<std::uint8_t> member =
+      from_hex("1f8b081e0000000000ff04005241000061006200f7ec4be44ae20200972a571804000000");
+  const std::unique_ptr<Decoder> decoder = make_gzip_decoder();
+  std::string text;
+  std::array<std::uint8_t, 64> room{};
+  for (int copy = 0; copy < 2; ++copy) {
+    for (std::size_t at = 0; at < member.size(); ++at) {
+      const auto [taken, written] = decoder->decode({&member[at], 1}, room);
+      ASSERT_EQ(taken, 1U);
+      text += text_of(Bytes(room).first(written));
+      EXPECT_EQ(decoder->may_end(), at + 1 == member.size());
+    }
+  }
+  EXPECT_EQ(text, "a\nb\na\nb\n");
+}
+
+/// Writes its input as BGZF, in blocks of many sizes, some of them empty.
+constexpr const char* kBgzfWriter = R"(python3 -c '
+import random, struct, sys, zlib
+random.seed(1)
+def block(data):
+    packed = zlib.compress(data, 1)[2:-4]
+    head = b"\x1f\x8b\x08\x04\0\0\0\0\0\xff\x06\0BC\x02\0" + struct.pack("<H", len(packed) + 25)
+    sys.stdout.buffer.write(head + packed + struct.pack("<II", zlib.crc32(data), len(data)))
+while data := sys.stdin.buffer.read(random.choice([1, 999, 65280, 65280])):
+    block(data)
+    if random.random() < 0.1: block(b"")
+block(b"")')";
+
+TEST(Archives, InBgzfGiveTheSameOnSeveralThreads) {
+  const std::string text = Shell().run("rndm 1 30000 127; yes | head -c 3M").out;
+  const std::string whole = packed_by(kBgzfWriter, text);
+  ASSERT_GT(whole.size(), kMiB);
+  for (const unsigned threads : {1U, 2U, 5U}) EXPECT_TRUE(unpacked(whole, threads) == text);
+  EXPECT_TRUE(unpacked(whole + packed_by("gzip", "c") + whole) == text + "c" + text);
+
+  constexpr std::size_t kEndBlock = 28;
+  const std::string last_block = packed_by(kBgzfWriter, "x");
+  expect_no_unpacking(whole + last_block.substr(0, last_block.size() - kEndBlock), "it is BGZF");
+  for (const std::size_t at : {whole.size() / 3, whole.size() / 2}) {
+    expect_no_unpacking(whole.substr(0, at), "cut short");
+    std::string damaged = whole;
+    damaged[at] ^= 4;
+    expect_no_unpacking(damaged, "the gzip data is damaged");
+  }
 }
 
 }  // namespace
