@@ -107,13 +107,10 @@ struct FolderHashing {
 
 }  // namespace
 
-unsigned FileHashing::usable_threads() const {
-  return os::affordable_threads(threads.value_or(os::usable_processors()));
-}
-
-void hash_files(FolderListing& listing, const FileHashing& hashing,
+void hash_files(FolderListing& listing, const ReadOptions& options,
                 std::atomic<std::uint64_t>& bytes_read) {
-  FolderHashing work{listing, hashing.usable_threads(), hashing.cross_checks, bytes_read};
+  FolderHashing work{listing, os::threads_within(options.most_threads), options.cross_checks,
+                     bytes_read};
   work.hash_large_files(work.hash_small_files());
 }
 

@@ -7,6 +7,7 @@
 #include "base/hex.hpp"
 #include "dataset/file_hashes.hpp"
 #include "formats/check_list.hpp"
+#include "os/process.hpp"
 
 namespace vkmr {
 namespace {
@@ -48,17 +49,17 @@ class FolderLines final : public PieceSource {
 }  // namespace
 
 std::uint64_t read_folder(const std::string& folder, const Dataset& dataset,
-                          const std::optional<FileHashing>& hashing, DatasetObserver& observer,
+                          const ReadOptions& options, DatasetObserver& observer,
                           const RecordConsumer& consume) {
   FolderListing listing(folder, dataset.spec.links, OwnOutputs(dataset.outputs));
   std::atomic<std::uint64_t> bytes = 0;
-  if (hashing) {
+  if (options.hashes_files) {
     observer.watch([&] { return ReadProgress{bytes}; },
-                   [&] { hash_files(listing, *hashing, bytes); });
+                   [&] { hash_files(listing, options, bytes); });
   } else {
     listing.skip_files();
   }
-  listing.check_unchanged(hashing ? hashing->usable_threads() : 1);
+  listing.check_unchanged(options.hashes_files ? os::threads_within(options.most_threads) : 1);
 
   bool skipped_links = false;
   for (const auto& [path, kind] : listing.left_out()) {

@@ -13,7 +13,7 @@ namespace vkmr {
 
 /// The part of read_dataset() for one of the dataset's folders.
 std::uint64_t read_folder(const std::string& folder, const Dataset& dataset,
-                          const std::optional<FileHashing>& hashing, DatasetObserver& observer,
+                          const ReadOptions& options, DatasetObserver& observer,
                           const RecordConsumer& consume);
 
 /// The record of one of a folder's files, by its path below that folder.

@@ -1,6 +1,7 @@
 #include "dataset/joined_files.hpp"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include "base/task_group.hpp"
@@ -9,56 +10,37 @@
 namespace vkmr {
 namespace {
 
-struct FilePart {
-  std::string name;
-  os::FileVersion version;
-  /// The offset after its last byte, among those of all parts.
-  std::uint64_t end;
-};
-
-/// Returns the file's version, or nothing if it misstates its size, as files in /proc and /sys do.
-std::optional<os::FileVersion> true_version(const os::File& file) {
-  const auto version = file.version();
-  if (!version) return std::nullopt;
-  os::wait_for_next_tick(*version);
-  std::array<std::uint8_t, 2> end{};
-  const std::uint64_t last = std::min<std::uint64_t>(version->size, 1);
-  return file.read_at(version->size - last, end) == last ? version : std::nullopt;
-}
-
 class JoinedStorage final : public Storage {
  public:
-  explicit JoinedStorage(std::vector<FilePart> parts) : parts_(std::move(parts)) {}
+  explicit JoinedStorage(std::vector<FilePart> parts) : parts_(std::move(parts)) {
+    for (const FilePart& part : parts_) starts_.push_back(starts_.back() + part.size());
+  }
 
-  [[nodiscard]] std::uint64_t size() const override { return parts_.back().end; }
+  [[nodiscard]] std::uint64_t size() const override { return starts_.back(); }
 
   void read_at(std::uint64_t offset, MutableBytes into) const override {
     while (!into.empty()) {
-      const FilePart& part = *std::partition_point(
-          parts_.begin(), parts_.end(), [&](const FilePart& one) { return one.end <= offset; });
-      const MutableBytes piece = into.first(
-          static_cast<std::size_t>(std::min<std::uint64_t>(into.size(), part.end - offset)));
-      read_part(part, part.version.size - (part.end - offset), piece);
+      const auto end = std::upper_bound(starts_.begin(), starts_.end(), offset);
+      const FilePart& part = parts_[static_cast<std::size_t>(end - starts_.begin() - 1)];
+      const MutableBytes piece =
+          into.first(static_cast<std::size_t>(std::min<std::uint64_t>(into.size(), *end - offset)));
+      const bool has_added = part.added && offset + piece.size() == *end;
+      if (has_added) piece.back() = *part.added;
+      part.read_at(part.skipped + offset - *(end - 1),
+                   piece.first(piece.size() - (has_added ? 1 : 0)));
       offset += piece.size();
       into = into.subspan(piece.size());
     }
   }
 
   void check_unchanged() const override {
-    for (const FilePart& part : parts_) read_part(part, 0, {});
+    for (const FilePart& part : parts_) part.read_at(0, {});
   }
 
  private:
-  static void read_part(const FilePart& part, std::uint64_t offset, MutableBytes into) {
-    reading(part.name, [&] {
-      const os::File file = os::File::open(part.name);
-      const std::size_t count = file.read_at(offset, into);
-      check_file_unchanged(file, part.version);
-      if (count != into.size()) throw InputError("the file shrank while it was read");
-    });
-  }
-
   std::vector<FilePart> parts_;
+  /// Where each part starts, and then where the last one ends.
+  std::vector<std::uint64_t> starts_{0};
 };
 
 class JoinedSource final : public ByteSource {
@@ -116,15 +98,29 @@ class JoinedSource final : public ByteSource {
 
 }  // namespace
 
-std::unique_ptr<Storage> joined_storage(std::span<const std::string> names) {
-  std::vector<FilePart> parts;
-  for (const std::string& name : names) {
-    if (name == kStandardInput || !os::size_of_separate_file(name)) return nullptr;
-    std::optional<os::FileVersion> version;
-    reading(name, [&] { version = true_version(os::File::open(name)); });
-    if (!version) return nullptr;
-    parts.push_back({name, *version, (parts.empty() ? 0 : parts.back().end) + version->size});
-  }
+std::optional<FilePart> FilePart::of(const std::string& name) {
+  if (name == kStandardInput || !os::size_of_separate_file(name)) return std::nullopt;
+  const os::File file = os::File::open(name);
+  const auto version = file.version();
+  if (!version) return std::nullopt;
+  os::wait_for_next_tick(*version);
+  // The files of /proc and /sys misstate their size.
+  std::array<std::uint8_t, 2> end{};
+  const std::uint64_t last = std::min<std::uint64_t>(version->size, 1);
+  if (file.read_at(version->size - last, end) != last) return std::nullopt;
+  return FilePart{name, *version};
+}
+
+void FilePart::read_at(std::uint64_t offset, MutableBytes into) const {
+  reading(name, [&] {
+    const os::File file = os::File::open(name);
+    const std::size_t count = file.read_at(offset, into);
+    check_file_unchanged(file, version);
+    if (count != into.size()) throw InputError("the file shrank while it was read");
+  });
+}
+
+std::unique_ptr<Storage> joined_storage(std::vector<FilePart> parts) {
   return std::make_unique<JoinedStorage>(std::move(parts));
 }
 

@@ -1,14 +1,15 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include <memory>
-#include "dataset/file_hashes.hpp"
 #include "dataset/read_input.hpp"
+#include "dataset/read_options.hpp"
+#include "os/folder.hpp"
 
 namespace vkmr {
 
@@ -41,9 +42,8 @@ class DatasetObserver {
 };
 
 /// Lets `consume` take the records, from one source after another, and returns the bytes that were
-/// read. Errors name their file. Without `hashing`, a folder's files are not read, and its records
-/// can only be counted.
-std::uint64_t read_dataset(const Dataset& dataset, const std::optional<FileHashing>& hashing,
+/// read. Errors name their file.
+std::uint64_t read_dataset(const Dataset& dataset, const ReadOptions& options,
                            DatasetObserver& observer, const RecordConsumer& consume);
 
 }  // namespace vkmr

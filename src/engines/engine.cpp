@@ -9,6 +9,16 @@
 #include "os/process.hpp"
 
 namespace vkmr {
+namespace {
+
+/// A pipe's writer runs at the same time. If it finds no idle processor, it takes that of a thread
+/// whose batch all the others then wait for.
+unsigned default_threads(const BatchSource& source) {
+  const unsigned processors = os::usable_processors();
+  return source.has_random_access() ? processors : processors - processors / 4;
+}
+
+}  // namespace
 
 void Engine::check_scheme(const CompactRange& tree) const {
   if (tree.scheme() != scheme_) {
@@ -53,9 +63,10 @@ unsigned RunRequest::useful_threads(const BatchSource& source, std::size_t batch
   const std::uint64_t batches = divide_up<std::uint64_t>(source.remaining().value_or(UINT64_MAX),
                                                          std::min(batch_size, kMaxListedBytes));
   // Counting the processors takes longer than hashing a short input.
-  if (batches <= 1 || runs_beside_others) return 1;
+  if (batches <= 1 || most_threads == 1U) return 1;
+  const unsigned threads = wanted ? *wanted : default_threads(source);
   return static_cast<unsigned>(
-      std::min<std::uint64_t>(batches, wanted ? *wanted : os::usable_processors()));
+      std::min<std::uint64_t>({batches, threads, most_threads.value_or(threads)}));
 }
 
 }  // namespace vkmr

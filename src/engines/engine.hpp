@@ -20,10 +20,12 @@ struct RunRequest {
   std::function<bool()> should_stop;
   /// For a run beside others, which have the remaining processors.
   bool runs_beside_others = false;
+  /// If set, the run starts no more threads than this, whatever its engine would.
+  std::optional<unsigned> most_threads;
 
   [[nodiscard]] bool asks_to_stop() const { return should_stop && should_stop(); }
 
-  /// How many threads would get a batch, of `wanted` or else of one for each processor.
+  /// How many threads would get a batch, of `wanted` or else of about one for each processor.
   [[nodiscard]] unsigned useful_threads(const BatchSource& source, std::size_t batch_size,
                                         std::optional<unsigned> wanted) const;
 };

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/error.hpp"
+#include "base/turns.hpp"
 #include "engines/engine.hpp"
 
 namespace vkmr {
@@ -20,6 +21,9 @@ struct ManyTrees {
   /// The bytes that a tree will read. A tree without a size is built only after all earlier ones
   /// are delivered, so give none for what must wait for its turn, such as a pipe.
   std::function<std::optional<std::uint64_t>(std::size_t position)> size_of;
+  /// Whether one thread has to do most of the reading of a tree that has a size, as for an archive.
+  /// Such trees go side by side however large they are. May be empty.
+  std::function<bool(std::size_t position)> is_serial;
   /// Builds one tree. Several threads may call it at once.
   std::function<void(TreeTurn&)> build;
   /// Takes an Error that `build` threw, unless that is a device's. It is called in order, like a
@@ -48,8 +52,13 @@ void build_trees(const ManyTrees& trees, const TreeWorkers& workers);
 class TreeTurn {
  public:
   [[nodiscard]] std::size_t position() const { return position_; }
-  /// If so, the tree should start no threads and show no progress.
-  [[nodiscard]] bool runs_beside_others() const { return runs_beside_others_; }
+  /// If so, the tree should show no progress.
+  [[nodiscard]] bool runs_beside_others() const { return share_.has_value(); }
+  /// The most threads that the tree may use beside others.
+  [[nodiscard]] std::optional<unsigned> share() const { return share_; }
+
+  /// Returns once all earlier trees are delivered. From then on, this tree counts as built alone.
+  void wait_for_earlier_trees();
 
   /// An engine whose runs keep to this tree's share of the machine.
   [[nodiscard]] std::shared_ptr<Engine> engine_for(const Scheme& scheme) const;
@@ -62,15 +71,17 @@ class TreeTurn {
  private:
   friend void build_trees(const ManyTrees& trees, const TreeWorkers& workers);
 
-  TreeTurn(const TreeWorkers& workers, std::size_t position, bool runs_beside_others)
-      : workers_(workers), position_(position), runs_beside_others_(runs_beside_others) {}
+  TreeTurn(const TreeWorkers& workers, Turns& deliveries, std::size_t position,
+           std::optional<unsigned> share)
+      : workers_(workers), deliveries_(deliveries), position_(position), share_(share) {}
 
   /// Builds the tree, and returns what runs the deliveries that are still due.
   std::function<void()> take(const ManyTrees& trees);
 
   const TreeWorkers& workers_;
+  Turns& deliveries_;
   std::size_t position_;
-  bool runs_beside_others_;
+  std::optional<unsigned> share_;
   std::vector<std::function<void()>> held_;
   bool is_delivering_ = false;
 };

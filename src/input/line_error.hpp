@@ -55,9 +55,14 @@ auto at_line(std::uint64_t lines_before, Decode decode, const char* noun = "line
   }
 }
 
+class NulError : public InputError {
+ public:
+  using InputError::InputError;
+};
+
 /// The error names no line, so it is the same whichever thread finds whichever NUL first.
-inline InputError nul_error() {
-  return with_hint(InputError("it has a NUL byte, so it is not text"),
+inline NulError nul_error() {
+  return with_hint(NulError("it has a NUL byte, so it is not text"),
                    "use --chunk-size to hash its bytes, -z if NULs end its records, or --exact to "
                    "keep NULs in lines");
 }

@@ -2,8 +2,6 @@
 
 #include <string>
 
-#include "os/process.hpp"
-
 namespace vkmr {
 namespace {
 
@@ -29,10 +27,6 @@ class EventsInTurn final : public Events {
 };
 
 }  // namespace
-
-unsigned Context::reading_threads() const {
-  return os::affordable_threads(choice().tuning.threads.value_or(os::usable_processors()));
-}
 
 void Context::build_trees(ManyTrees trees,
                           const std::function<void(std::size_t position, Context&)>& build) const {

@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "job/run/engine_pool.hpp"
+#include "os/process.hpp"
 
 // What every operation is given besides its request.
 
@@ -45,12 +46,22 @@ class Context {
   [[nodiscard]] std::shared_ptr<Engine> engine_for(const Scheme& scheme) const {
     return turn_ != nullptr ? turn_->engine_for(scheme) : engines_.engine_for(scheme);
   }
-  /// Whether other trees are being built at the same time, so that this one must start no threads.
+  /// Whether other trees are being built at the same time.
   [[nodiscard]] bool runs_beside_others() const {
     return turn_ != nullptr && turn_->runs_beside_others();
   }
+  /// The most threads for this work, if the user or the trees beside it set a limit.
+  [[nodiscard]] std::optional<unsigned> most_threads() const {
+    return runs_beside_others() ? turn_->share() : choice().tuning.threads;
+  }
   /// How many threads may read a saved tree or a log.
-  [[nodiscard]] unsigned reading_threads() const;
+  [[nodiscard]] unsigned reading_threads() const { return os::threads_within(most_threads()); }
+  /// Returns once all earlier trees are delivered. This tree then has all threads.
+  void wait_for_earlier_trees() const {
+    if (turn_ != nullptr) turn_->wait_for_earlier_trees();
+  }
+  /// The same context with other events, which must outlive the result.
+  [[nodiscard]] Context with_events(Events& events) const { return {engines_, events, turn_}; }
 
   /// Runs `delivery` once all earlier trees have delivered theirs. It must own what it uses.
   void deliver(std::function<void()> delivery) const {

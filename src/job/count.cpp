@@ -11,7 +11,7 @@ Failure count_inputs(Inputs inputs, const Context& context,
   const std::vector<Dataset> datasets = inputs.datasets(inputs.spec.with_defaults());
 
   return for_each_dataset(datasets, context, [&](std::size_t position, Context& own) {
-    const Tuning tuning = own.runs_beside_others() ? Tuning{.threads = 1} : own.choice().tuning;
+    const Tuning tuning{.threads = own.most_threads()};
     std::uint64_t records = 0;
     read_records(
         datasets[position], own,

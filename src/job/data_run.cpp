@@ -3,7 +3,7 @@
 #include "base/stopwatch.hpp"
 #include "dataset/named_input.hpp"
 #include "job/file_kind.hpp"
-#include "job/inputs.hpp"
+#include "job/packed_parts.hpp"
 #include "job/run/states.hpp"
 #include "os/process.hpp"
 
@@ -38,7 +38,7 @@ HashedData hash_dataset(const Dataset& dataset, const SavedState& start, BuildRe
 
   TreeBuilder builder([&] { return context.engine_for(*dataset.spec.scheme); }, start, request);
   bool is_first_part = true;
-  const Reading reading = read_records(dataset, context, [&](BatchSource& source) {
+  const Reading reading = read_leaves_or_records(dataset, context, [&](BatchSource& source) {
     if (std::exchange(is_first_part, false) && !request.repeats_start && source.remaining() != 0)
       at_place("what it is appended to", [&] { refuse_short_chunk(start); });
     builder.append(source);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "archive/decompress.hpp"
 #include "dataset/named_input.hpp"
 #include "formats/text_file.hpp"
 
@@ -96,7 +97,14 @@ void for_each_dataset(std::span<const Dataset> datasets, const Context& context,
     const bool is_one_file = names.size() == 1 && names.front() != kStandardInput;
     return is_one_file ? os::size_of_separate_file(names.front()) : std::nullopt;
   };
-  context.build_trees({.count = datasets.size(), .size_of = size_of, .on_failure = on_failure},
+  const auto is_serial = [&](std::size_t position) {
+    return datasets[position].spec.decompresses &&
+           is_serial_archive(datasets[position].names.front());
+  };
+  context.build_trees({.count = datasets.size(),
+                       .size_of = size_of,
+                       .is_serial = is_serial,
+                       .on_failure = on_failure},
                       action);
 }
 
@@ -113,12 +121,10 @@ Failure for_each_dataset(std::span<const Dataset> datasets, const Context& conte
 Reading read_records(const Dataset& dataset, const Context& context, const RecordConsumer& consume,
                      FolderFiles files) {
   const EngineChoice& choice = context.choice();
-  std::optional<FileHashing> hashing;
-  if (files == FolderFiles::hashed)
-    hashing = {choice.tuning.threads,
-               choice.cross_check || lower_case(choice.device) == "reference"};
+  const ReadOptions options{context.most_threads(), files == FolderFiles::hashed,
+                            choice.cross_check || lower_case(choice.device) == "reference"};
   ReadingNotes notes(dataset, context.events());
-  const std::uint64_t bytes = read_dataset(dataset, hashing, notes, consume);
+  const std::uint64_t bytes = read_dataset(dataset, options, notes, consume);
   return {bytes, notes.finish()};
 }
 

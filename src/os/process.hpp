@@ -26,6 +26,11 @@ unsigned usable_processors();
 /// Returns `wanted`, or fewer if `ulimit` does not allow each thread its own heap and open files.
 unsigned affordable_threads(unsigned wanted);
 
+/// As many threads as can be afforded, of `limit` or else of one for each processor.
+inline unsigned threads_within(std::optional<unsigned> limit) {
+  return limit == 1U ? 1 : affordable_threads(limit ? *limit : usable_processors());
+}
+
 std::uint64_t physical_memory();
 
 /// User and system time of all threads so far.

@@ -58,6 +58,14 @@ TEST_F(Parts, ArchivesAreReadByTheirContent) {
   expect_root("iconv -t UTF-16 abc | gzip | vkmr -d", abc_);
 }
 
+TEST_F(Parts, ArchivesGoSideBySideOnEveryEngine) {
+  ok("seq 40000 | split -l 9000 - part; gzip part*");
+  for (const char* device : {"auto", "vulkan", "reference"}) {
+    expect_root(formatted("vkmr -d --concat --threads 3 --device {} part*", device),
+                counting_root(SchemeId::bitcoin, 40000));
+  }
+}
+
 TEST_F(Parts, ACutOrDamagedArchiveHasNoRoot) {
   for (const std::string tool : {"gzip", "zstd"}) {
     // Enough to be decompressed on a thread of its own.

@@ -65,6 +65,27 @@ TEST_F(ManyTreesTest, SmallOnesRunSideBySideAndOthersAlone) {
   EXPECT_EQ(companies({}, four), "");
 }
 
+TEST_F(ManyTreesTest, SerialOnesShareTheThreadsAndCanWaitForTheirTurn) {
+  std::latch all_begun(3);
+  ManyTrees trees = trees_of(Sizes(3, 1024 * kMiB), [&](TreeTurn& turn) {
+    say(turn, formatted("has {}", turn.share().value_or(0)));
+    all_begun.arrive_and_wait();
+    turn.wait_for_earlier_trees();
+    EXPECT_EQ(delivered_.size(), turn.position() + 1);
+    EXPECT_FALSE(turn.runs_beside_others());
+  });
+  trees.is_serial = [](std::size_t) { return true; };
+  build_trees(trees, {.trees_at_once = 6});
+  EXPECT_THAT(delivered_, ::testing::ElementsAre("0 has 2", "1 has 3", "2 has 6"));
+
+  trees.build = [](TreeTurn& turn) {
+    if (turn.position() == 0) throw DeviceError("lost");
+    turn.wait_for_earlier_trees();
+    ADD_FAILURE() << "a tree got its turn after a failure that ends all";
+  };
+  EXPECT_THROW(build_trees(trees, {.trees_at_once = 6}), DeviceError);
+}
+
 TEST_F(ManyTreesTest, DeliveriesAndFailuresKeepTheirOrder) {
   std::latch later_ones_built(2);
   const auto build = [&](TreeTurn& turn) {

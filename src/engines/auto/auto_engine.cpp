@@ -14,8 +14,9 @@
 namespace vkmr {
 namespace {
 
-/// A pipe is expected to go on for this many times as long as it has.
-constexpr double kPipeOutlook = 2;
+/// A pipe is expected to go on for this many times as long as it has. The guess is bold, since a
+/// job that ends does not wait for the GPU that it has begun to open.
+constexpr double kPipeOutlook = 12;
 
 /// Decides whether the CPU or the GPU has the turn, and remembers the GPU from one run to the next.
 class AutoEngine : public Engine {
@@ -29,7 +30,8 @@ class AutoEngine : public Engine {
  private:
   RunResult build(BatchSource& source, CompactRange tree, const RunRequest& request) override {
     // One run at a time may have the GPU. The others stay on the CPU.
-    if (source.remaining().value_or(UINT64_MAX) < policy_.least_bytes || is_taken_.exchange(true)) {
+    if (request.runs_beside_others ||
+        source.remaining().value_or(UINT64_MAX) < policy_.least_bytes || is_taken_.exchange(true)) {
       return cpu_->run(source, tree, request);
     }
     const ScopeExit release([this] { is_taken_ = false; });

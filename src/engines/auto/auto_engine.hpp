@@ -11,7 +11,7 @@ namespace vkmr {
 /// When a GPU is worth its start-up.
 struct HandOverPolicy {
   /// How often progress is looked at.
-  std::chrono::milliseconds interval{8};
+  std::chrono::milliseconds interval{3};
   /// Smaller input is not even watched.
   std::uint64_t least_bytes = 32 * kMiB;
   /// The GPU is opened if the CPU seems to have this much work left.

@@ -11,6 +11,7 @@
 #include "base/stopwatch.hpp"
 #include "base/task_group.hpp"
 #include "base/text.hpp"
+#include "base/turns.hpp"
 #include "input/batch.hpp"
 #include "input/lines.hpp"
 
@@ -55,31 +56,6 @@ class StageClock {
   Stopwatch clock_;
   double last_ = 0;
   StageTimes times_;
-};
-
-/// Lets threads do one step in the order of their batches.
-class Turns {
- public:
-  void take(std::uint64_t turn, const std::function<void()>& step) {
-    const MutexLock lock(mutex_);
-    while (!cancelled_ && next_ != turn) advanced_.wait(lock);
-    if (cancelled_) throw Cancelled();
-    step();
-    ++next_;
-    advanced_.notify_all();
-  }
-
-  void cancel() {
-    const MutexLock lock(mutex_);
-    cancelled_ = true;
-    advanced_.notify_all();
-  }
-
- private:
-  Mutex mutex_;
-  Condition advanced_;
-  std::uint64_t next_ VKMR_GUARDED_BY(mutex_) = 0;
-  bool cancelled_ VKMR_GUARDED_BY(mutex_) = false;
 };
 
 /// Joins the ranges of several threads as they arrive, so that no thread waits for another.
@@ -186,9 +162,9 @@ class CpuEngine : public Engine {
       clock.finished(Stage::map);
       CompactRange range(scheme(), tree.end() + batches.records_before(batch), &hasher_);
       if (sink != nullptr && sink->wants(0)) {
-        turns.take(batches.batches_before(batch), [&] {
-          sink->on_level({0, range.begin()}, leaves);
-        });
+        turns.wait_for(batches.batches_before(batch));
+        sink->on_level({0, range.begin()}, leaves);
+        turns.end_turn();
       }
       clock.finished(std::nullopt);
       if (request.stops_at_leaves) return;

@@ -28,7 +28,8 @@ class CrossCheckedEngine : public Engine {
       source.cancel();
       twin->cancel();
     });
-    const RunRequest for_checker{.runs_beside_others = request.runs_beside_others};
+    const RunRequest for_checker{.runs_beside_others = request.runs_beside_others,
+                                 .most_threads = request.most_threads};
     RunRequest for_checked = for_checker;
     for_checked.sink = request.sink;
     tasks.start([&] { second = checker_->run(*twin, tree, for_checker); });

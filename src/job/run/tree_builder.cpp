@@ -10,15 +10,7 @@ namespace vkmr {
 namespace {
 
 CompactRange with_leaves(Engine& engine, CompactRange tree, std::span<const Digest> leaves) {
-  const std::vector<std::size_t> sizes(std::min<std::size_t>(leaves.size(), 1 << 20),
-                                       sizeof(Digest));
-  while (!leaves.empty()) {
-    const std::size_t count = std::min(leaves.size(), sizes.size());
-    RecordSource source(bytes_of_digests(leaves.first(count)), std::span(sizes).first(count),
-                        Encoding::hash);
-    tree = engine.run(source, tree).tree;
-    leaves = leaves.subspan(count);
-  }
+  read_leaves(leaves, [&](BatchSource& source) { tree = engine.run(source, tree).tree; });
   return tree;
 }
 
@@ -29,6 +21,18 @@ void add_report(RunReport& total, const RunReport& part) {
 }
 
 }  // namespace
+
+void read_leaves(std::span<const Digest> leaves, const std::function<void(BatchSource&)>& consume) {
+  const std::vector<std::size_t> sizes(std::min<std::size_t>(leaves.size(), 1 << 20),
+                                       sizeof(Digest));
+  while (!leaves.empty()) {
+    const std::size_t count = std::min(leaves.size(), sizes.size());
+    RecordSource source(bytes_of_digests(leaves.first(count)), std::span(sizes).first(count),
+                        Encoding::hash);
+    consume(source);
+    leaves = leaves.subspan(count);
+  }
+}
 
 CompactRange reduce_held_leaves(Engine& engine, std::span<Digest> leaves, bool sorts) {
   const Scheme& scheme = engine.scheme();
