@@ -72,7 +72,8 @@ class JsonBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, JsonB
     if (depth_ == 0) {
       root_ = Json(type, text);
     } else {
-      open_[depth_ - 1]->children_.emplace_back(type, text).name_.swap(name_);
+      Json& added = open_[depth_ - 1]->children_.emplace_back(type, text);
+      if (!name_.empty()) added.name_.swap(name_);
     }
     return true;
   }
@@ -101,6 +102,14 @@ class JsonBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, JsonB
   std::size_t most_values_;
 };
 
+Json::Json(Type type, std::string_view text) : type_(type) {
+  if (text.size() > short_text_.size()) {
+    long_text_ = text;
+  } else {
+    short_size_ = static_cast<std::uint8_t>(text.copy(short_text_.data(), text.size()));
+  }
+}
+
 Json Json::parse(std::string_view text) {
   JsonReader reader(text, {});
   Json value = reader.read();
@@ -114,23 +123,24 @@ void Json::expect(Type type, std::string_view description) const {
 
 std::string_view Json::string() const {
   expect(Type::string, "a string");
-  return text_;
+  return held_text();
 }
 
 std::uint64_t Json::number() const {
-  if (const auto number = parse_unsigned(text_); number && type_ == Type::number) return *number;
+  if (const auto number = parse_unsigned(held_text()); number && type_ == Type::number)
+    return *number;
   throw InputError("expected a whole number from 0 to 2^64 - 1");
 }
 
 bool Json::boolean() const {
   expect(Type::boolean, "true or false");
-  return text_ == "true";
+  return held_text() == "true";
 }
 
-const std::string& Json::text() const {
+std::string_view Json::text() const {
   if (type_ != Type::boolean && type_ != Type::number)
     expect(Type::string, "a string, a number or a boolean");
-  return text_;
+  return held_text();
 }
 
 const std::vector<Json>& Json::elements() const {
@@ -157,7 +167,7 @@ bool Json::mentions(std::string_view name) const {
                      [&](const Json& field) { return field.name_ == name; });
 }
 
-JsonReader::JsonReader(std::string_view text, Limits limits)
+JsonReader::JsonReader(std::string_view text, Limits limits, TextPlace start)
     : JsonReader(
           [text](MutableBytes into) mutable {
             const std::size_t count = std::min(text.size(), into.size());
@@ -165,7 +175,7 @@ JsonReader::JsonReader(std::string_view text, Limits limits)
             text.remove_prefix(count);
             return count;
           },
-          limits) {}
+          limits, start) {}
 
 bool JsonReader::fetch() {
   if (!source_) return false;
@@ -274,7 +284,7 @@ bool JsonReader::next() {
 
 std::string JsonReader::name() {
   if (peek() != '"') refuse_at(0);
-  std::string text = read().text();
+  std::string text(read().text());
   expect(':');
   return text;
 }

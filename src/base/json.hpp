@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <functional>
 #include <optional>
@@ -25,7 +26,7 @@ class Json {
   enum class Type { null, object, array, string, number, boolean };
 
   /// A value without children. A number or a boolean has its spelling as its text.
-  Json(Type type, std::string_view text) : type_(type), text_(text) {}
+  Json(Type type, std::string_view text);
 
   /// Throws InputError for anything but one value within the limits above.
   static Json parse(std::string_view text);
@@ -35,7 +36,7 @@ class Json {
   [[nodiscard]] std::uint64_t number() const;
   [[nodiscard]] bool boolean() const;
   /// The text of a string, a boolean or a number of any size.
-  [[nodiscard]] const std::string& text() const;
+  [[nodiscard]] std::string_view text() const;
   [[nodiscard]] const std::vector<Json>& elements() const;
   /// The values of an object's fields. Other types have none.
   [[nodiscard]] std::span<const Json> fields() const;
@@ -60,10 +61,17 @@ class Json {
 
   void expect(Type type, std::string_view description) const;
 
+  [[nodiscard]] std::string_view held_text() const {
+    return long_text_.empty() ? std::string_view(short_text_.data(), short_size_) : long_text_;
+  }
+
   Type type_;
+  std::uint8_t short_size_ = 0;
+  /// A hash in hex fits in here. Allocating each took a quarter of the time of checking a proof.
+  std::array<char, 67> short_text_;
+  std::string long_text_;
   /// The value's name in its object.
   std::string name_;
-  std::string text_;
   std::vector<Json> children_;
 };
 
@@ -78,6 +86,12 @@ auto each(Convert convert) {
   };
 }
 
+/// Where a part of a text begins.
+struct TextPlace {
+  std::uint64_t offset = 0;
+  std::uint64_t line = 1;
+};
+
 /// Reads JSON of any length, one value at a time. The caller enters the arrays and objects that are
 /// too large to hold, and reads what is in them. All errors are InputError.
 class JsonReader {
@@ -91,9 +105,10 @@ class JsonReader {
     std::size_t values = kMaxJsonValues;
   };
 
-  JsonReader(Source source, Limits limits) : source_(std::move(source)), limits_(limits) {}
+  JsonReader(Source source, Limits limits, TextPlace start = {})
+      : source_(std::move(source)), limits_(limits), position_(start.offset), line_(start.line) {}
   /// The text must outlive this.
-  JsonReader(std::string_view text, Limits limits);
+  JsonReader(std::string_view text, Limits limits, TextPlace start = {});
 
   /// Passes over white space, and shows the next byte. Nothing at the end.
   std::optional<char> peek();
@@ -138,8 +153,8 @@ class JsonReader {
   std::string window_;
   std::size_t next_ = 0;
   std::size_t end_ = 0;
-  std::uint64_t position_ = 0;
-  std::uint64_t line_ = 1;
+  std::uint64_t position_;
+  std::uint64_t line_;
   std::vector<Level> levels_;
 };
 

@@ -76,9 +76,9 @@ std::vector<Operation> make_operations() {
        run_audit},
       {"verify",
        "",
-       signatures + "--scheme --input --types --delimiter --root --size --block-header --old-root "
-                    "--old-size "
-                    "--old-checkpoint --record --record-file --leaf --json --quiet",
+       signatures +
+           "--scheme --input --types --delimiter --root --size --block-header --old-root "
+           "--old-size --old-checkpoint --record --record-file --leaf --threads --json --quiet",
        {kQuorum, "--old-size --old-root"},
        {"--root --checkpoint --block-header", "--old-checkpoint --old-root",
         "--record --record-file --leaf"},

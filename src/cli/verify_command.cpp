@@ -73,7 +73,8 @@ Failure run_verify(const Arguments& arguments, const Context& context) {
       .old_checkpoint = arguments.text("--old-checkpoint"),
       .record = record_in(arguments),
       .leaf = arguments.parsed("--leaf",
-                               [](const std::string& text) { return parse_typed_digest(text); })};
+                               [](const std::string& text) { return parse_typed_digest(text); }),
+      .most_threads = context.most_threads()};
 
   const bool is_json = arguments.has("--json");
   const bool is_quiet = arguments.has("--quiet");

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <string>
+#include <utility>
 
 #include "base/error.hpp"
 #include "base/text.hpp"
@@ -56,6 +57,26 @@ Json read_proof_text(JsonReader& reader) {
   return {Json::Type::string, text};
 }
 
+void read_all_proofs(JsonReader reader, const ProofSink& take) {
+  std::uint64_t line = 1;
+  const ClaimSink sink = [&](Claim claim) { take(std::move(claim), line); };
+  while (const std::optional<char> first = reader.peek()) {
+    // Files that were joined may each have a byte order mark.
+    if (reader.starts_with(kByteOrderMark)) {
+      reader.skip_bytes(kByteOrderMark.size());
+      continue;
+    }
+    line = reader.line();
+    try {
+      const bool is_json = std::string_view("{[\"").find(*first) != std::string_view::npos;
+      read_any_format(is_json ? reader.read() : read_proof_text(reader), sink);
+    } catch (Error& error) {
+      error.add_place(formatted("line {}", line));
+      throw;
+    }
+  }
+}
+
 }  // namespace
 
 std::string ProofContext::value_of_row(std::uint64_t row) const {
@@ -99,26 +120,22 @@ std::unique_ptr<ProofWriter> make_proof_writer(const ProofFormat& format,
   return format.writer(context);
 }
 
-void read_proofs(ByteSource& source,
-                 const std::function<void(const Claim&, std::uint64_t line)>& take) {
-  JsonReader reader([&](MutableBytes into) { return source.read(into); }, {.bytes = kMaxProofSize});
-  std::uint64_t line = 1;
-  const ClaimSink sink = [&](const Claim& claim) { take(claim, line); };
-  while (const std::optional<char> first = reader.peek()) {
-    // Files that were joined may each have a byte order mark.
-    if (reader.starts_with(kByteOrderMark)) {
-      reader.skip_bytes(kByteOrderMark.size());
-      continue;
-    }
-    line = reader.line();
-    try {
-      const bool is_json = std::string_view("{[\"").find(*first) != std::string_view::npos;
-      read_any_format(is_json ? reader.read() : read_proof_text(reader), sink);
-    } catch (Error& error) {
-      error.add_place(formatted("line {}", line));
-      throw;
-    }
+void read_proofs(ByteSource& source, const ProofSink& take, TextPlace start) {
+  const auto read = [&](MutableBytes into) { return source.read(into); };
+  read_all_proofs({read, {.bytes = kMaxProofSize}, start}, take);
+}
+
+void read_proofs(std::string_view text, const ProofSink& take, TextPlace start) {
+  read_all_proofs({text, {.bytes = kMaxProofSize}, start}, take);
+}
+
+std::size_t whole_proofs_in(std::string_view text) {
+  // A JSON string has no LF, and within a value a comma would stand between these two braces.
+  for (std::size_t end = text.size();
+       (end = text.substr(0, end).rfind("\n{")) != std::string_view::npos;) {
+    if (text.substr(0, end).ends_with('}') || text.substr(0, end).ends_with("}\r")) return end + 1;
   }
+  return 0;
 }
 
 }  // namespace vkmr

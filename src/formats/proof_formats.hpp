@@ -125,10 +125,16 @@ std::unique_ptr<ProofWriter> new_writer(const ProofContext& context) {
   return std::make_unique<Writer>(context);
 }
 
-/// Recognises and parses the proofs in a stream, holding one at a time. `take` gets each with the
-/// line on which it begins. Throws InputError for what it cannot parse. All errors, even those of
-/// `take`, name that line.
-void read_proofs(ByteSource& source,
-                 const std::function<void(const Claim&, std::uint64_t line)>& take);
+/// Takes a proof, and the line on which it begins.
+using ProofSink = std::function<void(Claim, std::uint64_t line)>;
+
+/// Recognises and parses the proofs in a stream, holding one at a time. Throws InputError for what
+/// it cannot parse. All errors, even those of `take`, name the line.
+void read_proofs(ByteSource& source, const ProofSink& take, TextPlace start = {});
+/// The same for a part of a stream, which is in memory.
+void read_proofs(std::string_view text, const ProofSink& take, TextPlace start);
+
+/// Returns a size at which `text` can be cut between two proofs without parsing it, or 0.
+std::size_t whole_proofs_in(std::string_view text);
 
 }  // namespace vkmr

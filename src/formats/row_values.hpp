@@ -39,7 +39,7 @@ class RowValues {
 /// Reads a row that is written as a JSON array.
 inline Cells cells_of(const Json& row) {
   return each([](const Json& value) {
-    if (value.type() != Json::Type::array) return value.text();
+    if (value.type() != Json::Type::array) return std::string(value.text());
     std::string cell = "[";
     for (const Json& element : value.elements())
       append_json_string(element.text(), cell += cell.size() > 1 ? "," : "");

@@ -90,7 +90,8 @@ VerifyResult verify(const VerifyRequest& request, Events& events, ProofHandlers 
   Trusted trusted = trusted_by(request, signatures);
   VerifiedProofs verified;
   reading(request.file, [&] {
-    verified = verify_proofs(open_input(request.file), std::move(trusted), handlers);
+    verified =
+        verify_proofs(open_input(request.file), std::move(trusted), handlers, request.most_threads);
     if (failures > 0)
       throw MismatchError("{} of {} did not hold", failures, counted(verified.count, "proof"));
   });

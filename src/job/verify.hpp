@@ -32,6 +32,9 @@ struct VerifyRequest {
   // What every inclusion proof must be about: one of these at most.
   std::optional<GivenRecord> record;
   std::optional<Digest> leaf;
+
+  /// If it is not set, all processors are used.
+  std::optional<unsigned> most_threads;
 };
 
 struct VerifyResult {

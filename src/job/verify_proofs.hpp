@@ -30,6 +30,9 @@ struct ProofHandlers {
 };
 
 /// Holds all the proofs in `input`, in any format, to what is trusted. Throws as Verifier does.
-VerifiedProofs verify_proofs(ByteInput input, Trusted trusted, const ProofHandlers& handlers);
+/// Without `most_threads`, all processors are used. The handlers are called in order, one at a
+/// time.
+VerifiedProofs verify_proofs(ByteInput input, Trusted trusted, const ProofHandlers& handlers,
+                             std::optional<unsigned> most_threads = 1);
 
 }  // namespace vkmr

@@ -50,6 +50,6 @@ struct Claim {
   std::optional<BlockHeader> header;
 };
 
-using ClaimSink = std::function<void(const Claim&)>;
+using ClaimSink = std::function<void(Claim)>;
 
 }  // namespace vkmr

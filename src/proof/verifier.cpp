@@ -8,6 +8,7 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "input/rows/row_encoder.hpp"
+#include "proof/climb.hpp"
 #include "spec/options.hpp"
 #include "tree/compact_range.hpp"
 
@@ -18,44 +19,54 @@ namespace {
   throw with_hint(InputError("{}", cause), formatted("give {}", flags));
 }
 
-/// The checks for each kind of proof, in one byte order. The proofs are in the trusted scheme.
+/// The checks of one proof, which is in the trusted scheme. begin() makes those that need no
+/// hashing of the path, and finish() the others.
 class Checks {
  public:
   Checks(const Trusted& trusted, const std::optional<KnownLeaf>& record, ByteOrder order)
       : trusted_(trusted), scheme_(*trusted.spec.scheme), record_(record), order_(order) {}
 
-  Proved operator()(const InclusionClaim& claim) const {
+  /// Kinds of proof that are no plain path do all their work in finish().
+  template <class Proof>
+  Climb begin(const Proof& /*proof*/) {
+    return {};
+  }
+
+  Climb begin(const InclusionClaim& claim) {
     const std::optional<Digest> wanted = trusted_leaf();
     if (!wanted && !claim.leaf) refuse_missing_leaf();
-    const std::uint64_t size = claim.size ? *claim.size : assumed_size(claim);
-    check_size(size);
-    check_shape(claim, size);
+    size_ = claim.size ? *claim.size : assumed_size(claim);
+    check_size(size_);
+    check_shape(claim, size_);
     if (wanted && claim.leaf && *wanted != *claim.leaf)
       refuse("leaf", "is for", *claim.leaf, *wanted);
 
-    const unsigned height = tree_height(size);
-    const Digest leaf = wanted ? *wanted : *claim.leaf;
-    Digest node = leaf;
+    leaves_ = {wanted ? *wanted : *claim.leaf};
+    Climb climb{leaves_.front(), claim.path};
+    for_each_step(claim, [&](unsigned level, std::uint64_t step) {
+      if (is_right_child(claim.index, level)) climb.left_siblings |= step;
+    });
+    return climb;
+  }
+
+  Proved finish(const InclusionClaim& claim, const Climb& climb) {
+    const std::uint64_t size = size_;
     std::uint64_t equal_levels = 0;
     bool fits_size = true;
-    auto step = claim.path.begin();
-    for (unsigned level = 0; level < height; ++level) {
-      if (!scheme_.odd_node.has_step(claim.index, level, size)) continue;
-      const Digest& sibling = *step++;
-      if (sibling == node) {
+    for_each_step(claim, [&](unsigned level, std::uint64_t step) {
+      if ((climb.equal_siblings & step) != 0) {
         equal_levels |= std::uint64_t{1} << level;
       } else if (!has_sibling(claim.index, level, size)) {
         fits_size = false;
       }
-      node = is_right_child(claim.index, level) ? scheme_.node(sibling, node)
-                                                : scheme_.node(node, sibling);
-    }
+    });
 
-    check_root("root", node, claim.root, trusted_root());
+    check_root("root", climb.node, claim.root, trusted_root());
     if (!fits_size) {
       throw MismatchError("wrong size: the path shows more than {}", counted(size, "record"));
     }
-    if (!trusted_.size && scheme_.odd_node.may_be_padding(claim.index, height, equal_levels)) {
+    if (!trusted_.size &&
+        scheme_.odd_node.may_be_padding(claim.index, tree_height(size), equal_levels)) {
       throw MismatchError(
           "wrong index: {} repeats the end of a shorter tree with the same root, so it may exist "
           "only as padding",
@@ -65,10 +76,10 @@ class Checks {
     return {.scheme = &scheme_,
             .size = claim.size ? claim.size : trusted_.size,
             .indexes = {claim.index},
-            .leaves = {leaf}};
+            .leaves = std::move(leaves_)};
   }
 
-  Proved operator()(const ConsistencyProof& proof) const {
+  Proved finish(const ConsistencyProof& proof, const Climb& /*none*/) const {
     require_consistency_proofs(scheme_);
     const Digest wanted_old_root = trusted_old_root();
     check_size(proof.size);
@@ -87,16 +98,17 @@ class Checks {
     return {.scheme = &scheme_, .size = proof.size, .old_size = proof.old_size};
   }
 
-  Proved operator()(const ConsistencyPath& bare) const {
+  Proved finish(const ConsistencyPath& bare, const Climb& none) const {
     const Digest old_root = trusted_old_root();
     if (!trusted_.old_size) {
       refuse_untrusted("this kind of proof states no old size", "--old-checkpoint or --old-size");
     }
-    return (*this)(ConsistencyProof{bare.scheme, *trusted_.old_size, trusted_size(), old_root,
-                                    trusted_root(), bare.path});
+    return finish(ConsistencyProof{bare.scheme, *trusted_.old_size, trusted_size(), old_root,
+                                   trusted_root(), bare.path},
+                  none);
   }
 
-  Proved operator()(const PartialTree& tree) const {
+  Proved finish(const PartialTree& tree, const Climb& /*none*/) const {
     check_size(tree.size);
     const auto [indexes, leaves, root] = evaluate(tree);
     if (leaves.empty()) throw MismatchError("wrong leaf: the proof is for no record at all");
@@ -106,28 +118,45 @@ class Checks {
     return {.scheme = tree.scheme, .size = tree.size, .indexes = indexes, .leaves = leaves};
   }
 
-  Proved operator()(const SortedPairProof& proof) const {
+  Climb begin(const SortedPairProof& proof) {
     if (proof.size) check_size(*proof.size);
-    const std::vector<KnownLeaf> known = leaves_of(proof);
-    std::vector<Digest> leaves;
-    leaves.reserve(known.size());
-    for (const KnownLeaf& leaf : known) leaves.push_back(leaf.hash);
-    check_among(leaves, trusted_leaf());
+    known_ = leaves_of(proof);
+    for (const KnownLeaf& leaf : known_) leaves_.push_back(leaf.hash);
+    check_among(leaves_, trusted_leaf());
+    return is_plain_path(proof) ? Climb{leaves_.front(), proof.path} : Climb{};
+  }
 
+  Proved finish(const SortedPairProof& proof, const Climb& climb) {
     const std::vector<bool> flags = proof.flags.value_or(std::vector<bool>(proof.path.size()));
-    const Digest root = multiproof_root(scheme_, leaves, proof.path, flags);
+    const Digest root =
+        is_plain_path(proof) ? climb.node : multiproof_root(scheme_, leaves_, proof.path, flags);
     if (const std::optional<std::uint64_t> size = proof.size ? proof.size : trusted_.size) {
-      check_depths(known, flags, *size);
-    } else if (flags.empty() && !known.front().has_record) {
+      check_depths(known_, flags, *size);
+    } else if (flags.empty() && !known_.front().has_record) {
       throw with_hint(MismatchError("wrong leaf: the proof has no steps, so its leaf is the root"),
                       "for a tree of one record, give --size 1");
     }
     check_root("root", root, proof.root, trusted_root());
-    for (const KnownLeaf& leaf : known) require_size_for(leaf);
-    return {.scheme = &scheme_, .size = trusted_.size, .leaves = leaves};
+    for (const KnownLeaf& leaf : known_) require_size_for(leaf);
+    return {.scheme = &scheme_, .size = trusted_.size, .leaves = std::move(leaves_)};
   }
 
  private:
+  [[nodiscard]] bool is_plain_path(const SortedPairProof& proof) const {
+    return !proof.flags && leaves_.size() == 1;
+  }
+
+  /// Calls visit(level, bit) for each step of the path, with the step's bit in a Climb.
+  template <class Visit>
+  void for_each_step(const InclusionClaim& claim, const Visit& visit) const {
+    std::uint64_t step = 1;
+    for (unsigned level = 0; level < tree_height(size_); ++level) {
+      if (!scheme_.odd_node.has_step(claim.index, level, size_)) continue;
+      visit(level, step);
+      step <<= 1;
+    }
+  }
+
   [[noreturn]] static void refuse_missing_leaf() {
     refuse_untrusted("this kind of proof holds no leaf", "--record or --leaf");
   }
@@ -316,6 +345,11 @@ class Checks {
   const Scheme& scheme_;
   const std::optional<KnownLeaf>& record_;
   ByteOrder order_;
+
+  // What begin() has found.
+  std::uint64_t size_ = 0;
+  std::vector<KnownLeaf> known_;
+  std::vector<Digest> leaves_;
 };
 
 /// One scheme's root can be the root of other records in another, so a proof may not choose.
@@ -330,6 +364,18 @@ void check_scheme(const Scheme* named, const Trusted& trusted) {
       is_default ? formatted("if your root is in that scheme, give --scheme {}", named->name) : "");
 }
 
+void check_setting(const Claim& claim, const Trusted& trusted) {
+  if (claim.flaw) throw MismatchError("{}", *claim.flaw);
+  if (trusted.origin && claim.origin && *trusted.origin != *claim.origin) {
+    throw MismatchError("wrong origin: the proof is from the log '{}', not '{}'",
+                        printable(*claim.origin), printable(*trusted.origin));
+  }
+  if (trusted.header && claim.header && *trusted.header != *claim.header) {
+    throw MismatchError("wrong header: the proof is from another block");
+  }
+  check_scheme(std::visit([](const auto& proof) { return proof.scheme; }, claim.proof), trusted);
+}
+
 }  // namespace
 
 Verifier::Verifier(Trusted trusted) : trusted_(std::move(trusted)) {
@@ -340,20 +386,41 @@ Verifier::Verifier(Trusted trusted) : trusted_(std::move(trusted)) {
   });
 }
 
-Proved Verifier::check(const Claim& claim) {
+std::vector<Judgement> Verifier::judge(std::span<const Claim> claims) const {
+  std::vector<Judgement> judgements(claims.size());
+  const auto for_each_open = [&](const auto& step) {
+    for (std::size_t i = 0; i < claims.size(); ++i) {
+      if (std::holds_alternative<std::exception_ptr>(judgements[i])) continue;
+      try {
+        std::visit([&](const auto& proof) { step(i, proof); }, claims[i].proof);
+      } catch (const Error&) {
+        judgements[i] = std::current_exception();
+      }
+    }
+  };
+
+  std::vector<Checks> checks;
+  checks.reserve(claims.size());
+  for (const Claim& claim : claims) checks.emplace_back(trusted_, record_, claim.order);
+  std::vector<Climb> climbs(claims.size());
+  for_each_open([&](std::size_t i, const auto& proof) {
+    check_setting(claims[i], trusted_);
+    climbs[i] = checks[i].begin(proof);
+  });
+  climb_together(climbs, trusted_.spec.scheme->hasher());
+  for_each_open([&](std::size_t i, const auto& proof) {
+    judgements[i] = checks[i].finish(proof, climbs[i]);
+  });
+  return judgements;
+}
+
+Proved Verifier::accept(const Claim& claim, Judgement judgement) {
   const bool is_consistency = std::holds_alternative<ConsistencyProof>(claim.proof) ||
                               std::holds_alternative<ConsistencyPath>(claim.proof);
   ++(is_consistency ? consistencies_ : inclusions_);
-  if (claim.flaw) throw MismatchError("{}", *claim.flaw);
-  if (trusted_.origin && claim.origin && *trusted_.origin != *claim.origin) {
-    throw MismatchError("wrong origin: the proof is from the log '{}', not '{}'",
-                        printable(*claim.origin), printable(*trusted_.origin));
-  }
-  if (trusted_.header && claim.header && *trusted_.header != *claim.header) {
-    throw MismatchError("wrong header: the proof is from another block");
-  }
-  check_scheme(std::visit([](const auto& proof) { return proof.scheme; }, claim.proof), trusted_);
-  return std::visit(Checks(trusted_, record_, claim.order), claim.proof);
+  if (const auto* failure = std::get_if<std::exception_ptr>(&judgement))
+    std::rethrow_exception(*failure);
+  return std::get<Proved>(std::move(judgement));
 }
 
 std::uint64_t Verifier::finish() const {

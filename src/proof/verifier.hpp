@@ -1,8 +1,11 @@
 #pragma once
 
 #include <cstdint>
+#include <exception>
 #include <optional>
+#include <span>
 #include <string>
+#include <variant>
 #include <vector>
 
 #include "proof/claim.hpp"
@@ -42,6 +45,9 @@ struct Proved {
   std::vector<Digest> leaves;
 };
 
+/// What a proof has shown, or the Error that it has caused.
+using Judgement = std::variant<Proved, std::exception_ptr>;
+
 /// Checks proofs against what is trusted.
 class Verifier {
  public:
@@ -51,7 +57,12 @@ class Verifier {
   /// Throws MismatchError if the proof does not hold. The message begins with "wrong" and one of
   /// index, length, leaf, root, old root, size, old size, scheme, types, origin or header.
   /// Throws InputError if something that the proof needs is not trusted.
-  Proved check(const Claim& claim);
+  Proved check(const Claim& claim) { return accept(claim, std::move(judge({&claim, 1}).front())); }
+
+  /// The first half of check(), for many proofs at once. Safe from several threads.
+  [[nodiscard]] std::vector<Judgement> judge(std::span<const Claim> claims) const;
+  /// The second half, which counts the proof, and throws if it has not held.
+  Proved accept(const Claim& claim, Judgement judgement);
 
   /// Changes the root that later proofs must lead to.
   void trust_root(const Digest& root) { trusted_.root = root; }

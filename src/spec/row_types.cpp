@@ -98,7 +98,7 @@ std::vector<std::string> elements_of(std::string_view array) {
   JsonReader json(array, {});
   if (!json.enter('[')) throw InputError("'{}' is not a JSON array", excerpt(array));
   std::vector<std::string> elements;
-  while (json.next()) elements.push_back(json.read().text());
+  while (json.next()) elements.emplace_back(json.read().text());
   json.finish();
   return elements;
 }

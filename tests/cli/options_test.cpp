@@ -32,7 +32,7 @@ TEST_F(OptionTables, AnOptionThatTheOperationDoesNotTakeIsAnError) {
            {"prove --tree t --all --device cpu", "--tree cannot go with --device"},
            {"prove abc --all --size 2", "--size needs --tree"},
            {"prove abc --all --index 1", "--index cannot go with --all"},
-           {"verify --root $ROOT --threads 2 abc", "--threads needs --log"},
+           {"verify --root $ROOT --device cpu abc", "--device needs --log"},
            {"verify --log . --root $ROOT", "--log cannot go with --root"},
            {"abc --links skip", "--links needs -r"},
            {"count abc --tag", "--tag"}}) {

@@ -23,7 +23,7 @@ TEST(JsonReaders, GiveTheSameValuesWhereverTheTextIsCut) {
     JsonReader json([&](MutableBytes into) { return source.read(into); }, {});
     ASSERT_TRUE(json.enter('{') && json.next() && json.name() == "a" && json.enter('['));
     std::vector<std::string> found;
-    while (json.next()) found.push_back(json.read().text());
+    while (json.next()) found.emplace_back(json.read().text());
     ASSERT_THAT(found, ::testing::ElementsAre(digits, "-1.5e3", "true",
                                               std::string("\xf0\x9f\x8c\xb3\n\0", 6)));
     ASSERT_TRUE(json.next() && json.name() == "b");
