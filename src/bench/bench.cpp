@@ -9,6 +9,7 @@
 #include "base/stopwatch.hpp"
 #include "base/text.hpp"
 #include "bench/cpu_ceilings.hpp"
+#include "bench/piped_lines.hpp"
 #include "engines/cpu/cpu_engine.hpp"
 #include "generate/random_lines.hpp"
 #include "input/bytes/byte_source.hpp"
@@ -34,20 +35,32 @@ double hashing_seconds(const Ceilings& ceilings, const Scheme& scheme) {
          1 / ceilings.nodes_per_second;
 }
 
+RandomLines lines_of(std::uint64_t count) {
+  return {.seed = 42, .count = count, .max = kLongestLine + 1};
+}
+
+using RunFigures = std::array<std::optional<double>, kRuns>;
+
+std::optional<double> median_of(RunFigures values) {
+  std::sort(values.begin(), values.end());
+  return values[kRuns / 2];
+}
+
 /// The median seconds over several runs of one engine.
 struct Timings {
   std::optional<double> whole;
   StageTimes stages;
+  std::optional<double> pipe;
+  std::optional<double> bare_pipe;
 };
 
 Timings time_runs(const Workload& workload, Engine& engine) {
   std::vector<Workload::Run> runs;
   while (runs.size() < kRuns) runs.push_back(workload.run(engine));
   const auto median = [&](const auto& figure) {
-    std::array<std::optional<double>, kRuns> values;
+    RunFigures values;
     std::transform(runs.begin(), runs.end(), values.begin(), figure);
-    std::sort(values.begin(), values.end());
-    return values[kRuns / 2];
+    return median_of(values);
   };
   Timings timings{median([](const Workload::Run& run) { return run.seconds; })};
   for (const Stage stage : {Stage::upload, Stage::scan, Stage::map, Stage::reduce}) {
@@ -56,6 +69,20 @@ Timings time_runs(const Workload& workload, Engine& engine) {
     });
     if (seconds) timings.stages.add(stage, *seconds);
   }
+  return timings;
+}
+
+/// The same, and also from a pipe, in turns with the bare read loop.
+Timings time_runs_and_pipe(const Workload& workload, Engine& engine) {
+  Timings timings = time_runs(workload, engine);
+  RunFigures piped;
+  RunFigures bare;
+  for (std::size_t i = 0; i < kRuns; ++i) {
+    piped[i] = workload.time_from_pipe(engine);
+    bare[i] = workload.time_bare_pipe();
+  }
+  timings.pipe = median_of(piped);
+  timings.bare_pipe = median_of(bare);
   return timings;
 }
 
@@ -83,6 +110,8 @@ DeviceResult tabulate(std::string device, const Workload& workload, const Scheme
           Workload::compressions_per_leaf(scheme));
   for (const auto& [name, seconds] : reductions)
     add(name, Unit::nodes, seconds, ceilings.nodes_per_second);
+  add("pipe", Unit::input_bytes, timings.pipe,
+      static_cast<double>(result.bytes) / timings.bare_pipe.value());
   const double hashing = Workload::kBytesPerLine / hashing_seconds(ceilings, scheme);
   add("whole job", Unit::input_bytes, timings.whole, std::min(hashing, upload.value_or(hashing)));
   return result;
@@ -98,13 +127,19 @@ double Workload::compressions_per_leaf(const Scheme& scheme) {
   return static_cast<double>(blocks) / kLongestLine;
 }
 
-Workload::Workload(std::uint64_t count)
-    : count_(count),
-      bytes_(generate_lines({.seed = 42, .count = count, .max = kLongestLine + 1})) {}
+Workload::Workload(std::uint64_t count) : count_(count), bytes_(generate_lines(lines_of(count))) {}
 
-Workload::Run Workload::run(Engine& engine) const {
+double Workload::time_from_pipe(Engine& engine) const {
+  return time_pipe(lines_of(count_), [&](ByteInput input) { run(engine, std::move(input)); });
+}
+
+double Workload::time_bare_pipe() const {
+  return time_pipe(lines_of(count_), [](ByteInput /*input*/) {});
+}
+
+Workload::Run Workload::run(Engine& engine, ByteInput input) const {
   const Stopwatch clock;
-  LineSource source(ByteInput(memory_storage(bytes_)), {});
+  LineSource source(std::move(input), {});
   RunResult result = engine.run(source, CompactRange(engine.scheme()));
   const Digest root = engine.root(result.tree);
   const double seconds = clock.seconds();
@@ -134,7 +169,7 @@ const Workload& Bench::workload_for(const Ceilings& ceilings, double seconds) {
 DeviceResult Bench::measure_cpu() {
   Ceilings ceilings = measure_cpu_ceilings(scheme_);
   const Workload& workload = workload_for(ceilings, kRunSeconds);
-  const Timings timings = time_runs(workload, *make_cpu_engine(scheme_));
+  const Timings timings = time_runs_and_pipe(workload, *make_cpu_engine(scheme_));
   // Other programs may have had the processors during the first trial.
   raise_hashing_ceilings(ceilings, scheme_);
 
@@ -162,8 +197,9 @@ DeviceResult Bench::measure_gpu(const vulkan::Platform& platform,
       {"subgroup reduce", device.has_shuffles ? time_reduction(Reduction::subgroup) : std::nullopt},
       {"plain reduce", time_reduction(Reduction::plain)}};
   // The whole job is timed as users run it, without timestamps between its stages.
-  DeviceResult result =
-      tabulate(device.name, workload, scheme_, ceilings, {time({}).whole, chosen}, reductions);
+  Timings timings = time_runs_and_pipe(workload, *platform.make_engine(device, scheme_, {}));
+  timings.stages = chosen;
+  DeviceResult result = tabulate(device.name, workload, scheme_, ceilings, timings, reductions);
   result.driver = device.driver;
 
   for (const auto& [name, form] : kHashForms) {

@@ -10,6 +10,7 @@
 
 #include "engines/engine.hpp"
 #include "engines/vulkan/platform.hpp"
+#include "input/bytes/byte_input.hpp"
 
 namespace vkmr::bench {
 
@@ -34,9 +35,15 @@ class Workload {
     RunReport report;
   };
   /// Throws DeviceError if the engine finds a wrong root.
-  Run run(Engine& engine) const;
+  Run run(Engine& engine) const { return run(engine, ByteInput(memory_storage(bytes_))); }
+  /// The seconds for the same lines from a pipe, while they are being made.
+  [[nodiscard]] double time_from_pipe(Engine& engine) const;
+  /// The seconds that a bare read loop takes to empty that pipe.
+  [[nodiscard]] double time_bare_pipe() const;
 
  private:
+  Run run(Engine& engine, ByteInput input) const;
+
   std::uint64_t count_;
   std::vector<std::uint8_t> bytes_;
 };
@@ -79,9 +86,12 @@ struct DeviceResult {
   std::optional<std::string> driver;
   std::uint64_t records = 0;
   std::uint64_t bytes = 0;
-  /// The whole job comes last.
+  /// The pipe and the whole job come last.
   std::vector<Measurement> measurements;
   std::vector<FormTiming> forms;
+
+  [[nodiscard]] const Measurement& whole_job() const { return measurements.back(); }
+  [[nodiscard]] const Measurement& pipe() const { return measurements.at(measurements.size() - 2); }
 };
 
 /// Measures devices on as much work as suits each. Throws DeviceError at a wrong root.

@@ -150,9 +150,10 @@ std::string BenchReport::section(const DeviceResult& result) const {
 
 std::string BenchReport::summary(std::span<const DeviceResult> results) const {
   if (style_ == Style::json || results.empty()) return "";
-  Rows rows{{"device", "whole job"}};
+  Rows rows{{"device", "whole job", "pipe"}};
   for (const DeviceResult& result : results) {
-    rows.push_back({result.name, rate_text(result.measurements.back().rate(), "B")});
+    rows.push_back({result.name, rate_text(result.whole_job().rate(), "B"),
+                    rate_text(result.pipe().rate(), "B")});
   }
   std::string text = table(rows, style_);
   text.pop_back();

@@ -32,6 +32,8 @@ class File {
   /// An empty file for reading and writing that vanishes with the process. Use it inside
   /// on_temporary_file().
   static File temporary();
+  /// The reading end of a new pipe, and then its writing end.
+  static std::pair<File, File> pipe();
   static File standard_input();
   static File standard_output();
   static File standard_error();

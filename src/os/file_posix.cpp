@@ -2,6 +2,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <array>
 #include <cstdlib>
 #include <ctime>
 #include <thread>
@@ -32,6 +33,12 @@ File File::temporary() {
   });
   ::unlink(path.c_str());
   return {created, true};
+}
+
+std::pair<File, File> File::pipe() {
+  std::array<int, 2> ends{};
+  if (::pipe(ends.data()) != 0) fail("create a pipe");
+  return {adopt(ends[0]), adopt(ends[1])};
 }
 
 File File::borrow(int descriptor) { return {descriptor, false}; }

@@ -177,6 +177,13 @@ File File::temporary() {
 }
 
 // Handles know no text mode: only the C runtime's descriptors translate CR LF and stop at Ctrl-Z.
+std::pair<File, File> File::pipe() {
+  HANDLE reading = nullptr;
+  HANDLE writing = nullptr;
+  if (::CreatePipe(&reading, &writing, nullptr, kMiB) == 0) fail("create a pipe");
+  return {adopt(number(reading)), adopt(number(writing))};
+}
+
 File File::borrow(int descriptor) {
   if (descriptor < 0) throw InputError("cannot read: Bad file descriptor");
   return {::_get_osfhandle(descriptor), false};

@@ -14,13 +14,14 @@ TEST_F(BenchCommand, GivesEveryStageAndFormInJson) {
       [.forms[] | select(.seconds > 0) | .name], ([.forms[] | select(.chosen)] | length),
       ([.cpu, .os, .driver] | map(type))')";
   EXPECT_EQ(ok("vkmr bench --json --device cpu --scheme rfc6962" + stages),
-            R"(["upload","scan","map","reduce","whole job"]
+            R"(["upload","scan","map","reduce","pipe","whole job"]
 []
 0
 ["string","string","null"]
 )");
-  EXPECT_THAT(ok("vkmr bench --json --device vulkan" + stages),
-              ::testing::EndsWith(R"("scan","map","subgroup reduce","plain reduce","whole job"]
+  EXPECT_THAT(
+      ok("vkmr bench --json --device vulkan" + stages),
+      ::testing::EndsWith(R"("scan","map","subgroup reduce","plain reduce","pipe","whole job"]
 ["unrolled","variable-rotates","rolled"]
 1
 ["string","string","string"]
@@ -37,6 +38,7 @@ TEST(BenchReport, IsMadeToBePosted) {
       .records = 8,
       .bytes = 2'000'000,
       .measurements = {{"upload", bench::Unit::input_bytes, 2e6, 0.001, 4e9},
+                       {"pipe", bench::Unit::input_bytes, 2e6, 0.004, 1e9},
                        {"whole job", bench::Unit::input_bytes, 2e6, 0.002}}};
   bench::DeviceResult gpu = cpu;
   gpu.name = "A|*B*";
@@ -56,10 +58,10 @@ TEST(BenchReport, IsMadeToBePosted) {
   const BenchReport markdown(BenchReport::Style::markdown, default_scheme());
   EXPECT_THAT(markdown.section(gpu), HasSubstr("| upload    | 1.00 ms |"));
   EXPECT_THAT(markdown.section(gpu), HasSubstr("| unrolled (chosen) |      4.00 ms | 500 MB/s |"));
-  EXPECT_EQ(markdown.summary(std::vector{gpu, cpu}), R"(| device   | whole job |
-| ---      |      ---: |
-| A\|\*B\* | 1.00 GB/s |
-| cpu      | 1.00 GB/s |
+  EXPECT_EQ(markdown.summary(std::vector{gpu, cpu}), R"(| device   | whole job |     pipe |
+| ---      |      ---: |     ---: |
+| A\|\*B\* | 1.00 GB/s | 500 MB/s |
+| cpu      | 1.00 GB/s | 500 MB/s |
 )");
 }
 

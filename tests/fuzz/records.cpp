@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
+#include "archive/decompress.hpp"
 #include "base/base64.hpp"
 #include "base/hex.hpp"
 #include "base/text.hpp"
-#include "dataset/decompress.hpp"
 #include "engines/samples.hpp"
 #include "formats/block_text.hpp"
 #include "fuzz/target.hpp"

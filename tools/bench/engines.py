@@ -98,15 +98,13 @@ def ratio_races(settings: Settings) -> Iterator[Sequence[Contestant]]:
         yield race(Contestant(f"W(2^{power}) on `cpu`", f"vkmr --device cpu {big}", root),
                    Contestant("`vulkan`, cross-checked",
                               f"vkmr --device vulkan --cross-check {big}", root))
-    yield race(Contestant("`rndm | dd bs=1M`", f"{rndm(power)} | dd bs=1M of=/dev/null"),
-               Contestant("`rndm | vkmr`", f"{rndm(power)} | vkmr", root),
-               Contestant("`rndm > /dev/null`", f"{rndm(power)} > /dev/null"))
     yield race(in_chunks(big, 2**12), in_chunks(big, 2**20))
 
     count = small_files(settings, medium)
     roots = shell('for f in parts/*; do echo "$(openssl_baseline $f 1)  $f"; done')
-    yield race(Contestant(f"W(2^{power - 2})", f"vkmr {medium}", openssl_root(medium)),
-               Contestant(f"As {count:,} files", f"vkmr {BITCOIN} parts/*", roots))
+    many = Contestant(f"W(2^{power - 2}) as {count:,} files", f"vkmr {BITCOIN} parts/*", roots)
+    yield race(many, *on_devices(settings.devices[1:], f"{BITCOIN} parts/*", roots),
+               Contestant("As one file", f"vkmr {medium}", openssl_root(medium)))
 
     root, proofs = openssl_root(small), f"vkmr prove --all {small}"
     shell(f"{proofs} | tail -n 1000 | vkmr verify {BITCOIN} --root {root} --size {2**power // 16}")
@@ -114,9 +112,31 @@ def ratio_races(settings: Settings) -> Iterator[Sequence[Contestant]]:
                Contestant("`--cross-check`", f"vkmr --cross-check {small}", root),
                Contestant("`prove --all > /dev/null`", f"{proofs} > /dev/null"))
 
+    fewer = lines_file(power - 6)
+    shell(f"vkmr prove --all {fewer} > proofs")
+    verify, passed = f"vkmr verify --root {openssl_root(fewer)} proofs", f"OK: {2**power // 64} "
+    yield race(Contestant(f"`prove --all` of W(2^{power - 6})",
+                          f"vkmr prove --all {fewer} > /dev/null"),
+               Contestant("`verify` of those proofs", verify, passed),
+               Contestant("The same on one thread", f"{verify} --threads 1", passed))
+
+
+def pipes(settings: Settings) -> Iterator[Sequence[Contestant]]:
+    """`rndm | vkmr` beside a bare read loop, and behind a slow writer"""
+    power = min(settings.largest, FULL_SIZE)
+    file, writer = lines_file(power), rndm(power)
+    root = openssl_root(file)
+    yield race(Contestant("`rndm | dd bs=1M`", f"{writer} | dd bs=1M of=/dev/null"),
+               Contestant("`rndm | vkmr`", f"{writer} | vkmr", root))
+    yield race(Contestant(f"W(2^{power}) on `cpu`", f"vkmr --device cpu {file}", root),
+               Contestant("`rndm | vkmr --device cpu`", f"{writer} | vkmr --device cpu", root))
+    slow = "for i in $(seq 100); do echo $i; sleep 0.01; done"
+    yield race(Contestant("A slow writer into `cat`", f"{slow} | cat"),
+               Contestant("Into `vkmr`", f"{slow} | vkmr", root_from("seq 100 | vkmr")), runs=1)
+
 
 def ratios(settings: Settings) -> None:
-    """Pipes, chunks, many files and proofs beside the plain case, and the GPU beside its floor"""
+    """Chunks, many files and proofs beside the plain case, and the GPU beside its floor"""
     print_races(ratio_races(settings))
     if "vulkan" not in settings.devices:
         return

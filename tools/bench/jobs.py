@@ -19,15 +19,28 @@ def check_proofs(prove: str, trusted: str) -> None:
     shell(f"{prove} | tail -n 1000 | vkmr verify {trusted}", prints="OK: ")
 
 
-def datasets(settings: Settings) -> Races:
-    """Archives, parts, states, lists of proofs and folders; needs gzip, zstd and openssl"""
-    count, asked = settings.scaled(2**24, least=2048), settings.scaled(10**6, least=10)
-    shell(f"rndm 42 {count} 127 > lines; gzip -k -1 lines; zstd -q lines; split -n l/100 lines p-")
+def archives(settings: Settings) -> Races:
+    """Archives and parts; needs igzip, bgzip and zstd"""
+    each = f"xargs -P {THREADS} -n 1"
+    shell(f"rndm 42 {settings.scaled(2**24, least=2048)} 127 > lines; split -n l/100 lines p-; "
+          f"split -n l/32 lines g-; ls g-* | {each} igzip --rm; "
+          f"igzip -k lines & zstd -q -T0 lines; bgzip -@ {THREADS} -l 1 < lines > lines.bgz; wait")
     root = openssl_root("lines")
-    for file, peer in [("lines.gz", "zcat"), ("lines.zst", "zstdcat")]:
-        yield race(Contestant(f"`-d {file}`", f"vkmr -d {file}", root),
-                   Contestant(f"`{peer} | vkmr`", f"{peer} {file} | vkmr", root))
+    yield race(Contestant("One file", "vkmr lines", root),
+               Contestant("`--concat`, 100 parts", "vkmr --concat p-*", root))
+    for file, peer in [("lines.gz", "igzip -dc"), ("lines.zst", "zstdcat"),
+                       ("lines.bgz", f"bgzip -@ {THREADS} -dc")]:
+        yield race(Contestant(f"`{peer} | vkmr`", f"{peer} < {file} | vkmr", root),
+                   Contestant(f"`-d {file}`", f"vkmr -d {file}", root))
+    yield race(Contestant(f"{THREADS} `igzip`", f"ls g-* | {each} igzip -dc > /dev/null"),
+               Contestant("`-d --concat`, 32 gzip parts", "vkmr -d --concat g-*", root))
 
+
+def datasets(settings: Settings) -> Races:
+    """States, lists of proofs and folders; needs openssl"""
+    count, asked = settings.scaled(2**24, least=2048), settings.scaled(10**6, least=10)
+    shell(f"rndm 42 {count} 127 > lines")
+    root = openssl_root("lines")
     shell("head -n -1000 lines | vkmr --save-state state; tail -n 1000 lines > new")
     shell(f"shuf -i 0-{count - 1} -n {asked} > indexes")
     # Short lines repeat, and each repeat would be proved.
@@ -37,7 +50,6 @@ def datasets(settings: Settings) -> Races:
         check_proofs(prove, f"--scheme bitcoin --root {root} --size {count}")
     yield race(
         Contestant(f"The root of {count:,} lines", "vkmr lines", root),
-        Contestant("`--concat`, 100 parts", "vkmr --concat p-*", root),
         Contestant("`--resume`, given 1,000 new lines", "vkmr --resume state < new", root),
         Contestant("The same with `--skip-saved`", "vkmr --resume state --skip-saved lines", root),
         Contestant("`count`", "vkmr count lines", str(count)),

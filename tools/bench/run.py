@@ -17,8 +17,8 @@ from harness import FULL_SIZE, PROJECT, Settings, print_races
 
 # A suite prints its own tables, or yields races for the common one.
 SUITES: list[Callable[[Settings], jobs.Races | None]] = [
-    engines.sizes, engines.shapes, engines.ratios, engines.library, engines.builds,
-    jobs.datasets, jobs.trees, jobs.logs, jobs.ethereum,
+    engines.sizes, engines.shapes, engines.pipes, engines.ratios, engines.library, engines.builds,
+    jobs.archives, jobs.datasets, jobs.trees, jobs.logs, jobs.ethereum,
 ]
 
 
