@@ -20,6 +20,7 @@ build    mesa-vulkan-drivers         vulkan-swrast             molten-vk
 build    libcli11-dev                cli11                     cli11
 build    libfmt-dev                  fmt                       fmt
 build    libutfcpp-dev               utf8cpp                   utf8cpp
+build    libutf8proc-dev             libutf8proc               utf8proc
 build    rapidjson-dev               rapidjson                 rapidjson
 build    libisal-dev                 isa-l                     isa-l
 build    libzstd-dev                 zstd                      zstd
@@ -35,6 +36,9 @@ test     git                         git                       -
 test     jq                          jq                        jq
 test     parallel                    parallel                  parallel
 test     zstd                        -                         -
+test     fsverity                    fsverity-utils            -
+test     cryptsetup-bin              cryptsetup                -
+test     python3-libtorrent          libtorrent-rasterbar      -
 test     openssh-client              openssh                   -
 test     pv                          pv                        pv
 test     zsh                         zsh                       -

@@ -9,6 +9,7 @@
 #include "base/bytes.hpp"
 #include "base/error.hpp"
 #include "base/format.hpp"
+#include "base/hex.hpp"
 
 namespace vkmr {
 namespace {
@@ -139,6 +140,36 @@ std::vector<std::string> split(std::string_view text, std::string_view separator
     parts.emplace_back(text.substr(at, text.find(separator, at) - at));
   }
   return parts;
+}
+
+std::string percent_encoded(std::string_view text, std::string_view also) {
+  std::string encoded;
+  for (const char character : text) {
+    const auto byte = static_cast<std::uint8_t>(character);
+    if (byte <= ' ' || byte > '~' || byte == '%' ||
+        also.find(character) != std::string_view::npos) {
+      encoded += formatted("%{:02X}", byte);
+    } else {
+      encoded += character;
+    }
+  }
+  return encoded;
+}
+
+std::string percent_decoded(std::string_view text) {
+  std::string decoded;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    if (text[at] != '%') {
+      decoded += text[at];
+    } else if (const std::string_view digits = text.substr(at + 1, 2);
+               hex_prefix_size(digits) == 2) {
+      decoded += static_cast<char>(from_hex(digits).front());
+      at += 2;
+    } else {
+      throw InputError("a percent sign lacks its two hex digits");
+    }
+  }
+  return decoded;
 }
 
 std::string lower_case(std::string_view text) {

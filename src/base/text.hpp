@@ -49,6 +49,11 @@ std::string counted(std::uint64_t count, std::string_view noun);
 /// The parts between the separators. There is at least one.
 std::vector<std::string> split(std::string_view text, std::string_view separator);
 
+/// Writes %XX for each percent sign, space, control and byte beyond ASCII, and for those in `also`.
+std::string percent_encoded(std::string_view text, std::string_view also);
+/// Throws InputError unless two hex digits follow each percent sign.
+std::string percent_decoded(std::string_view text);
+
 std::string lower_case(std::string_view text);
 
 /// Decimal digits only: no sign, no spaces, no overflow.

@@ -9,6 +9,7 @@ namespace {
 // A command's name can no longer be given as a file name, so a new one is a step in the changelog.
 constexpr std::array kCommands = std::to_array<Command>({
     {"", "[FILE...]", "Print the Merkle root of the lines of each FILE, or of standard input"},
+    {"sum", "[PATH...]", "Print a root for any file or folder, byte for byte"},
     {"prove", "[FILE]", "Print proofs that records are in a tree, or that it only grew"},
     {"verify", "[FILE]", "Check proofs or a whole log against a root or key that you trust"},
     {"count", "[FILE...]", "Count the records without hashing them"},
@@ -36,9 +37,9 @@ std::string spec_flags(std::string_view except = "") {
 }
 
 std::vector<Operation> make_operations() {
-  const std::string hashing =
-      spec_flags() +
+  const std::string engines =
       "--device --threads --batch-size --slice-size --reduction --cross-check --quiet ";
+  const std::string hashing = spec_flags() + engines;
   const std::string data =
       hashing + "--concat --expect --resume --skip-saved --save-state --stats ";
   const std::string signatures = "--checkpoint --key --witness --quorum ";
@@ -60,6 +61,14 @@ std::vector<Operation> make_operations() {
        {"--tag --json", "--first-index --tag", "--first-index --resume", "--first-index --expect",
         "--first-index --save-tree", "--first-index --checkpoint"},
        run_root},
+      {"sum", "--check", engines + "--ignore-missing --status --stats", {}, {}, run_check},
+      {"sum",
+       "",
+       engines +
+           "--scheme --chunk-size --salt --links --exclude --expect --save-tree --json --stats",
+       {},
+       {},
+       run_sum},
       {"prove",
        "--tree",
        spec_flags() + proofs + "--size --expect --threads --quiet",
@@ -76,16 +85,16 @@ std::vector<Operation> make_operations() {
        run_audit},
       {"verify",
        "",
-       signatures +
-           "--scheme --input --types --delimiter --root --size --block-header --old-root "
-           "--old-size --old-checkpoint --record --record-file --leaf --threads --json --quiet",
+       signatures + "--scheme --input --types --delimiter --root --size --block-header --old-root "
+                    "--old-size --old-checkpoint --record --record-file --leaf --path "
+                    "--recursive --chunk-size --links --threads --json --quiet",
        {kQuorum, "--old-size --old-root"},
        {"--root --checkpoint --block-header", "--old-checkpoint --old-root",
-        "--record --record-file --leaf"},
+        "--record --record-file --leaf", "--path --record --leaf"},
        run_verify},
       {"count",
        "",
-       spec_flags("--scheme --sort --no-sort") + "--concat --threads --quiet",
+       spec_flags("--scheme --salt --sort --no-sort") + "--concat --threads --quiet",
        {},
        {},
        run_count},

@@ -51,6 +51,7 @@ std::span<const Command> all_commands();
 const std::vector<Operation>& all_operations();
 
 Failure run_root(const Arguments& arguments, const Context& context);
+Failure run_sum(const Arguments& arguments, const Context& context);
 Failure run_check(const Arguments& arguments, const Context& context);
 Failure run_diff(const Arguments& arguments, const Context& context);
 Failure run_prove(const Arguments& arguments, const Context& context);

@@ -33,7 +33,7 @@ constexpr std::array kOptions = std::to_array<Option>({
     {kSubjects, "--record-file", "FILE", "Every record that equals this file, byte for byte", "prove"},
     {kSubjects, "--records-from", "FILE", "Every record that equals a line of this file"},
     {kSubjects, "--address", "ADDRESS", "The typed rows that start with this address"},
-    {kSubjects, "--path", "NAME", "The file at this path inside the folder"},
+    {kSubjects, "--path", "NAME", "The file at this path inside the folder", "prove"},
     {kSubjects, "--all", "", "Every record"},
     {kSubjects, "--consistency", "OLD_SIZE", "That the first OLD_SIZE records are unchanged (rfc6962)"},
 
@@ -52,6 +52,7 @@ constexpr std::array kOptions = std::to_array<Option>({
 
     {kProved, "--record", "TEXT", "The record, which is read as a line of input is"},
     {kProved, "--record-file", "FILE", "The record that is all of this file, byte for byte"},
+    {kProved, "--path", "NAME", "The file at this path in a folder; --record-file says where it is now"},
     {kProved, "--leaf", "HASH", "The record's leaf hash, or its txid"},
 
     {kChecks, "--tag", "", "Print a line that also has the options and size, to publish"},
@@ -70,6 +71,7 @@ constexpr std::array kOptions = std::to_array<Option>({
 
     {kSaving, "--tree", "FILE", "Prove from a saved tree, a dump, or a log's folder or URL"},
     {kSaving, "--size", "N", "Prove for that tree as it was with N records"},
+    {kSaving, "--save-tree", "FILE", "Save the tree, for --diff, `repair` and `prove`; or a verity hash file", "sum"},
     {kSaving, "--save-tree", "FILE", "Save the whole tree, for `vkmr prove --tree` and --diff"},
     {kSaving, "--save-state", "FILE", "Save a small state, to resume or merge it later"},
     {kSaving, "--resume", "FILE", "With --log, audit only what follows this state", "verify"},
@@ -98,19 +100,31 @@ constexpr std::array kOptions = std::to_array<Option>({
 });
 // clang-format on
 
+/// `vkmr sum` has other defaults.
+constexpr std::array<std::pair<std::string_view, std::string_view>, 2> kHelpForSum{
+    {{"scheme", "rfc6962 (default), fsverity, dmverity or bittorrent"},
+     {"chunk-size", "The size of a chunk: 16K by default, or 4K in the verity schemes"}}};
+
 }  // namespace
 
 const std::vector<Option>& all_options() {
   static const std::vector<Option> options = [] {
     std::vector<Option> all;
     for (const SpecOption& row : spec_options()) {
-      all.push_back({.job = kRecords,
-                     .flags = row.flags,
-                     .placeholder = row.placeholder,
-                     .help = row.help,
-                     .choices = row.choices,
-                     .takes_other_values = true,
-                     .of_spec = &row});
+      const Option option{.job = kRecords,
+                          .flags = row.flags,
+                          .placeholder = row.placeholder,
+                          .help = row.help,
+                          .is_repeatable = row.is_repeatable,
+                          .choices = row.choices,
+                          .takes_other_values = true,
+                          .of_spec = &row};
+      for (const auto& [word, help] : kHelpForSum) {
+        if (word != row.word) continue;
+        all.emplace_back(option).command = "sum";
+        all.back().help = help;
+      }
+      all.push_back(option);
     }
     all.insert(all.end(), kOptions.begin(), kOptions.end());
     return all;

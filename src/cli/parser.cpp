@@ -33,15 +33,15 @@ std::string short_help() {
   std::string text = heading(main) + R"(
 Examples:
   vkmr export.csv                         Print the root of a file's lines
-  vkmr --scheme rfc6962 -r dataset/       Print one root for a whole folder
   vkmr --tag export.csv > ROOTS           Write a line to publish
+  vkmr sum disk.img models/ > ROOTS       The same for any file or folder
   vkmr --check ROOTS                      Check the files that it names
   vkmr prove --record 42,420 export.csv   Prove that a row is in the file
 
 Common options:
 )";
   const std::vector<std::string> common =
-      split("--scheme --header --chunk-size --decompress --expect --diff --device --help-all", " ");
+      split("--scheme --header --decompress --expect --diff --device --help-all", " ");
   for (const Option* option : main.options()) {
     if (std::find(common.begin(), common.end(), option->name()) != common.end())
       text += help_row(*option);

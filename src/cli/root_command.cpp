@@ -2,12 +2,13 @@
 #include "cli/operations.hpp"
 #include "cli/requests.hpp"
 #include "cli/tree_report.hpp"
+#include "dataset/named_input.hpp"
 #include "job/count.hpp"
 #include "job/merge.hpp"
 #include "job/root.hpp"
 #include "os/folder.hpp"
 
-// The commands that print one result for each tree: the main one, count and merge.
+// The commands that print one result for each tree: the main one, sum, count and merge.
 
 namespace vkmr::cli {
 namespace {
@@ -16,15 +17,8 @@ void print_result(std::string_view result, const std::string& name, bool is_name
   is_named ? print_with_name(checksum_line(result, name)) : print(formatted("{}\n", result));
 }
 
-}  // namespace
-
-Failure run_root(const Arguments& arguments, const Context& context) {
-  RootRequest request{.data = data_request_in(arguments),
-                      .checkpoint = arguments.text("--checkpoint"),
-                      .signatures = signature_policy_in(arguments)};
-  if (arguments.has("--tag")) request.form = RootForm::tagged_line;
+Failure print_roots(RootRequest request, const Arguments& arguments, const Context& context) {
   if (arguments.has("--json")) request.form = RootForm::report;
-
   const auto publish = [form = request.form,
                         shows_stats = arguments.has("--stats")](const RootResult& result) {
     const HashedData& data = result.data;
@@ -37,11 +31,31 @@ Failure run_root(const Arguments& arguments, const Context& context) {
     print_with_name(tagged_line(in_order(*data.tree.root, state.order()), data.files,
                                 {state.spec, data.tree.records}));
   };
-  const Failure failure = find_roots(std::move(request), context, publish);
+  return find_roots(std::move(request), context, publish);
+}
+
+}  // namespace
+
+Failure run_root(const Arguments& arguments, const Context& context) {
+  RootRequest request{.data = data_request_in(arguments),
+                      .checkpoint = arguments.text("--checkpoint"),
+                      .signatures = signature_policy_in(arguments)};
+  if (arguments.has("--tag")) request.form = RootForm::tagged_line;
+
+  const Failure failure = print_roots(std::move(request), arguments, context);
   if (failure && !arguments.files.empty() && arguments.files.front() == "help" &&
       os::kind_at("help") == os::EntryKind::missing)
     tell("for help, run `vkmr --help`");
   return failure;
+}
+
+Failure run_sum(const Arguments& arguments, const Context& context) {
+  RootRequest request{.data = data_request_in(arguments)};
+  Inputs& inputs = request.data.inputs;
+  inputs.are_sums = true;
+  if (inputs.names == std::vector{std::string(kStandardInput)}) inputs.names.clear();
+  if (!inputs.names.empty()) request.form = RootForm::tagged_line;
+  return print_roots(std::move(request), arguments, context);
 }
 
 Failure run_count(const Arguments& arguments, const Context& context) {

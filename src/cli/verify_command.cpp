@@ -74,7 +74,7 @@ Failure run_verify(const Arguments& arguments, const Context& context) {
       .record = record_in(arguments),
       .leaf = arguments.parsed("--leaf",
                                [](const std::string& text) { return parse_typed_digest(text); }),
-      .most_threads = context.most_threads()};
+      .path = arguments.text("--path")};
 
   const bool is_json = arguments.has("--json");
   const bool is_quiet = arguments.has("--quiet");
@@ -83,7 +83,7 @@ Failure run_verify(const Arguments& arguments, const Context& context) {
   if (!is_quiet && (is_json || request.block_header))
     handlers.on_proof = is_json ? print_proof_json : print_txids;
 
-  const VerifyResult result = verify(request, context.events(), handlers);
+  const VerifyResult result = verify(request, context, handlers);
   if (result.checkpoint) {
     print_checkpoint(*result.checkpoint, arguments);
   } else if (!is_quiet && !is_json) {

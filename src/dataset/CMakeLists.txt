@@ -5,6 +5,6 @@ if(NOT PROJECT_IS_TOP_LEVEL)
 endif()
 
 vkmr_library(dataset
-  SOURCES file_hashes.cpp folder_listing.cpp folder_records.cpp joined_files.cpp joined_lines.cpp
-          read_dataset.cpp
-  USES vkmr_archive vkmr_records)
+  SOURCES chunk_roots.cpp exclusions.cpp file_chunks.cpp file_hashes.cpp folder_listing.cpp
+          folder_records.cpp joined_files.cpp joined_lines.cpp read_dataset.cpp verity_tree.cpp
+  USES vkmr_archive vkmr_engine vkmr_records)

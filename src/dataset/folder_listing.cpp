@@ -23,12 +23,6 @@ std::uint64_t mixed(std::uint64_t fingerprint, std::uint64_t value) {
   return std::rotl((fingerprint ^ value) * 0x9e3779b97f4a7c15, 31);
 }
 
-std::uint64_t stamp_of(const os::FileVersion& version) {
-  return mixed(mixed(mixed(1, version.size), static_cast<std::uint64_t>(version.modified)),
-               static_cast<std::uint64_t>(version.changed)) |
-         1;
-}
-
 std::string path_of(const FolderEntry& entry) {
   std::string path;
   entry.append_path(path);
@@ -66,15 +60,32 @@ bool lies_above(os::FileId id, std::string path) {
 
 }  // namespace
 
+std::uint64_t stamp_of(const os::FileVersion& version) {
+  return mixed(mixed(mixed(1, version.size), static_cast<std::uint64_t>(version.modified)),
+               static_cast<std::uint64_t>(version.changed)) |
+         1;
+}
+
+void FolderEntry::describe(FolderFile& file) const {
+  file.path.clear();
+  append_path(file.path);
+  file.is_link = kind == os::EntryKind::link;
+  file.size = size;
+  file.digest = digest;
+  file.stamp = stamp;
+}
+
 void FolderEntry::append_path(std::string& out) const {
   if (folder != nullptr) folder->append_path(out);
   out += name;
 }
 
-FolderListing::FolderListing(const std::string& root, Links links, OwnOutputs outputs)
+FolderListing::FolderListing(const std::string& root, Links links, OwnOutputs outputs,
+                             Exclusions excluded)
     : root_(root.empty() || root.ends_with('/') ? root : root + '/'),
       links_(links),
       outputs_(std::move(outputs)),
+      excluded_(std::move(excluded)),
       unlisted_{&top_} {}
 
 std::vector<FolderEntry*> FolderListing::take_files(bool may_wait) {
@@ -114,6 +125,25 @@ void FolderListing::skip_files() {
   }
 }
 
+void FolderListing::note_all_files(unsigned threads) {
+  const auto work = [&] {
+    std::string whole_path;
+    for (std::vector<FolderEntry*> files; !(files = take_files(/*may_wait=*/true)).empty();) {
+      for (FolderEntry* file : files) {
+        file->append_path(whole_path = root_);
+        at_place(std::string_view(whole_path).substr(root_.size()), [&] {
+          const os::EntryStatus status = os::status_at(whole_path, file->is_followed_link);
+          if (status.kind != os::EntryKind::file) refuse_change();
+          note_status(*file, status);
+        });
+      }
+    }
+  };
+  TaskGroup tasks([&] { cancel(); });
+  for (unsigned i = 1; i < threads; ++i) tasks.try_start(work);
+  tasks.finish(work);
+}
+
 void FolderListing::cancel() {
   const MutexLock lock(mutex_);
   is_cancelled_ = true;
@@ -125,6 +155,7 @@ void FolderListing::note_status(FolderEntry& entry, const os::EntryStatus& statu
   // A write within the same tick of the file system's times would leave the same stamp.
   os::wait_for_next_tick(status.version);
   entry.id = status.id;
+  entry.size = status.version.size;
   entry.stamp = stamp_of(status.version);
 }
 
@@ -141,6 +172,7 @@ std::uint64_t FolderListing::scan(const std::string& path,
   std::vector<std::string> links;
   at_path(path, [&] {
     os::list_folder(root_ + path, [&](std::string_view name, os::EntryKind kind) {
+      if (is_excluded(path, name, kind)) return;
       if (kind == os::EntryKind::missing) refuse_change();
       if (kind != os::EntryKind::link || links_ == Links::skip) return add({name, kind});
       links.emplace_back(name);
@@ -154,6 +186,18 @@ std::uint64_t FolderListing::scan(const std::string& path,
     });
   }
   return fingerprint;
+}
+
+bool FolderListing::is_excluded(const std::string& folder, std::string_view name,
+                                os::EntryKind kind) const {
+  if (excluded_.empty()) return false;
+  const std::string path = std::string(folder).append(name);
+  try {
+    if (kind == os::EntryKind::link && links_ == Links::follow) kind = os::kind_at(root_ + path);
+  } catch (const InputError&) {
+    // A link that cannot be followed is no error if it is left out.
+  }
+  return excluded_.has(path, kind == os::EntryKind::folder);
 }
 
 void FolderListing::list(FolderEntry& folder) {
@@ -267,18 +311,13 @@ void FolderListing::check_file(const FolderEntry& file, std::string& whole_path)
   });
 }
 
-const FolderEntry* FolderListing::file_after(const FolderEntry* file) const {
-  const FolderEntry* entry = file != nullptr ? file : &top_;
-  do {
-    if (entry->first_child != nullptr) {
-      entry = entry->first_child;
-      continue;
-    }
-    while (entry != nullptr && entry->next == nullptr) entry = entry->folder;
-    if (entry == nullptr) return nullptr;
-    entry = entry->next;
-  } while (entry->kind == os::EntryKind::folder);
-  return entry;
+FolderEntry* FolderListing::file_after(const FolderEntry* file) const {
+  for (const FolderEntry* entry = file != nullptr ? file : &top_;;) {
+    FolderEntry* next = entry->first_child;
+    for (; next == nullptr && entry != nullptr; entry = entry->folder) next = entry->next;
+    if (next == nullptr || next->kind != os::EntryKind::folder) return next;
+    entry = next;
+  }
 }
 
 std::vector<FolderListing::LeftOut> FolderListing::left_out() {

@@ -13,6 +13,8 @@
 #include "base/error.hpp"
 #include "base/mutex.hpp"
 #include "base/text.hpp"
+#include "dataset/exclusions.hpp"
+#include "formats/folder_files.hpp"
 #include "hash/digest.hpp"
 #include "os/file_common.hpp"
 #include "os/folder.hpp"
@@ -65,21 +67,27 @@ struct FolderEntry {
   /// For a link that is followed, the kind of its target.
   os::EntryKind kind = os::EntryKind::folder;
   bool is_followed_link = false;
-  /// The SHA-256 of a file once it is hashed, or of a link's text.
+  /// What its record has, once it is hashed.
   Digest digest{};
 
   const FolderEntry* folder = nullptr;
-  const FolderEntry* next = nullptr;
-  const FolderEntry* first_child = nullptr;
+  FolderEntry* next = nullptr;
+  FolderEntry* first_child = nullptr;
 
   // What the file system said just before the entry was read.
   os::FileId id{};
+  std::uint64_t size = 0;
   /// A fingerprint of its size and times, or 0 if it was not read.
   std::uint64_t stamp = 0;
 
   /// Appends the path below the root, with slashes.
   void append_path(std::string& out) const;
+  /// Reuses the memory that `file` has.
+  void describe(FolderFile& file) const;
 };
+
+/// A fingerprint of a file's size and times. It is never 0.
+std::uint64_t stamp_of(const os::FileVersion& version);
 
 /// The files in a folder and below it. Several threads list folders and take files at once, in any
 /// order. Afterwards the files can be visited in the byte order of their paths.
@@ -93,7 +101,8 @@ class FolderListing {
   using LeftOut = std::pair<std::string, os::EntryKind>;
 
   /// Lists nothing yet.
-  FolderListing(const std::string& root, Links links, OwnOutputs outputs);
+  FolderListing(const std::string& root, Links links, OwnOutputs outputs,
+                Exclusions excluded = Exclusions());
 
   /// The folder's path, with a slash at its end.
   [[nodiscard]] const std::string& root() const { return root_; }
@@ -105,6 +114,8 @@ class FolderListing {
 
   /// Takes all files, for a caller that will not read them.
   void skip_files();
+  /// Takes all files on several threads, and notes their statuses.
+  void note_all_files(unsigned threads);
 
   /// Ends take_files() on all threads.
   void cancel();
@@ -117,7 +128,7 @@ class FolderListing {
   /// Asks for every status again. Throws InputError with the path of an entry that has changed.
   void check_unchanged(unsigned threads);
   /// Returns the next file or recorded link, or null after the last. Pass null to get the first.
-  [[nodiscard]] const FolderEntry* file_after(const FolderEntry* file) const;
+  [[nodiscard]] FolderEntry* file_after(const FolderEntry* file) const;
   [[nodiscard]] std::vector<LeftOut> left_out();
 
  private:
@@ -139,6 +150,8 @@ class FolderListing {
   /// them that does not depend on their order.
   std::uint64_t scan(const std::string& path,
                      const std::function<void(const FolderEntry&)>& on_entry) const;
+  [[nodiscard]] bool is_excluded(const std::string& folder, std::string_view name,
+                                 os::EntryKind kind) const;
   void list(FolderEntry& folder);
   void refuse_loop(const FolderEntry& folder) const;
   void store(const Found& found, std::vector<FolderEntry*>& children);
@@ -149,6 +162,7 @@ class FolderListing {
   std::string root_;
   Links links_;
   OwnOutputs outputs_;
+  Exclusions excluded_;
   FolderEntry top_;
 
   Mutex mutex_;

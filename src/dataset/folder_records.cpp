@@ -1,28 +1,14 @@
 #include "dataset/folder_records.hpp"
 
-#include <algorithm>
-#include <array>
 #include <atomic>
+#include <functional>
 
-#include "base/hex.hpp"
+#include "dataset/chunk_roots.hpp"
 #include "dataset/file_hashes.hpp"
-#include "formats/check_list.hpp"
 #include "os/process.hpp"
 
 namespace vkmr {
 namespace {
-
-/// A link's record starts with this. A file's cannot, since these letters are not hex digits.
-constexpr std::string_view kLinkMark = "link ";
-
-/// Appends the record of a file or link, with its line end.
-void append_record(os::EntryKind kind, const Digest& digest, std::string_view path,
-                   std::string& out) {
-  std::array<char, kLinkMark.size() + 2 * sizeof(Digest)> marked{};
-  write_hex(digest, std::copy(kLinkMark.begin(), kLinkMark.end(), marked.data()));
-  const std::string_view text(marked.data(), marked.size());
-  append_checksum_line(text.substr(kind == os::EntryKind::link ? 0 : kLinkMark.size()), path, out);
-}
 
 class FolderLines final : public PieceSource {
  public:
@@ -32,33 +18,59 @@ class FolderLines final : public PieceSource {
  private:
   Bytes next_piece() override {
     lines_.clear();
-    std::string path;
     for (; next_ != nullptr && lines_.size() < 16 * kKiB; next_ = listing_.file_after(next_)) {
-      path.clear();
-      next_->append_path(path);
-      append_record(next_->kind, next_->digest, path, lines_);
+      next_->describe(file_);
+      append_folder_record(file_, lines_);
     }
     return bytes_of(lines_);
   }
 
   const FolderListing& listing_;
   const FolderEntry* next_;
+  FolderFile file_;
   std::string lines_;
 };
+
+/// Returns the bytes that were read.
+std::uint64_t hash_listed_files(FolderListing& listing, const Dataset& dataset,
+                                const ReadOptions& options, DatasetObserver& observer) {
+  FileSink* const sink = dataset.file_sink;
+  const NextFile next_file = std::bind_front(&FolderListing::file_after, &listing);
+  const std::optional<std::uint64_t> chunk_size = dataset.spec.chunk_size;
+  std::atomic<std::uint64_t> bytes = 0;
+  if (options.hashes_files && !chunk_size) {
+    observer.watch([&] { return ReadProgress{bytes}; },
+                   [&] { hash_files(listing, options, bytes); });
+  } else if (options.hashes_files || sink != nullptr) {
+    listing.note_all_files(os::threads_within(options.most_threads));
+  } else {
+    listing.skip_files();
+  }
+
+  if (sink != nullptr) {
+    std::uint64_t count = 0;
+    for (const FolderEntry* entry = nullptr; (entry = next_file(entry)) != nullptr;) ++count;
+    sink->on_count(count);
+  }
+  if (options.hashes_files && chunk_size)
+    return find_chunk_roots(listing.root(), next_file, *chunk_size, options, observer, sink);
+  FolderFile file;
+  for (const FolderEntry* entry = nullptr;
+       sink != nullptr && (entry = next_file(entry)) != nullptr;) {
+    entry->describe(file);
+    sink->on_file(file);
+  }
+  return bytes;
+}
 
 }  // namespace
 
 std::uint64_t read_folder(const std::string& folder, const Dataset& dataset,
                           const ReadOptions& options, DatasetObserver& observer,
                           const RecordConsumer& consume) {
-  FolderListing listing(folder, dataset.spec.links, OwnOutputs(dataset.outputs));
-  std::atomic<std::uint64_t> bytes = 0;
-  if (options.hashes_files) {
-    observer.watch([&] { return ReadProgress{bytes}; },
-                   [&] { hash_files(listing, options, bytes); });
-  } else {
-    listing.skip_files();
-  }
+  const Spec& spec = dataset.spec;
+  FolderListing listing(folder, spec.links, OwnOutputs(dataset.outputs), Exclusions(spec.excluded));
+  const std::uint64_t bytes = hash_listed_files(listing, dataset, options, observer);
   listing.check_unchanged(options.hashes_files ? os::threads_within(options.most_threads) : 1);
 
   bool skipped_links = false;
@@ -66,8 +78,10 @@ std::uint64_t read_folder(const std::string& folder, const Dataset& dataset,
     observer.on_left_out(folder, path, kind);
     skipped_links = skipped_links || kind == os::EntryKind::link;
   }
+  if (!consume) return bytes;
   if (listing.file_after(nullptr) == nullptr) {
-    throw with_hint(InputError("the folder has no files"),
+    throw with_hint(InputError("the folder has no files{}",
+                               spec.excluded.empty() ? "" : " that --exclude leaves in"),
                     skipped_links
                         ? "its symbolic links were skipped; take a new root with --links follow"
                         : "");
@@ -77,29 +91,41 @@ std::uint64_t read_folder(const std::string& folder, const Dataset& dataset,
   return bytes;
 }
 
-std::string record_of_file(const std::string& folder, std::string_view path, Links links) {
-  // The path may start with ./, as `find .` prints it.
-  while (path.starts_with("./")) path.remove_prefix(2);
-  const std::string whole = formatted("{}{}{}", folder, folder.ends_with('/') ? "" : "/", path);
-  return at_place(whole, [&] {
-    const os::EntryKind kind = os::kind_at(whole, links == Links::follow);
-    if (kind == os::EntryKind::missing)
+FolderFile hash_as_in_folder(const std::string& location, const Spec& spec,
+                             const ReadOptions& options, DatasetObserver& observer,
+                             FileSink* sink) {
+  const bool follows_links = spec.links == Links::follow;
+  const auto status = [&] {
+    return at_place(location, [&] { return os::status_at(location, follows_links); });
+  };
+  const os::EntryStatus before = status();
+  FolderEntry entry{location, before.kind, follows_links};
+  at_place(location, [&] {
+    if (entry.kind == os::EntryKind::missing)
       throw InputError("there is no such file; a path starts inside the folder");
-    const bool is_recorded_link = kind == os::EntryKind::link && links == Links::record;
-    if (kind != os::EntryKind::file && !is_recorded_link)
+    if (entry.kind == os::EntryKind::link && spec.links == Links::record) {
+      entry.digest = hash_link(location);
+    } else if (entry.kind != os::EntryKind::file) {
       throw InputError("it is not a regular file, so it has no record");
-    std::string line;
-    append_record(kind, is_recorded_link ? hash_link(whole) : hash_file(whole), path, line);
-    line.pop_back();
-    return line;
+    } else if (!spec.chunk_size) {
+      entry.digest = hash_file(location);
+    }
   });
-}
 
-std::string path_in_record(std::string_view record) {
-  std::string line(record);
-  const std::size_t start = line.starts_with('\\') ? 1 : 0;
-  if (record.substr(start).starts_with(kLinkMark)) line.erase(start, kLinkMark.size());
-  return parse_check_line(line).names.front();
+  if (entry.kind == os::EntryKind::file && spec.chunk_size) {
+    os::wait_for_next_tick(before.version);
+    entry.size = before.version.size;
+    entry.stamp = stamp_of(before.version);
+    const NextFile only = [&](const FolderEntry* last) {
+      return last == nullptr ? &entry : nullptr;
+    };
+    find_chunk_roots("", only, *spec.chunk_size, options, observer, sink);
+    if (stamp_of(status().version) != entry.stamp)
+      throw InputError("{}: the file changed while it was read", printable(location));
+  }
+  FolderFile file;
+  entry.describe(file);
+  return file;
 }
 
 }  // namespace vkmr

@@ -1,25 +1,22 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <string>
-#include <string_view>
 
 #include "dataset/read_dataset.hpp"
 
-/// A folder's records are the lines `DIGEST  PATH` that sha256sum prints for its files, in the byte
-/// order of their paths. A recorded link has `link DIGEST  PATH`, with the SHA-256 of its text.
 namespace vkmr {
 
-/// The part of read_dataset() for one of the dataset's folders.
+/// The part of read_dataset() for one of the dataset's folders. If `consume` is empty, only the
+/// dataset's sink gets the files, and there may be none.
 std::uint64_t read_folder(const std::string& folder, const Dataset& dataset,
                           const ReadOptions& options, DatasetObserver& observer,
                           const RecordConsumer& consume);
 
-/// The record of one of a folder's files, by its path below that folder.
-std::string record_of_file(const std::string& folder, std::string_view path, Links links);
-
-/// The path in one of a folder's records.
-std::string path_in_record(std::string_view record);
+/// Hashes one file or link as a folder would. The result has `location` as its path. `sink` may be
+/// null. Errors name the file.
+FolderFile hash_as_in_folder(const std::string& location, const Spec& spec,
+                             const ReadOptions& options, DatasetObserver& observer,
+                             FileSink* sink = nullptr);
 
 }  // namespace vkmr

@@ -34,8 +34,7 @@ bool cut_to_lines(const Dataset& dataset, FilePart& part, InputChanges& changes)
 
 std::optional<JoinedLines> JoinedLines::of(const Dataset& dataset, const ReadOptions& options) {
   const Spec& spec = dataset.spec;
-  if (spec.lists_folders || spec.decompresses || !spec.types.empty() ||
-      spec.encoding == Encoding::block)
+  if (spec.decompresses || !spec.types.empty() || spec.encoding == Encoding::block)
     return std::nullopt;
 
   const std::size_t count = dataset.names.size();

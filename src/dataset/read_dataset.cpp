@@ -44,7 +44,8 @@ struct DatasetReader {
       return read(open(name), name);
     } catch (const InputError&) {
       if (name != kStandardInput && os::kind_at(name) == os::EntryKind::folder)
-        throw with_hint(InputError("cannot read: Is a directory"), "-r gives a folder's root");
+        throw with_hint(InputError("cannot read: Is a directory"),
+                        "`vkmr sum` or -r gives a folder's root");
       throw;
     }
   }
@@ -112,7 +113,7 @@ std::string display_name(const Dataset& dataset) {
 std::uint64_t read_dataset(const Dataset& dataset, const ReadOptions& options,
                            DatasetObserver& observer, const RecordConsumer& consume) {
   const DatasetReader reader{dataset, options, observer, consume};
-  if (dataset.names.size() > 1) {
+  if (dataset.names.size() > 1 && !dataset.spec.lists_folders) {
     if (dataset.spec.chunk_size) return reader.read_joined_chunks();
     if (const auto joined = JoinedLines::of(dataset, options))
       return reader.read_joined_lines(*joined);

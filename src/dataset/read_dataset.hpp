@@ -9,6 +9,7 @@
 
 #include "dataset/read_input.hpp"
 #include "dataset/read_options.hpp"
+#include "formats/folder_files.hpp"
 #include "os/folder.hpp"
 
 namespace vkmr {
@@ -23,6 +24,8 @@ struct Dataset {
   std::shared_ptr<std::optional<ByteInput>> opened;
   /// The paths at which this run will save something. A folder must not hold any of them.
   std::vector<std::string> outputs;
+  /// If not null, it is shown the files of the folder.
+  FileSink* file_sink = nullptr;
 };
 
 /// The name of the dataset in messages.
@@ -35,6 +38,8 @@ class DatasetObserver {
 
   virtual void on_changes(std::string_view name, const InputChanges&) = 0;
   virtual void on_left_out(std::string_view name, std::string_view path, os::EntryKind) = 0;
+  /// Who has hashed the chunks of a folder's files.
+  virtual void on_runs(const RunReport& /*report*/) {}
 
   /// An override must call `work`. Meanwhile, any thread may call `progress`.
   virtual void watch(const std::function<ReadProgress()>& progress,

@@ -1,6 +1,10 @@
 #pragma once
 
+#include <functional>
+#include <memory>
 #include <optional>
+
+#include "engines/engine.hpp"
 
 namespace vkmr {
 
@@ -10,8 +14,10 @@ struct ReadOptions {
   std::optional<unsigned> most_threads;
   /// Without their hashes, the records of a folder can only be counted or named.
   bool hashes_files = true;
-  /// Whether the reference's plain SHA-256 must agree on every file of a folder.
+  /// Whether every hash of a folder's files must come from the reference, or agree with it.
   bool cross_checks = false;
+  /// Gives the engine for the chunks of a folder's files.
+  std::function<std::shared_ptr<Engine>(const Scheme&)> engine_for;
 };
 
 }  // namespace vkmr

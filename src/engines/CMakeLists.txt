@@ -1,5 +1,5 @@
 vkmr_library(engine
-  SOURCES engine.cpp many_trees.cpp cpu/cpu_engine.cpp
+  SOURCES engine.cpp leaves.cpp many_trees.cpp cpu/cpu_engine.cpp
           cross_check/cross_check.cpp reference/reference_engine.cpp
   USES vkmr_input vkmr_tree)
 add_subdirectory(vulkan)

@@ -51,6 +51,13 @@ struct RunReport {
   StageTimes cpu_stages;
   /// What kept a GPU from its part, which the CPU then did.
   std::exception_ptr gpu_failure;
+
+  /// Takes in a further run of the same job.
+  void add(const RunReport& part) {
+    if (!stages && !part.device.empty()) device = part.device;
+    if (part.stages) (stages ? *stages : stages.emplace()).add(*part.stages);
+    if (part.gpu_failure) gpu_failure = part.gpu_failure;
+  }
 };
 
 }  // namespace vkmr

@@ -92,12 +92,13 @@ CheckLine parse_tagged(std::string_view line) {
 
 CheckLine parse_untagged(std::string_view line) {
   if (line.starts_with("0x")) line.remove_prefix(2);
-  const std::string_view gap = line.substr(std::min(kRootDigits, line.size()), 2);
-  if (hex_prefix_size(line) != kRootDigits || (gap != "  " && gap != " *")) {
+  if (line.starts_with("SHA256 (")) throw InputError("{}", kIsFromSha256sum);
+  const std::string_view rest = line.substr(std::min(kRootDigits, line.size()));
+  if (hex_prefix_size(line) != kRootDigits || !(rest.starts_with(' ') || rest.starts_with('\t'))) {
     throw InputError("expected `ROOT  NAME` or a tagged line of vkmr's, found '{}'", excerpt(line));
   }
-  return {parse_digest(line.substr(0, kRootDigits)),
-          {std::string(line.substr(kRootDigits + gap.size()))}};
+  const std::size_t gap = rest.starts_with("  ") || rest.starts_with(" *") ? 2 : 1;
+  return {parse_digest(line.substr(0, kRootDigits)), {std::string(rest.substr(gap))}};
 }
 
 }  // namespace

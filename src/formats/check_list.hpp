@@ -12,6 +12,9 @@ namespace vkmr {
 
 // The lines that vkmr prints for its inputs, and reads back. docs/formats.md defines them.
 
+inline constexpr std::string_view kIsFromSha256sum =
+    "these are SHA-256 sums, not Merkle roots; check them with `sha256sum -c`";
+
 /// What a tagged line says beside the root.
 struct RootTag {
   Spec spec;

@@ -49,6 +49,7 @@ SavedState parse_body(Lines lines) {
   lines.next();
   const auto options = version > 2 ? lines.value_of("options") : std::nullopt;
   const Spec spec = options ? parse_spec_words(*options) : parse_kind_of_tree(lines);
+  spec.scheme->require_records("states");
   if (spec.holds_all_leaves()) throw InputError("a sorted tree has no states");
   const std::uint64_t begin = lines.number_field("begin");
   const std::uint64_t end = lines.number_field("end");

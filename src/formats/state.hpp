@@ -21,6 +21,8 @@ struct SavedState {
   bool knows_options = true;
   /// Whether the last record is a chunk of less than the full size.
   bool ends_in_short_chunk = false;
+  /// The size of that chunk, or 0 if it is unknown. Only saved trees keep it.
+  std::uint64_t short_chunk_size = 0;
 
   /// An empty tree, or an empty shard.
   static SavedState empty(const Spec& spec, std::uint64_t first_index = 0) {

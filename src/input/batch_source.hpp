@@ -84,8 +84,8 @@ class BatchSource {
   /// and safe to ask from any thread.
   [[nodiscard]] virtual std::optional<std::uint64_t> remaining() const = 0;
 
-  /// Whether the last record is a chunk that is shorter than the others. Ask only at the end.
-  [[nodiscard]] virtual bool ends_within_record() const { return false; }
+  /// The size of the last chunk if it is shorter than the others, or else 0. Ask only at the end.
+  [[nodiscard]] virtual std::uint64_t short_chunk_size() const { return 0; }
 
   // Any thread may call the following functions.
 

@@ -34,6 +34,18 @@ bool holds_checksum(std::string_view name) {
   return false;
 }
 
+/// Whether some word of a text is a hash, or most of one, however it is quoted.
+bool may_hold_hash(std::string_view text) {
+  constexpr std::string_view kBetweenWords = " \t,;\"'";
+  while (!text.empty()) {
+    std::string_view word = text.substr(0, text.find_first_of(kBetweenWords));
+    text.remove_prefix(std::min(word.size() + 1, text.size()));
+    if (word.starts_with("0x") || word.starts_with("0X")) word.remove_prefix(2);
+    if (word.size() > kHashDigits / 2 && hex_prefix_size(word) == word.size()) return true;
+  }
+  return false;
+}
+
 class HashArrayLines final : public PieceSource {
  public:
   explicit HashArrayLines(std::unique_ptr<ByteSource> source) : source_(std::move(source)) {}
@@ -74,16 +86,17 @@ std::optional<std::string_view> hash_in_checksum_line(std::string_view line) {
   if (line.starts_with('\\')) line.remove_prefix(1);
   // sha256sum escapes these bytes in names, so a text that has one is really several lines.
   const auto parts_lines = [](char byte) { return byte == '\r' || byte == '\n' || byte == '\0'; };
-  if (line.size() <= kHashDigits + 2 || std::any_of(line.begin(), line.end(), parts_lines))
+  if (line.size() <= kHashDigits + 1 || std::any_of(line.begin(), line.end(), parts_lines))
     return std::nullopt;
 
   if (starts_with_hash(line)) {
     const std::string_view hash = line.substr(0, kHashDigits);
     const std::string_view gap = line.substr(kHashDigits, 2);
-    const std::string_view name = trimmed(line.substr(kHashDigits + 2));
+    const bool is_usual_gap = gap == "  " || gap == " *";
+    const std::string_view name = trimmed(line.substr(kHashDigits + (is_usual_gap ? 2 : 1)));
     // A file may be named after its hash. Any other hash there is a second column.
-    const bool is_row = (starts_with_hash(name) && name != hash) || holds_checksum(name);
-    return (gap == "  " || gap == " *") && !is_row ? std::optional(hash) : std::nullopt;
+    const bool is_row = is_usual_gap ? starts_with_hash(name) && name != hash : may_hold_hash(name);
+    return name.empty() || is_row || holds_checksum(name) ? std::nullopt : std::optional(hash);
   }
   const std::string_view hash = line.substr(line.size() - kHashDigits);
   const std::string_view label = trimmed(line.substr(0, line.size() - kHashDigits));

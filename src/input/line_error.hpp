@@ -63,7 +63,7 @@ class NulError : public InputError {
 /// The error names no line, so it is the same whichever thread finds whichever NUL first.
 inline NulError nul_error() {
   return with_hint(NulError("it has a NUL byte, so it is not text"),
-                   "use --chunk-size to hash its bytes, -z if NULs end its records, or --exact to "
+                   "use `vkmr sum` to hash its bytes, -z if NULs end its records, or --exact to "
                    "keep NULs in lines");
 }
 

@@ -119,10 +119,10 @@ void LineSource::skip_batches(std::uint64_t end) {
   throw_failure();
 }
 
-bool LineSource::ends_within_record() const {
+std::uint64_t LineSource::short_chunk_size() const {
   const Storage* const storage = input_.storage();
   const std::uint64_t size = storage != nullptr ? storage->size() : input_.stream().fetched();
-  return size % spec_.chunk_size.value_or(1) != 0;
+  return size % spec_.chunk_size.value_or(1);
 }
 
 std::unique_ptr<BatchSource> LineSource::twin() {

@@ -30,7 +30,7 @@ class LineSource final : public BatchSource {
 
   /// A filter may be added to the input until the first record is taken.
   [[nodiscard]] ByteInput& input() { return input_; }
-  [[nodiscard]] bool ends_within_record() const override;
+  [[nodiscard]] std::uint64_t short_chunk_size() const override;
 
   [[nodiscard]] ReadProgress progress() const override {
     return {std::min(input_.streamed_bytes() + claimed_, input_.size().value_or(UINT64_MAX)),

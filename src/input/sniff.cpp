@@ -26,7 +26,7 @@ void refuse_archive(std::string_view head, const Spec& spec) {
   const bool can_decompress =
       !spec.decompresses && (compression == Compression::gzip || compression == Compression::zstd);
   throw with_hint(InputError("this is {} data, not text", name_of(*compression)),
-                  formatted("{}, or --chunk-size to hash the archive itself",
+                  formatted("{}, or `vkmr sum` to hash the archive itself",
                             can_decompress ? "use -d to hash what is inside"
                                            : "unpack it to a file to hash what is inside"));
 }
@@ -37,7 +37,7 @@ void refuse_nul_near_start(std::string_view head) {
   if (contains(head, "\0\n\0"sv) && !contains(head, "\0\0\0"sv)) {
     throw with_hint(nul_error(),
                     "if it has UTF-16 without a byte order mark, convert it with iconv; or use "
-                    "--chunk-size to hash its bytes");
+                    "`vkmr sum` to hash its bytes");
   }
   throw nul_error();
 }
@@ -92,7 +92,7 @@ void refuse_other_kinds(std::string_view head, const Spec& spec) {
     refuse_archive(head, spec);
   if (spec.forgiving() && !is_block && starts_as_block(bytes_of(head))) {
     throw with_hint(nul_error(),
-                    "for a Bitcoin block use --input block, or --chunk-size to hash its bytes");
+                    "for a Bitcoin block use --input block, or `vkmr sum` to hash its bytes");
   }
   if (spec.encoding == Encoding::hash && head.starts_with('{') && contains(head, "\"merkleroot\""))
     throw with_hint(InputError("this is the JSON of a Bitcoin block"), "use --input txid");
@@ -119,8 +119,9 @@ void refuse_addresses_as_text(std::string_view head, const Spec& spec) {
 
 LeafEvidence leaf_evidence_in(std::string_view head, bool is_cut, const Spec& spec) {
   using enum LeafEvidence;
-  if (!spec.scheme->odd_node.is_ambiguous() || holds_leaves(spec.encoding) ||
-      spec.encoding == Encoding::block)
+  const bool hashes_nodes_as_leaves =
+      spec.scheme->odd_node.is_ambiguous() || *spec.scheme == bittorrent_scheme();
+  if (!hashes_nodes_as_leaves || holds_leaves(spec.encoding) || spec.encoding == Encoding::block)
     return none;
 
   if (is_cut) {

@@ -2,8 +2,11 @@
 
 #include <algorithm>
 
+#include "base/task_group.hpp"
+#include "dataset/file_hashes.hpp"
 #include "dataset/named_input.hpp"
 #include "job/run/states.hpp"
+#include "job/similar_names.hpp"
 #include "os/folder.hpp"
 
 namespace vkmr {
@@ -12,40 +15,37 @@ namespace {
 /// So that a list of any length takes little memory.
 constexpr std::size_t kLinesAtOnce = 16384;
 
-/// If the kind cannot be told, reading the file will give the cause.
-bool is_of_kind(const std::string& name, os::EntryKind kind) {
-  try {
-    return name != kStandardInput && os::kind_at(name) == kind;
-  } catch (const InputError&) {
-    return false;
-  }
-}
-
 class ListCheck {
  public:
   ListCheck(const CheckRequest& request, const Context& context,
             const std::function<void(const Dataset&, Verdict)>& publish)
       : request_(request), context_(context), publish_(publish) {
     // A list may have both files and folders, and each gets the options that apply to it.
-    const Spec& given = request.spec.unchecked();
+    const Spec given = request.spec.completed();
     of_folders_ = {.scheme = given.scheme,
+                   .chunk_size = given.lists_folders ? given.chunk_size : std::nullopt,
                    .sorts_leaves = given.sorts_leaves,
                    .lists_folders = true,
-                   .links = given.links};
-    of_files_ = given;
-    of_files_.links = Spec().links;
+                   .links = given.links,
+                   .excluded = given.excluded};
+    of_files_ = given.lists_folders ? given : given.for_one_file();
     check_spec(of_files_);
   }
 
   CheckResult run() && {
-    try {
+    const auto attempt = [&](const std::function<void()>& step) {
+      try {
+        step();
+      } catch (const InputError& error) {
+        context_.events().fail(error);
+        result_.is_list_unreadable = true;
+      }
+    };
+    attempt([&] {
       for_each_line(request_.list,
                     [&](std::string_view line, std::uint64_t number) { add(line, number); });
-    } catch (const InputError& error) {
-      context_.events().fail(error);
-      result_.is_list_unreadable = true;
-    }
-    check_pending();
+    });
+    attempt([&] { reading(request_.list, [&] { check_pending(); }); });
     return result_;
   }
 
@@ -73,6 +73,9 @@ class ListCheck {
     };
     if (request_.ignores_missing && std::all_of(names.begin(), names.end(), is_missing)) {
       ++result_.missing;
+      if (const auto how = explain_missing_name(names.front()))
+        context_.events().warn(
+            formatted("{}: passed over as missing, but {}", display_name(names.front()), *how));
       return;
     }
     const bool is_untagged_folder = !line.tag && is_of_kind(names.front(), os::EntryKind::folder);
@@ -89,15 +92,41 @@ class ListCheck {
       at_place(display_name(dataset), [&] {
         hold_to(roots_[position], data.tree, {request_.spec.has("scheme"), data.reading.leaves});
       });
-      own.deliver([this, position] { publish_(datasets_[position], Verdict::ok); });
+      own.deliver([this, position] {
+        if (!roots_[position].tag) sha256_tries_left_ = 0;
+        publish_(datasets_[position], Verdict::ok);
+      });
     };
+    const ScopeExit forget_lines([this] {
+      result_.checked += datasets_.size();
+      datasets_.clear();
+      roots_.clear();
+    });
     for_each_dataset(datasets_, context_, check, std::bind_front(&ListCheck::fail, this));
-    result_.checked += datasets_.size();
-    datasets_.clear();
-    roots_.clear();
+  }
+
+  /// Whether a line that has failed has the SHA-256 of its file. That never makes it pass.
+  bool is_from_sha256sum(std::size_t position) {
+    const std::string& name = datasets_[position].names.front();
+    // Anyone can make a file of 32 bytes whose SHA-256 is a given root of Bitcoin's.
+    if (roots_[position].tag || request_.spec.has("scheme") ||
+        os::size_of_separate_file(name).value_or(sizeof(Digest)) == sizeof(Digest) ||
+        sha256_tries_left_ == 0)
+      return false;
+    --sha256_tries_left_;
+    try {
+      return hash_file(name) == roots_[position].root;
+    } catch (const InputError&) {
+      return false;
+    }
   }
 
   void fail(std::size_t position, const Error& error) {
+    if (is_from_sha256sum(position)) throw InputError("{}", kIsFromSha256sum);
+    const std::string& name = datasets_[position].names.front();
+    const auto how =
+        is_of_kind(name, os::EntryKind::missing) ? explain_missing_name(name) : std::nullopt;
+
     // A file that has lost all its records differs from the one that was listed.
     const bool is_empty = dynamic_cast<const EmptyTreeError*>(&error) != nullptr;
     const bool is_mismatch = is_empty || error.kind() == ErrorKind::mismatch;
@@ -106,7 +135,7 @@ class ListCheck {
     } else if (is_empty) {
       context_.events().fail(MismatchError("{}", error.what()));
     } else {
-      context_.events().fail(error);
+      context_.events().fail(how ? with_hint(error, *how) : error);
     }
     ++(is_mismatch ? result_.mismatches : result_.unreadable);
     publish_(datasets_[position], is_mismatch ? Verdict::mismatch : Verdict::unreadable);
@@ -121,6 +150,8 @@ class ListCheck {
   std::vector<Dataset> datasets_;
   std::vector<TrustedRoot> roots_;
   CheckResult result_;
+  /// Each try reads a file again. Once an untagged line has passed, the list is known to be ours.
+  int sha256_tries_left_ = 3;
 };
 
 }  // namespace

@@ -1,7 +1,10 @@
 #include "job/data_run.hpp"
 
+#include <algorithm>
+
 #include "base/stopwatch.hpp"
 #include "dataset/named_input.hpp"
+#include "dataset/verity_tree.hpp"
 #include "job/file_kind.hpp"
 #include "job/packed_parts.hpp"
 #include "job/run/states.hpp"
@@ -12,6 +15,16 @@ namespace {
 
 DataRequest checked(DataRequest request) {
   Inputs& inputs = request.inputs;
+  // A tagged line has all the options, and says whether it is of a folder.
+  if (request.expected && request.expected->tag) inputs.are_sums = false;
+  if (inputs.are_sums) {
+    const auto is_folder = [](const std::string& name) {
+      return is_of_kind(name, os::EntryKind::folder);
+    };
+    inputs.spec = inputs.spec.for_sums();
+    if (std::none_of(inputs.names.begin(), inputs.names.end(), is_folder))
+      inputs.spec = GivenSpec(inputs.spec.completed().for_one_file());
+  }
   if (const auto& expected = request.expected) {
     // The options of a resumed state come from that state, and are compared with the tag later.
     if (!request.resume) inputs.spec = expected->with_options(inputs.spec);
@@ -22,16 +35,30 @@ DataRequest checked(DataRequest request) {
   if (request.resume && request.resume->path == kStandardInput && inputs.include_standard_input())
     throw InputError("standard input cannot hold both the data and what to resume");
   if (request.outputs.tree && !inputs.spec.has("chunk-size")) refuse_saved_trees(inputs.names);
+  if (const Scheme* scheme = inputs.spec.scheme(); scheme != nullptr && scheme->blocks) {
+    const Spec spec = inputs.spec.with_defaults();
+    if (request.outputs.state || request.resume ||
+        (request.outputs.tree && scheme->verity() == Verity::none))
+      require_streaming(spec);
+    if (spec.lists_folders && (request.outputs.tree || request.expected || inputs.are_joined))
+      scheme->require_records("root for a whole folder");
+  }
   return request;
 }
 
-}  // namespace
+/// The sources of a verity tree are those of its levels, so only the input's bytes are taken.
+HashedData hash_verity(const Dataset& dataset, const SavedState& start, const Context& context,
+                       VerityFile* hash_file) {
+  VerityTree tree;
+  const Reading reading = read_records(dataset, context, [&](BatchSource& source) {
+    tree = build_verity_tree(dynamic_cast<LineSource&>(source).input(), dataset.spec,
+                             *context.engine_for(*dataset.spec.scheme), hash_file);
+  });
+  return {{start, tree.blocks, tree.root, tree.report}, dataset.names, reading};
+}
 
-HashedData hash_dataset(const Dataset& dataset, const SavedState& start, BuildRequest request,
+HashedData hash_records(const Dataset& dataset, const SavedState& start, BuildRequest request,
                         const Context& context) {
-  const Stopwatch clock;
-  const auto cpu_seconds = context.runs_beside_others() ? os::thread_cpu_seconds : os::cpu_seconds;
-  const double cpu_before = cpu_seconds();
   std::optional<RowLedger> own_rows;
   if (request.rows == nullptr && !dataset.spec.types.empty())
     request.rows = &own_rows.emplace(dataset.spec.types, 0);
@@ -47,22 +74,40 @@ HashedData hash_dataset(const Dataset& dataset, const SavedState& start, BuildRe
 
   HashedData data{at_place(display_name(dataset), [&] { return std::move(builder).finish(); }),
                   dataset.names, reading};
-  if (const auto& failure = data.tree.report.gpu_failure)
-    context.events().warn(formatted("warning: {}; the CPU did the work", describe(failure)));
   if (request.rows != nullptr) {
     data.columns = request.rows->types().columns();
     data.totals = request.rows->totals();
   }
+  return data;
+}
+
+}  // namespace
+
+HashedData hash_dataset(const Dataset& dataset, const SavedState& start, BuildRequest request,
+                        const Context& context, VerityFile* verity_file) {
+  const Stopwatch clock;
+  const auto cpu_seconds = context.runs_beside_others() ? os::thread_cpu_seconds : os::cpu_seconds;
+  const double cpu_before = cpu_seconds();
+  const Scheme& scheme = *dataset.spec.scheme;
+  if (dataset.spec.lists_folders)
+    at_place(display_name(dataset), [&] { scheme.require_records("root for a whole folder"); });
+  HashedData data = scheme.verity() == Verity::none
+                        ? hash_records(dataset, start, request, context)
+                        : hash_verity(dataset, start, context, verity_file);
+  data.tree.report.add(data.reading.report);
+  if (const auto& failure = data.tree.report.gpu_failure)
+    context.events().warn(formatted("warning: {}; the CPU did the work", describe(failure)));
   data.wall_seconds = clock.seconds();
   data.cpu_seconds = cpu_seconds() - cpu_before;
   return data;
 }
 
 DataRun::DataRun(DataRequest request, const Context& context)
-    : request_(checked(std::move(request))), outputs_(request_.outputs, context.events()) {
+    : request_(checked(std::move(request))),
+      outputs_(request_.outputs, context.events(), request_.inputs.spec.completed()) {
   const Spec spec =
       request_.resume ? resume(*request_.resume, context) : inputs().spec.with_defaults();
-  if (!request_.outputs.all().empty()) require_streaming(spec);
+  if (!request_.outputs.all().empty() && verity_file_ == nullptr) require_streaming(spec);
   if (!request_.resume) start_ = new_state(spec, request_.first_index.value_or(0));
 
   datasets_ = inputs().datasets(spec);
@@ -111,7 +156,11 @@ HashedData DataRun::hash(const Dataset& dataset, BuildRequest request,
   if (request.sink == nullptr) request.sink = saved_tree_sink_;
   request.repeats_start = request_.resume && request_.resume->skips_saved;
   request.is_shard = request_.first_index.has_value();
-  HashedData data = hash_dataset(dataset, start_, request, context);
+  // Among sums, files and folders have different options.
+  HashedData data = hash_dataset(
+      dataset,
+      dataset.spec.lists_folders == start_.spec.lists_folders ? start_ : new_state(dataset.spec),
+      request, context, verity_file_);
   if (request_.expected) {
     at_place(display_name(dataset), [&] {
       hold_to(*request_.expected, data.tree, {inputs().spec.has("scheme"), data.reading.leaves});

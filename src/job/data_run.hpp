@@ -28,7 +28,7 @@ struct HashedData {
 /// Appends the dataset to `start`. Unless the request brings its own ledger for typed rows, this
 /// warns of repeated ones. Errors name the dataset.
 HashedData hash_dataset(const Dataset& dataset, const SavedState& start, BuildRequest request,
-                        const Context& context);
+                        const Context& context, VerityFile* verity_file = nullptr);
 
 struct Resume {
   /// A state or a saved tree.
@@ -74,6 +74,7 @@ class DataRun {
   SavedState start_ = SavedState::empty({});
   std::vector<Dataset> datasets_;
   LevelSink* saved_tree_sink_ = nullptr;
+  VerityFile* verity_file_ = outputs_.verity_file();
 };
 
 }  // namespace vkmr

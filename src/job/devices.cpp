@@ -32,6 +32,7 @@ std::vector<ListedDevice> list_devices(Events& events) {
 }
 
 Failure measure_devices(const Scheme& scheme, const Context& context, const BenchResults& results) {
+  scheme.require_records("lines to measure");
   const std::string wanted = lower_case(context.choice().device);
   const bool forces_gpu = names_vulkan_device(wanted);
   if (!forces_gpu && wanted != "auto" && wanted != "cpu")

@@ -4,9 +4,9 @@
 
 #include "base/base64.hpp"
 #include "base/hex.hpp"
-#include "dataset/folder_records.hpp"
 #include "dataset/named_input.hpp"
 #include "diff/record_finder.hpp"
+#include "formats/folder_files.hpp"
 #include "job/run/states.hpp"
 #include "job/run/tree_builder.hpp"
 #include "job/tree.hpp"
@@ -159,6 +159,8 @@ DiffResult diff(const DiffRequest& request, const Context& context) {
   DiffSide old_side({request.old_name}, inputs.spec);
   DiffSide new_side(inputs.datasets(inputs.spec.unchecked()).front().names, inputs.spec);
   const Spec spec = spec_to_compare(inputs.spec, old_side, new_side);
+
+  spec.scheme->require_records("differences");
 
   // A GPU would have to hand back every leaf, and `auto` may show leaves twice.
   EngineChoice choice = context.choice();

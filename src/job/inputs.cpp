@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "archive/decompress.hpp"
+#include "dataset/folder_records.hpp"
 #include "dataset/named_input.hpp"
 #include "formats/text_file.hpp"
 
@@ -52,12 +53,14 @@ class ReadingNotes final : public DatasetObserver {
     events_.watch(progress, work);
   }
 
-  LeafEvidence finish() {
+  void on_runs(const RunReport& report) override { report_.add(report); }
+
+  Reading finish(std::uint64_t bytes) {
     if (left_out_ > kMostNamed) {
       note(dataset_.names.back(),
            formatted("left out {} symbolic links and special files in all", left_out_));
     }
-    return leaves_;
+    return {bytes, leaves_, report_};
   }
 
  private:
@@ -71,7 +74,15 @@ class ReadingNotes final : public DatasetObserver {
   Events& events_;
   LeafEvidence leaves_ = LeafEvidence::none;
   std::uint64_t left_out_ = 0;
+  RunReport report_;
 };
+
+ReadOptions read_options(const Context& context, FolderFiles files) {
+  const EngineChoice& choice = context.choice();
+  return {context.most_threads(), files == FolderFiles::hashed,
+          choice.cross_check || lower_case(choice.device) == "reference",
+          std::bind_front(&Context::engine_for, &context)};
+}
 
 }  // namespace
 
@@ -80,12 +91,17 @@ bool Inputs::include_standard_input() const {
 }
 
 std::vector<Dataset> Inputs::datasets(const Spec& settled) const {
-  if (names.empty() && settled.lists_folders) throw InputError("-r needs a FOLDER");
-  if (names.empty()) return {{{std::string(kStandardInput)}, settled}};
+  const auto spec_for = [&](const std::string& name) {
+    return are_sums && !is_of_kind(name, os::EntryKind::folder) ? settled.for_one_file() : settled;
+  };
+  const std::string standard_input(kStandardInput);
+  if (names.empty() && spec_for(standard_input).lists_folders)
+    throw InputError("-r needs a FOLDER");
+  if (names.empty()) return {{{standard_input}, spec_for(standard_input)}};
   if (are_joined) return {{names, settled}};
   std::vector<Dataset> all;
   all.reserve(names.size());
-  for (const std::string& name : names) all.push_back({{name}, settled});
+  for (const std::string& name : names) all.push_back({{name}, spec_for(name)});
   return all;
 }
 
@@ -120,12 +136,37 @@ Failure for_each_dataset(std::span<const Dataset> datasets, const Context& conte
 
 Reading read_records(const Dataset& dataset, const Context& context, const RecordConsumer& consume,
                      FolderFiles files) {
-  const EngineChoice& choice = context.choice();
-  const ReadOptions options{context.most_threads(), files == FolderFiles::hashed,
-                            choice.cross_check || lower_case(choice.device) == "reference"};
   ReadingNotes notes(dataset, context.events());
-  const std::uint64_t bytes = read_dataset(dataset, options, notes, consume);
-  return {bytes, notes.finish()};
+  return notes.finish(read_dataset(dataset, read_options(context, files), notes, consume));
+}
+
+void read_folder_files(const std::string& folder, const Spec& spec, const Context& context,
+                       FileSink& sink, FolderFiles files) {
+  read_records({.names = {folder}, .spec = spec, .file_sink = &sink}, context, nullptr, files);
+}
+
+FolderFile read_one_file(const std::string& location, const Spec& spec, const Context& context,
+                         FileSink* sink) {
+  const Dataset dataset{{location}, spec};
+  ReadingNotes notes(dataset, context.events());
+  return hash_as_in_folder(location, spec, read_options(context, FolderFiles::hashed), notes, sink);
+}
+
+std::string record_of_file(const std::string& location, std::string_view path, const Spec& spec,
+                           const Context& context) {
+  FolderFile file = read_one_file(location, spec, context);
+  // The path may start with ./, as `find .` prints it.
+  while (path.starts_with("./")) path.remove_prefix(2);
+  file.path = path;
+  return folder_record(file);
+}
+
+bool is_of_kind(const std::string& name, os::EntryKind kind) {
+  try {
+    return name != kStandardInput && os::kind_at(name) == kind;
+  } catch (const InputError&) {
+    return false;
+  }
 }
 
 void for_each_line(const std::string& name,

@@ -20,6 +20,8 @@ struct Inputs {
   /// Whether all of them make one tree.
   bool are_joined = false;
   GivenSpec spec;
+  /// Whether each is a folder or bytes in chunks, whichever it turns out to be, as for `vkmr sum`.
+  bool are_sums = false;
 
   /// Whether each result is to be shown beside the name of its input.
   [[nodiscard]] bool results_have_names() const { return !names.empty() && !are_joined; }
@@ -43,6 +45,8 @@ Failure for_each_dataset(std::span<const Dataset> datasets, const Context& conte
 struct Reading {
   std::uint64_t bytes = 0;
   LeafEvidence leaves = LeafEvidence::none;
+  /// Who has hashed the chunks of a folder's files.
+  RunReport report;
 };
 
 /// Without their hashes, the records of a folder can only be counted or named.
@@ -51,6 +55,21 @@ enum class FolderFiles { hashed, only_listed };
 /// Lets `consume` take the records of each part in turn.
 Reading read_records(const Dataset& dataset, const Context& context, const RecordConsumer& consume,
                      FolderFiles files = FolderFiles::hashed);
+
+/// Shows the sink the files of one folder, which may have none.
+void read_folder_files(const std::string& folder, const Spec& spec, const Context& context,
+                       FileSink& sink, FolderFiles files = FolderFiles::hashed);
+
+/// Hashes one file as a folder would. `sink` may be null.
+FolderFile read_one_file(const std::string& location, const Spec& spec, const Context& context,
+                         FileSink* sink = nullptr);
+
+/// The record that the file at `location` would have at `path` in a folder.
+std::string record_of_file(const std::string& location, std::string_view path, const Spec& spec,
+                           const Context& context);
+
+/// If the kind cannot be told, this says no, and reading the file will give the cause.
+bool is_of_kind(const std::string& name, os::EntryKind kind);
 
 /// Gives `take` each line of a list however it was saved, without its line end, and the line's
 /// number. Errors name the file.

@@ -31,7 +31,8 @@ std::vector<std::string> OutputPaths::all() const {
   return paths;
 }
 
-OutputTransaction::OutputTransaction(const OutputPaths& paths, Events& events) : events_(events) {
+OutputTransaction::OutputTransaction(const OutputPaths& paths, Events& events, const Spec& spec)
+    : events_(events) {
   if (paths.tree == kStandardInput)
     throw InputError("--save-tree needs a file, since it writes at several places");
   if (paths.state && paths.tree && final_path(*paths.state) == final_path(*paths.tree))
@@ -43,7 +44,13 @@ OutputTransaction::OutputTransaction(const OutputPaths& paths, Events& events) :
   };
   if (paths.state)
     outputs_.push_back(&state_.emplace(*paths.state, waiting_for(*paths.state, "state")));
-  if (paths.tree) outputs_.push_back(&tree_.emplace(*paths.tree, waiting_for(*paths.tree, "tree")));
+  if (!paths.tree) return;
+  const auto before_waiting = waiting_for(*paths.tree, "tree");
+  if (spec.scheme->verity() == Verity::none) {
+    outputs_.push_back(&tree_.emplace(*paths.tree, before_waiting));
+  } else {
+    outputs_.push_back(&verity_.emplace(*paths.tree, before_waiting, spec));
+  }
 }
 
 void OutputTransaction::check_writable(const SavedState& state) {

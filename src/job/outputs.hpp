@@ -7,6 +7,7 @@
 
 #include "formats/state_file.hpp"
 #include "formats/tree_file.hpp"
+#include "formats/verity_file.hpp"
 #include "job/context.hpp"
 
 namespace vkmr {
@@ -23,7 +24,8 @@ struct OutputPaths {
 class OutputTransaction {
  public:
   /// Waits for any other run that is saving to the same files. So make it before loading a state.
-  OutputTransaction(const OutputPaths& paths, Events& events);
+  /// If `spec` is of a verity tree, the tree is saved as that scheme's own hash file.
+  OutputTransaction(const OutputPaths& paths, Events& events, const Spec& spec = {});
 
   /// Throws if the state could not be saved. Call this before a long run, and before streaming
   /// proofs, which cannot be taken back if the save fails.
@@ -33,6 +35,9 @@ class OutputTransaction {
   LevelSink* begin(const SavedTree* earlier, const Spec& spec) {
     return tree_ ? &tree_->begin(earlier, spec) : nullptr;
   }
+
+  /// Null unless one is to be saved.
+  VerityFile* verity_file() { return verity_ ? &*verity_ : nullptr; }
 
   /// For an audit, whose state is good as far as it goes even if the run fails later.
   void save_progress(const SavedState& state) { state_.value().save_progress(state); }
@@ -45,6 +50,7 @@ class OutputTransaction {
   Events& events_;
   std::optional<StateFile> state_;
   std::optional<TreeFile> tree_;
+  std::optional<VerityFile> verity_;
   std::vector<Output*> outputs_;
 };
 

@@ -4,6 +4,7 @@
 #include <list>
 
 #include "base/task_group.hpp"
+#include "engines/leaves.hpp"
 #include "job/run/tree_builder.hpp"
 
 namespace vkmr {

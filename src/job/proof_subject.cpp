@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "dataset/folder_records.hpp"
 #include "dataset/named_input.hpp"
+#include "os/file_common.hpp"
 #include "proof/capture.hpp"
 #include "proof/given_record.hpp"
 
@@ -56,7 +56,8 @@ WantedRecords::WantedRecords(const ProofSubject& subject, const Spec& spec, bool
   }
   if (const auto* file = std::get_if<FileInFolder>(&subject)) {
     if (!spec.lists_folders) throw InputError("--path needs -r, or a tree that was saved with -r");
-    seek({record_of_file(file->folder, file->path, spec.links)}, spec);
+    seek({record_of_file(os::path_below(file->folder, file->path), file->path, spec, context)},
+         spec);
   }
 
   if (sought_) sought_->by_index = each_once;
@@ -98,9 +99,9 @@ void WantedRecords::seek(const GivenRecord& record, const Spec& spec) {
 }
 
 void WantedRecords::seek_listed(const Spec& spec, const Context& context) {
-  Dataset list{{*list_}, spec};
+  Dataset list{{*list_}, spec.for_one_file()};
   list.spec.header_lines = 0;
-  list.spec.lists_folders = false;
+  if (spec.lists_folders) list.spec.chunk_size.reset();
   if (spec.encoding == Encoding::block) list.spec.encoding = Encoding::txid;
 
   std::vector<Digest>& leaves = sought_.emplace().leaves;

@@ -56,6 +56,7 @@ class Proving {
   /// Refuses what it can, and reads the lists that the subject names. `tree` may be set later.
   WantedRecords begin(const Spec& spec, std::optional<Checkpoint> checkpoint,
                       const std::unique_ptr<Tree>& tree) {
+    spec.scheme->require_records("proofs");
     if (const auto* consistency = std::get_if<Consistency>(&request_.subject)) {
       if (!spec.scheme->has_consistency_proofs())
         throw InputError("--consistency needs --scheme rfc6962");
@@ -135,6 +136,9 @@ HashedData prove_from_data(DataRequest data, const ProofRequest& request, const 
   refuse_unused_checkpoint(request);
   const SignatureChecks signatures(request.signatures);
   const std::optional<Resume> resume = data.resume;
+  if (const Scheme* scheme = data.inputs.spec.scheme()) scheme->require_records("proofs");
+  data.inputs.are_sums = std::holds_alternative<FileInFolder>(request.subject) && !resume &&
+                         !data.inputs.spec.has("recursive");
   DataRun run(std::move(data), context);
   if (run.datasets().size() > 1) throw InputError("prove takes one FILE at most, or --concat");
   const Dataset& dataset = run.datasets().front();

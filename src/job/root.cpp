@@ -1,6 +1,70 @@
 #include "job/root.hpp"
 
+#include <algorithm>
+#include <utility>
+
+#include "os/file_common.hpp"
+
 namespace vkmr {
+namespace {
+
+using DatasetRun = std::function<Failure(std::span<const Dataset>)>;
+
+/// For schemes that have only the trees of single files. A folder stands for each of its files.
+class SeparateFiles final : private FileSink {
+ public:
+  SeparateFiles(const Context& context, const DatasetRun& run) : context_(context), run_(run) {}
+
+  Failure run_all(std::span<const Dataset> datasets) {
+    for (const Dataset& dataset : datasets) {
+      if (!dataset.spec.lists_folders) {
+        add(dataset);
+        continue;
+      }
+      folder_ = &dataset;
+      try {
+        read_folder_files(dataset.names.front(), dataset.spec, context_, *this,
+                          FolderFiles::only_listed);
+      } catch (const InputError& error) {
+        run_waiting();
+        context_.events().fail(error);
+        gravest_ = std::max(gravest_, Failure(error.kind()));
+      }
+    }
+    run_waiting();
+    return gravest_;
+  }
+
+ private:
+  void on_count(std::uint64_t files) override {
+    if (files == 0) throw InputError("the folder has no files");
+  }
+  void on_leaves(std::span<const Digest> /*leaves*/) override {}
+  void on_file(const FolderFile& file) override {
+    const std::string name = os::path_below(folder_->names.front(), file.path);
+    if (file.size > 0 || *folder_->spec.scheme != bittorrent_scheme())
+      return add({{name}, folder_->spec.for_one_file()});
+    context_.events().note(
+        formatted("{}: left out, since a torrent has no root for an empty file", printable(name)));
+  }
+
+  void add(Dataset dataset) {
+    // So that a folder of any size takes little memory.
+    constexpr std::size_t kFilesAtOnce = 16384;
+    waiting_.push_back(std::move(dataset));
+    if (waiting_.size() == kFilesAtOnce) run_waiting();
+  }
+
+  void run_waiting() { gravest_ = std::max(gravest_, run_(std::exchange(waiting_, {}))); }
+
+  const Context& context_;
+  const DatasetRun& run_;
+  const Dataset* folder_ = nullptr;
+  std::vector<Dataset> waiting_;
+  Failure gravest_;
+};
+
+}  // namespace
 
 Failure find_roots(RootRequest request, const Context& context,
                    const std::function<void(const RootResult&)>& publish) {
@@ -20,8 +84,7 @@ Failure find_roots(RootRequest request, const Context& context,
   const bool needs_fixed_length = request.form == RootForm::line && is_named && is_checkable &&
                                   !has_size && !run.inputs().spec.has("scheme");
 
-  return for_each_dataset(run.datasets(), context, [&](std::size_t position, Context& own) {
-    const Dataset& dataset = run.datasets()[position];
+  const auto find_root = [&](const Dataset& dataset, const Context& own) {
     RootResult result{run.hash(dataset, {}, own), is_named};
     const BuiltTree& tree = result.data.tree;
     at_place(display_name(dataset), [&] {
@@ -42,7 +105,14 @@ Failure find_roots(RootRequest request, const Context& context,
     own.deliver([&, result = std::move(result)] {
       run.outputs().commit(result.data.tree.state, [&] { publish(result); });
     });
-  });
+  };
+  const DatasetRun find_all = [&](std::span<const Dataset> datasets) {
+    return for_each_dataset(datasets, context, [&](std::size_t position, Context& own) {
+      find_root(datasets[position], own);
+    });
+  };
+  if (!run.start().spec.scheme->blocks) return find_all(run.datasets());
+  return SeparateFiles(context, find_all).run_all(run.datasets());
 }
 
 }  // namespace vkmr

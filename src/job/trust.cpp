@@ -79,6 +79,12 @@ void hold_to(const TrustedRoot& trusted, const BuiltTree& tree, const Grounds& g
                          is_reversed ? ", which is the same in the other byte order" : "");
   }
   if (!trusted.tag) {
+    if (state.spec.scheme->blocks && grounds.leaves == LeafEvidence::may_be_nodes) {
+      throw with_hint(
+          MismatchError(
+              "the root matches, but these 64 bytes may be the top two nodes of a longer file"),
+          "check against a tagged line, which has the number of blocks");
+    }
     if (!grounds.knows_scheme_or_size) refuse_ambiguous_root(state.range, grounds.leaves);
     return;
   }

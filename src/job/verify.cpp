@@ -8,6 +8,13 @@ namespace {
 Spec spec_to_verify(const VerifyRequest& request) {
   GivenSpec given = request.spec;
   if (request.root) given = request.root->with_options(given);
+  const bool has_tag = request.root && request.root->tag;
+  if (request.path && !has_tag && !given.has("recursive")) given = given.for_sums();
+  if (request.path && !given.has("recursive"))
+    throw InputError("--path needs the root of a folder");
+  if (!request.path && (request.spec.has("recursive") || request.spec.has("chunk-size") ||
+                        request.spec.has("links")))
+    throw InputError("-r, --chunk-size and --links need --path");
   if (request.old_root && request.old_root->tag) {
     const Scheme& scheme = *request.old_root->tag->spec.scheme;
     at_place("the old root", [&] { require_scheme(scheme, given.scheme()); });
@@ -20,13 +27,18 @@ Spec spec_to_verify(const VerifyRequest& request) {
   return given.with_defaults();
 }
 
-Trusted trusted_by(const VerifyRequest& request, const SignatureChecks& signatures) {
+Trusted trusted_by(const VerifyRequest& request, const SignatureChecks& signatures,
+                   const Context& context) {
   Trusted trusted{.header = request.block_header,
                   .size = request.size,
                   .spec = spec_to_verify(request),
                   .old_size = request.old_size,
                   .leaf = request.leaf};
-  if (request.record) {
+  if (request.path) {
+    trusted.spec.scheme->require_records("proofs");
+    trusted.record = record_of_file(request.record ? request.record->text : *request.path,
+                                    *request.path, trusted.spec, context);
+  } else if (request.record) {
     trusted.record = request.record->read();
     trusted.record_is_line = !request.record->is_file;
   }
@@ -59,7 +71,8 @@ Trusted trusted_by(const VerifyRequest& request, const SignatureChecks& signatur
 
 }  // namespace
 
-VerifyResult verify(const VerifyRequest& request, Events& events, ProofHandlers handlers) {
+VerifyResult verify(const VerifyRequest& request, const Context& context, ProofHandlers handlers) {
+  Events& events = context.events();
   const bool has_anchor = request.root || request.checkpoint || request.block_header;
   const bool has_old_tree = request.old_root || request.old_checkpoint;
   if (!has_anchor && request.signatures.keys.empty()) {
@@ -87,17 +100,25 @@ VerifyResult verify(const VerifyRequest& request, Events& events, ProofHandlers 
     };
   }
 
-  Trusted trusted = trusted_by(request, signatures);
+  Trusted trusted = trusted_by(request, signatures, context);
+  const bool may_mean_path =
+      trusted.spec.lists_folders && !request.path && request.record && request.record->is_file;
   VerifiedProofs verified;
   reading(request.file, [&] {
-    verified =
-        verify_proofs(open_input(request.file), std::move(trusted), handlers, request.most_threads);
+    try {
+      verified = verify_proofs(open_input(request.file), std::move(trusted), handlers,
+                               context.most_threads());
+    } catch (MismatchError& error) {
+      if (may_mean_path)
+        error.set_hint("a folder's record has a file's hash and path, so give --path NAME");
+      throw;
+    }
     if (failures > 0)
       throw MismatchError("{} of {} did not hold", failures, counted(verified.count, "proof"));
   });
 
   if (const auto& checkpoint = verified.lone_checkpoint) {
-    if (request.record || request.leaf)
+    if (request.record || request.leaf || request.path)
       throw InputError("this is a checkpoint and no proof, so it shows nothing about a record");
     checkpoint->check_tree(request.size.value_or(checkpoint->size), checkpoint->root);
     return {.checkpoint = signatures.passed(*checkpoint)};

@@ -32,9 +32,8 @@ struct VerifyRequest {
   // What every inclusion proof must be about: one of these at most.
   std::optional<GivenRecord> record;
   std::optional<Digest> leaf;
-
-  /// If it is not set, all processors are used.
-  std::optional<unsigned> most_threads;
+  /// The path of a file in a folder. The file is hashed there, or at the name that `record` has.
+  std::optional<std::string> path;
 };
 
 struct VerifyResult {
@@ -45,6 +44,6 @@ struct VerifyResult {
 
 /// Holds proofs to what is trusted, and throws MismatchError unless all hold. Only `on_proof` and
 /// `on_mismatch` of the handlers are the caller's to set.
-VerifyResult verify(const VerifyRequest& request, Events& events, ProofHandlers handlers);
+VerifyResult verify(const VerifyRequest& request, const Context& context, ProofHandlers handlers);
 
 }  // namespace vkmr

@@ -69,6 +69,8 @@ class File {
 
   /// Returns nothing unless this is a regular file.
   [[nodiscard]] std::optional<FileVersion> version() const;
+  /// Returns nothing unless this is a disk, or a part of one, that tells its size.
+  [[nodiscard]] std::optional<std::uint64_t> disk_size() const;
   [[nodiscard]] std::uint64_t position() const;
   void seek(std::uint64_t offset) const;
 

@@ -30,6 +30,11 @@ inline std::string beside(const std::string& path, std::string_view name) {
   return path.substr(0, path.find_last_of(kPathSeparators) + 1).append(name);
 }
 
+/// The path of something at `path` inside `folder`.
+inline std::string path_below(const std::string& folder, std::string_view path) {
+  return formatted("{}{}{}", folder, folder.ends_with('/') ? "" : "/", path);
+}
+
 /// As much of `size` as one read or write may ask for: macOS and Windows take 32-bit counts.
 constexpr std::uint32_t one_transfer(std::size_t size) {
   return static_cast<std::uint32_t>(std::min(size, 1024 * kMiB));

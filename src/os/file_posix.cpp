@@ -114,6 +114,15 @@ void File::start_flush([[maybe_unused]] std::uint64_t offset,
 #endif
 }
 
+std::optional<std::uint64_t> File::disk_size() const {
+  struct stat status {};
+  if (::fstat(descriptor_of(*this), &status) != 0 || !S_ISBLK(status.st_mode)) return std::nullopt;
+  const std::uint64_t start = position();
+  const off_t end = ::lseek(descriptor_of(*this), 0, SEEK_END);
+  seek(start);
+  return end > 0 ? std::optional(static_cast<std::uint64_t>(end)) : std::nullopt;
+}
+
 std::uint64_t File::position() const {
   const off_t offset = ::lseek(descriptor_of(*this), 0, SEEK_CUR);
   if (offset < 0) fail("seek");

@@ -254,6 +254,8 @@ void File::flush_to_disk() const {
 
 void File::start_flush(std::uint64_t /*offset*/, std::uint64_t /*size*/) const {}
 
+std::optional<std::uint64_t> File::disk_size() const { return std::nullopt; }
+
 std::uint64_t File::position() const { return move_position(*this, 0, FILE_CURRENT); }
 
 void File::seek(std::uint64_t offset) const { move_position(*this, offset, FILE_BEGIN); }

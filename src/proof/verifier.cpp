@@ -379,6 +379,7 @@ void check_setting(const Claim& claim, const Trusted& trusted) {
 }  // namespace
 
 Verifier::Verifier(Trusted trusted) : trusted_(std::move(trusted)) {
+  trusted_.spec.scheme->require_records("proofs");
   check_spec(trusted_.spec);
   if (!trusted_.record) return;
   record_ = at_place("bad record", [&] {

@@ -86,9 +86,44 @@ const Scheme& openzeppelin_scheme() {
   return scheme;
 }
 
+namespace {
+
+/// Engines build the binary tree of BitTorrent. A verity tree asks them only for leaves.
+Scheme tree_of_blocks(std::string_view name, const BlockRule& blocks) {
+  return {.name = name,
+          .shaders = "sha256",
+          .hashes = sha256::method(sha256::Construction::single),
+          .odd_node = OddNodeRule::pairs_with_zeros(),
+          .shader_word_order = std::endian::big,
+          .blocks = blocks};
+}
+
+}  // namespace
+
+/// A file's `pieces root` in BitTorrent v2 (BEP 52).
+const Scheme& bittorrent_scheme() {
+  static const Scheme scheme = tree_of_blocks("bittorrent", {16 * kKiB, 16 * kKiB, 16 * kKiB});
+  return scheme;
+}
+
+/// The root hash of veritysetup, in format 1, with hash blocks as large as data blocks.
+const Scheme& dmverity_scheme() {
+  static const Scheme scheme =
+      tree_of_blocks("dmverity", {4 * kKiB, 512, 512 * kKiB, 256, Verity::dm});
+  return scheme;
+}
+
+/// The digest of `fsverity digest`.
+const Scheme& fsverity_scheme() {
+  static const Scheme scheme =
+      tree_of_blocks("fsverity", {4 * kKiB, 64, 512 * kKiB, 32, Verity::fs});
+  return scheme;
+}
+
 std::span<const Scheme* const> all_schemes() {
-  static const std::array table{&bitcoin_scheme(), &rfc6962_scheme(), &keccak_scheme(),
-                                &openzeppelin_scheme()};
+  static const std::array table{&bitcoin_scheme(),      &rfc6962_scheme(),    &keccak_scheme(),
+                                &openzeppelin_scheme(), &bittorrent_scheme(), &dmverity_scheme(),
+                                &fsverity_scheme()};
   return table;
 }
 

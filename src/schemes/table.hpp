@@ -12,6 +12,9 @@ const Scheme& bitcoin_scheme();
 const Scheme& rfc6962_scheme();
 const Scheme& keccak_scheme();
 const Scheme& openzeppelin_scheme();
+const Scheme& bittorrent_scheme();
+const Scheme& dmverity_scheme();
+const Scheme& fsverity_scheme();
 
 /// The default comes first.
 std::span<const Scheme* const> all_schemes();

@@ -24,8 +24,18 @@ bool GivenSpec::has(std::string_view word) const {
 }
 
 Spec GivenSpec::applied_to(Spec base) const {
+  if (has("exclude")) base.excluded.clear();
   for (const auto& [option, value] : values_) option->set(base, value);
+  if (base.scheme->blocks && !base.chunk_size) base.chunk_size = base.scheme->blocks->usual_size;
+  if (base.lists_folders && base.chunk_size && !has("scheme")) base.scheme = &rfc6962_scheme();
   return base;
+}
+
+GivenSpec GivenSpec::for_sums() const {
+  GivenSpec sums = *this;
+  if (!has("scheme")) sums.set("scheme", rfc6962_scheme().name);
+  if (!has("chunk-size") && !spec_.scheme->blocks) sums.set("chunk-size", "16K");
+  return sums.set("recursive");
 }
 
 Spec GivenSpec::replacing(Spec base) const {

@@ -24,6 +24,11 @@ class GivenSpec {
   /// The named options over the defaults. They may contradict each other.
   [[nodiscard]] const Spec& unchecked() const { return spec_; }
 
+  /// The same, with the defaults that some options bring for others.
+  [[nodiscard]] Spec completed() const { return applied_to({}); }
+  /// With the defaults of `vkmr sum` for what is not named. for_one_file() gives those of a file.
+  [[nodiscard]] GivenSpec for_sums() const;
+
   // These throw InputError if the options contradict each other.
   [[nodiscard]] Spec with_defaults() const { return replacing(Spec{}); }
   /// `base`, with the named options in place of its own.

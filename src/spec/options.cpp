@@ -1,7 +1,9 @@
 #include "spec/options.hpp"
 
 #include <array>
+#include <bit>
 
+#include "base/hex.hpp"
 #include "spec/row_types.hpp"
 #include "tree/shape.hpp"
 
@@ -76,6 +78,49 @@ void set_delimiter(Spec& spec, std::string_view value) {
 
 std::vector<std::string_view> link_rules() { return {"follow", "record", "skip"}; }
 
+void check_blocks(const Spec& spec) {
+  const std::optional<BlockRule>& rule = spec.scheme->blocks;
+  if (!rule) return;
+  const std::uint64_t size = spec.chunk_size.value_or(0);
+  if (!std::has_single_bit(size) || size < rule->least_size || size > rule->most_size) {
+    throw InputError(
+        "in {}, --chunk-size must be {}", spec.scheme->name,
+        rule->least_size == rule->most_size
+            ? std::to_string(rule->most_size)
+            : formatted("a power of two from {} to {}", rule->least_size, rule->most_size));
+  }
+  if (spec.links == Links::record) spec.scheme->require_records("records for links");
+}
+
+void check_salt(const Spec& spec) {
+  const std::size_t longest = spec.scheme->blocks ? spec.scheme->blocks->longest_salt : 0;
+  if (longest == 0) throw InputError("--salt needs --scheme fsverity or dmverity");
+  if (spec.salt.size() / 2 > longest)
+    throw InputError("in {}, a salt has at most {} bytes", spec.scheme->name, longest);
+}
+
+void check_folder(const Spec& spec) {
+  // In the other schemes, files of two lengths can have one root.
+  if (spec.chunk_size && *spec.scheme != rfc6962_scheme() && !spec.scheme->blocks)
+    throw InputError("a folder whose files are cut into chunks needs --scheme rfc6962");
+}
+
+/// These would be taken for the name or the escapes of a tagged line.
+constexpr std::string_view kEncodedInWords = "()\\";
+
+void add_patterns(Spec& spec, std::string_view lines) {
+  for (std::string& pattern : split(lines, "\n")) {
+    if (pattern.ends_with('\r')) pattern.pop_back();
+    if (!trimmed(pattern).empty() && !pattern.starts_with('#')) spec.excluded.push_back(pattern);
+  }
+  if (spec.excluded.empty())
+    throw InputError("it has no pattern; write \\# for a name that starts with #");
+  // They must fit the head of a saved tree.
+  constexpr std::size_t kMostBytes = 3000;
+  if (percent_encoded(joined(spec.excluded, "\n"), kEncodedInWords).size() > kMostBytes)
+    throw InputError("the patterns may take {} bytes of a tagged line in all", kMostBytes);
+}
+
 constexpr std::array kSpecOptions{
     SpecOption{
         .word = "scheme",
@@ -87,6 +132,7 @@ constexpr std::array kSpecOptions{
             [](Spec& spec, std::string_view name) {
               spec.scheme = all_schemes()[position_among(scheme_names(), name)];
             },
+        .check = check_blocks,
         .choices = scheme_names,
     },
     SpecOption{
@@ -135,6 +181,17 @@ constexpr std::array kSpecOptions{
               spec.chunk_size = within(parse_size(size), 1, kMaxLeaves);
             },
         .excludes = "input header nul",
+    },
+    SpecOption{
+        .word = "salt",
+        .flags = "--salt",
+        .placeholder = "HEX",
+        .help = "The salt of dmverity or fsverity; none by default",
+        .value_in = [](const Spec& spec) { return stored_if(!spec.salt.empty(), spec.salt); },
+        // veritysetup writes a dash for no salt.
+        .set = [](Spec& spec,
+                  std::string_view hex) { spec.salt = hex == "-" ? "" : to_hex(from_hex(hex)); },
+        .check = check_salt,
     },
     SpecOption{
         .word = "types",
@@ -190,13 +247,14 @@ constexpr std::array kSpecOptions{
         .word = "recursive",
         .flags = "-r,--recursive",
         .help = "Give one root for all the files in a folder",
-        .excludes = "input header chunk-size types exact nul decompress",
+        .excludes = "input header types exact nul decompress",
+        .check = check_folder,
     }),
     SpecOption{
         .word = "links",
         .flags = "--links",
         .placeholder = "RULE",
-        .help = "What -r does with symbolic links: follow (default), record or skip",
+        .help = "What to do with a folder's symbolic links: follow (default), record or skip",
         // Release 1.1.0 skipped links and wrote no word for that.
         .value_in =
             [](const Spec& spec) {
@@ -209,6 +267,19 @@ constexpr std::array kSpecOptions{
             },
         .needs = "recursive",
         .choices = link_rules,
+    },
+    SpecOption{
+        .word = "exclude",
+        .flags = "--exclude",
+        .placeholder = "GLOB",
+        .help = "Leave out of a folder what this matches, as in .gitignore",
+        .value_in =
+            [](const Spec& spec) {
+              return stored_if(!spec.excluded.empty(), joined(spec.excluded, "\n"));
+            },
+        .set = add_patterns,
+        .needs = "recursive",
+        .is_repeatable = true,
     },
 };
 
@@ -241,7 +312,8 @@ std::string spec_words(const Spec& spec) {
   std::vector<std::string> words;
   for (const SpecOption& option : kSpecOptions) {
     if (const StoredValue value = option.value_in(spec))
-      words.push_back(formatted("{}{}{}", option.word, value->empty() ? "" : "=", *value));
+      words.push_back(formatted("{}{}{}", option.word, value->empty() ? "" : "=",
+                                percent_encoded(*value, kEncodedInWords)));
   }
   return joined(words, " ");
 }
@@ -251,8 +323,9 @@ Spec parse_spec_words(std::string_view words) {
   for (const std::string& word : split(words, " ")) {
     const std::size_t equals = word.find('=');
     const SpecOption& option = spec_option(word.substr(0, equals));
-    at_place(formatted("bad option '{}'", excerpt(word)),
-             [&] { option.set(spec, equals == std::string::npos ? "" : word.substr(equals + 1)); });
+    at_place(formatted("bad option '{}'", excerpt(word)), [&] {
+      option.set(spec, equals == std::string::npos ? "" : percent_decoded(word.substr(equals + 1)));
+    });
   }
   if (!spec.lists_folders) spec.links = Links::follow;
   // A signed line must not have two readings, as one with a repeated word would.
@@ -275,7 +348,8 @@ std::string describe_option(const SpecOption& option, const Spec& spec) {
   if (option.word == "links" && !value) value = "skip";
   if (option.choices != nullptr && !value) value = option.choices().front();
   if (!value) return formatted("without {}", option.flag());
-  return formatted("with {}{}{}", option.flag(), value->empty() ? "" : " ", *value);
+  return formatted("with {}{}{}", option.flag(), value->empty() ? "" : " ",
+                   printable(joined(split(*value, "\n"), " ")));
 }
 
 }  // namespace vkmr

@@ -35,6 +35,8 @@ struct SpecOption {
   void (*check)(const Spec&) = nullptr;
   /// Whether the inputs of one tree may differ in it, since it does not change what a record is.
   bool varies_by_input = false;
+  /// Whether it may be given several times. Its value then has a line for each.
+  bool is_repeatable = false;
   /// The values that shells offer. May be null.
   std::vector<std::string_view> (*choices)() = nullptr;
 

@@ -3,7 +3,9 @@
 #include <array>
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
+#include <vector>
 
 #include "base/error.hpp"
 #include "base/text.hpp"
@@ -60,8 +62,10 @@ struct Spec {
   bool exact = false;
   bool nul_separated = false;
   std::uint64_t header_lines = 0;
-  /// If set, the input has no lines.
+  /// If set, the input has no lines. In a folder, each file then has the root of its chunks.
   std::optional<std::uint64_t> chunk_size;
+  /// In lower-case hex.
+  std::string salt;
   /// If not empty, lines are CSV rows with these columns, as RowTypes::text() writes them.
   std::string types;
   /// What separates the cells of a row. If it is not set, the first row decides.
@@ -69,12 +73,23 @@ struct Spec {
   /// Whether the leaves are sorted. If it is not set, the scheme decides.
   std::optional<bool> sorts_leaves;
 
-  // Only read_dataset() obeys these three.
+  // Only read_dataset() obeys these four.
   bool decompresses = false;
   bool lists_folders = false;
   Links links = Links::follow;
+  /// Patterns for what a folder leaves out, as the lines of .gitignore.
+  std::vector<std::string> excluded;
 
   bool operator==(const Spec&) const = default;
+
+  /// The same options for a file that is no folder.
+  [[nodiscard]] Spec for_one_file() const {
+    Spec spec = *this;
+    spec.lists_folders = false;
+    spec.links = Links::follow;
+    spec.excluded.clear();
+    return spec;
+  }
 
   [[nodiscard]] bool sorts() const { return sorts_leaves.value_or(scheme->sorts_leaves); }
   /// Whether the tree cannot be begun until all its leaves are known.

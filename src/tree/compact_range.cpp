@@ -153,7 +153,7 @@ Digest CompactRange::last_node(unsigned level) const {
     if (left != subtrees_.rend() && left->level == below) {
       node = scheme_->node((left++)->digest, node);
     } else {
-      node = scheme_->parent_of_odd(node);
+      node = scheme_->parent_of_odd(node, below);
     }
   }
   return node;
@@ -162,7 +162,7 @@ Digest CompactRange::last_node(unsigned level) const {
 Digest CompactRange::root() const {
   if (end_ > 0) return last_node(tree_height(end_));
   if (scheme_->empty_root) return *scheme_->empty_root;
-  throw EmptyTreeError();
+  throw EmptyTreeError(*scheme_);
 }
 
 bool CompactRange::operator==(const CompactRange& other) const {

@@ -27,7 +27,9 @@ enum class RepeatedTail { no, unknown, yes };
 /// The scheme has no root for a tree without leaves.
 class EmptyTreeError : public InputError {
  public:
-  EmptyTreeError() : InputError("no records") {}
+  explicit EmptyTreeError(const Scheme& scheme)
+      : InputError("{}", scheme.blocks ? formatted("an empty file has no root in {}", scheme.name)
+                                       : "no records") {}
 };
 
 /// Leaves [begin, end) as the roots of the fewest perfect subtrees that cover them: at most two a

@@ -26,6 +26,9 @@ class LevelSink {
   /// Whether on_level() is to get that level. A GPU then copies all of it to the host.
   [[nodiscard]] bool wants(unsigned level) const { return levels_[level]; }
 
+  /// If not, leaves may come in any order, and several calls at once. Nothing may be watched then.
+  [[nodiscard]] virtual bool needs_leaves_in_order() const { return true; }
+
   [[nodiscard]] LevelSet levels() const { return levels_; }
 
   /// Neighbouring roots of perfect subtrees that this run has completed, from `first` on. Leaves

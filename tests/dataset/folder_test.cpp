@@ -53,6 +53,12 @@ class FolderRecords : public ::testing::Test, private DatasetObserver {
     return all;
   }
 
+  std::string record_of(const std::string& path, Links links) {
+    FolderFile file = hash_as_in_folder(at("f/" + path), {.links = links}, options_, *this);
+    file.path = path;
+    return folder_record(file);
+  }
+
   void expect_refusal(const std::string& cause, Links links = Links::follow) {
     EXPECT_THAT([&] { records(links); }, ThrowsMessage<InputError>(HasSubstr(cause)));
   }
@@ -120,7 +126,7 @@ TEST_F(FolderRecords, FollowLinksAsIfTheyWereCopies) {
                           line("blobs/x", "a/file"), line("blobs/x", "chain"),
                           line("f/z/2", "same/2"), line("f/z/2", "z/2")));
   EXPECT_THAT(left_out_, ElementsAre("device"));
-  EXPECT_EQ(record_of_file(at("f"), "./chain", Links::follow), line("blobs/x", "chain"));
+  EXPECT_EQ(record_of("chain", Links::follow), line("blobs/x", "chain"));
   options_.hashes_files = false;
   EXPECT_EQ(records().size(), 7U);
 }
@@ -151,13 +157,13 @@ TEST_F(FolderRecords, CanHoldTheTextOfLinksOrSkipThem) {
   const std::vector<std::string> recorded = records(Links::record);
   EXPECT_THAT(recorded, ElementsAre(line("f/a/1", "a/1"), "link " + line("a", "b"),
                                     "\\link " + line("no where", "c\\n"), line("f/z/2", "z/2")));
-  EXPECT_EQ(record_of_file(at("f"), "c\n", Links::record), recorded.at(2));
+  EXPECT_EQ(record_of("c\n", Links::record), recorded.at(2));
   EXPECT_EQ(path_in_record(recorded.at(1)), "b");
   EXPECT_EQ(path_in_record(recorded.at(2)), "c\n");
 
   EXPECT_THAT(records(Links::skip), ElementsAre(line("f/a/1", "a/1"), line("f/z/2", "z/2")));
   EXPECT_THAT(left_out_, ElementsAre("b", "c\n"));
-  EXPECT_THAT([&] { record_of_file(at("f"), "b", Links::skip); },
+  EXPECT_THAT([&] { record_of("b", Links::skip); },
               ThrowsMessage<InputError>(HasSubstr("no record")));
 }
 

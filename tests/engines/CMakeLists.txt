@@ -7,14 +7,14 @@ foreach(kernel ${kernels})
   string(APPEND elsewhere :*/cpu_${kernel}_*)
 endforeach()
 # These are slow under an emulator, where they would show nothing new.
-vkmr_cases(default_cpu engines */cpu_bitcoin:*/cpu_rfc6962)
+vkmr_cases(default_cpu engines */cpu_bitcoin:*/cpu_rfc6962:*/cpu_bittorrent)
 vkmr_cases(default_cpu_keccak engines */cpu_keccak:*/cpu_openzeppelin)
 vkmr_cases(queues engines Queues.*)
-string(APPEND elsewhere :*/cpu_bitcoin:*/cpu_rfc6962:*/cpu_keccak:*/cpu_openzeppelin:Queues.*)
+string(APPEND elsewhere :*/cpu_bitcoin:*/cpu_rfc6962:*/cpu_bittorrent:*/cpu_keccak:*/cpu_openzeppelin:Queues.*)
 
 vkmr_test(engines
   FOLDERS engines bench
-  USES vkmr_bench vkmr_job
+  USES vkmr_bench vkmr_dataset vkmr_job
   FILTER -${elsewhere})
 
 # vulkan_conformance(NAME FILTER [VARIABLE=VALUE...]) runs Vulkan cases under the validation layer.
@@ -26,6 +26,7 @@ endfunction()
 # On the best device. Without a GPU that is lavapipe, with subgroups of 8.
 vulkan_conformance(vulkan_bitcoin *vulkan_bitcoin*)
 vulkan_conformance(vulkan_rfc6962 *vulkan_rfc6962*)
+vulkan_conformance(vulkan_bittorrent *vulkan_bittorrent*)
 vulkan_conformance(vulkan_keccak *vulkan_keccak*)
 vulkan_conformance(vulkan_openzeppelin *vulkan_openzeppelin*)
 foreach(lanes 4 16)

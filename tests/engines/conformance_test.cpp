@@ -9,6 +9,8 @@
 #include "base/base64.hpp"
 #include "base/format.hpp"
 #include "base/hex.hpp"
+#include "dataset/folder_records.hpp"
+#include "dataset/verity_tree.hpp"
 #include "engines/reference/reference_engine.hpp"
 #include "engines/samples.hpp"
 #include "hash/sha256/hasher.hpp"
@@ -19,6 +21,7 @@
 #include "job/run/tree_builder.hpp"
 #include "proof/capture.hpp"
 #include "support/proofs.hpp"
+#include "support/shell.hpp"
 
 namespace vkmr::test {
 namespace {
@@ -51,8 +54,9 @@ std::vector<Subject> all_subjects() {
       subjects.push_back({formatted("cpu:{}", kernel.name), scheme});
     }
     subjects.push_back({"vulkan", scheme, Reduction::subgroup});
-    // Its nodes are those of keccak.
-    if (scheme != SchemeId::openzeppelin) subjects.push_back({"vulkan", scheme, Reduction::plain});
+    // The nodes of the one are those of keccak, and the shaders of the other differ only in a hash.
+    if (scheme != SchemeId::openzeppelin && scheme != SchemeId::bittorrent)
+      subjects.push_back({"vulkan", scheme, Reduction::plain});
   }
   return subjects;
 }
@@ -656,6 +660,83 @@ TEST_P(Conformance, StopsWhenAskedAndAnotherEngineGoesOn) {
     }
   }
 }
+
+/// The subjects of one scheme.
+std::vector<Subject> subjects_in(SchemeId scheme) {
+  std::vector<Subject> subjects = all_subjects();
+  std::erase_if(subjects, [&](const Subject& subject) { return subject.scheme != scheme; });
+  subjects.push_back({"reference", scheme});
+  return subjects;
+}
+
+using VerityConformance = Conformance;
+
+TEST_P(VerityConformance, EverySizeOfLevelWithAndWithoutSalt) {
+  constexpr std::size_t kBlock = 512;
+  const std::string data = random_record(300 * kBlock, 1);
+  for (const SchemeId id : kVeritySchemes) {
+    for (const std::size_t blocks : {1U, 2U, 16U, 17U, 256U, 257U, 300U}) {
+      const std::string salt = random_record(blocks % 2 == 0 ? blocks % 33 : 0, 2);
+      const std::string file =
+          data.substr(0, blocks * kBlock - (id == SchemeId::fsverity ? blocks % 7 : 0));
+      const Spec spec{
+          .scheme = &scheme_of(id), .chunk_size = kBlock, .salt = to_hex(bytes_of(salt))};
+      const std::unique_ptr<Storage> stored = memory_storage(bytes_of(file));
+      for (const Sizes sizes : {Sizes::small, Sizes::usual}) {
+        ByteInput input = sizes == Sizes::small ? ByteInput(memory_storage(bytes_of(file)))
+                                                : ByteInput(storage_source(*stored, 0));
+        EXPECT_EQ(build_verity_tree(input, spec, engine(sizes), nullptr).root,
+                  oracle::verity_root(id, file, kBlock, salt))
+            << scheme_name(id) << " of " << blocks;
+      }
+    }
+  }
+}
+
+class FolderConformance : public Conformance, protected DatasetObserver {
+  void on_changes(std::string_view, const InputChanges&) override {}
+  void on_left_out(std::string_view, std::string_view, os::EntryKind) override {}
+  void watch(const std::function<ReadProgress()>&, const std::function<void()>& work) override {
+    work();
+  }
+};
+
+TEST_P(FolderConformance, TheChunksOfManyFilesInOneRun) {
+  const Shell folder;
+  std::filesystem::create_directory(folder.path("f"));
+  std::vector<std::string> files;
+  for (const std::size_t size :
+       {0U, 1U, 99U, 100U, 101U, 4096U, 0U, 4097U, 30000U, 7U, 400000U, 0U}) {
+    files.push_back(random_record(size, size));
+    folder.write(formatted("f/{}", 10 + files.size()), files.back());
+  }
+  for (const std::size_t chunk_size : {100U, 4096U, 5000U, 20000U}) {
+    std::vector<std::string> expected;
+    for (const std::string& file : files)
+      expected.push_back(formatted("{}  {}",
+                                   format_digest(oracle::chunk_root(scheme(), file, chunk_size)),
+                                   11 + expected.size()));
+    for (const Sizes sizes : {Sizes::small, Sizes::usual}) {
+      const ReadOptions options{.engine_for = [&](const Scheme&) {
+        return std::shared_ptr<Engine>(&engine(sizes), [](Engine*) {});
+      }};
+      std::vector<std::string> found;
+      read_folder(folder.path("f").string(), {.spec = {.chunk_size = chunk_size}}, options, *this,
+                  [&](BatchSource& lines) {
+                    while (const auto line = lines.next_record(engine().scheme().hasher()))
+                      found.emplace_back(text_of(line->bytes));
+                  });
+      EXPECT_EQ(found, expected) << chunk_size;
+    }
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Engines, VerityConformance,
+                         ::testing::ValuesIn(subjects_in(SchemeId::bittorrent)),
+                         [](const auto& test) { return name_of(test.param); });
+INSTANTIATE_TEST_SUITE_P(Engines, FolderConformance,
+                         ::testing::ValuesIn(subjects_in(SchemeId::rfc6962)),
+                         [](const auto& test) { return name_of(test.param); });
 
 TEST_P(Conformance, RefusesATreeOfAnotherScheme) {
   for (const Scheme* other : all_schemes()) {

@@ -276,10 +276,10 @@ TEST(Sha256, SendsALoneLongRecordToTheStream) {
     for (std::size_t lane = 0; lane < 16; ++lane)
       sha256::kPortable.stream(states[lane], blocks[lane], count);
   };
-  kernel.doubled.leaves = [](auto buffer, auto records, auto order, std::size_t count,
-                             auto leaves) {
+  kernel.constructions[0].leaves = [](auto buffer, auto records, auto order, std::size_t count,
+                                      auto leaves) {
     records_in_lanes += count;
-    sha256::kPortable.doubled.leaves(buffer, records, order, count, leaves);
+    sha256::kPortable.constructions[0].leaves(buffer, records, order, count, leaves);
   };
   const auto hasher = sha256::make_hasher(Construction::doubled, kernel);
   Sizes sizes(32, 1000);
@@ -316,12 +316,13 @@ TEST(Sha256, RefusesAKernelThatComputesWrongly) {
 
   Kernel bad_leaves = imitation();
   bad_leaves.stream = nullptr;
-  bad_leaves.prefixed.leaves = bad_leaves.doubled.leaves;
+  bad_leaves.constructions[1].leaves = bad_leaves.constructions[0].leaves;
   expect_refused(Construction::prefixed, bad_leaves);
 
   Kernel bad_last_lane = imitation();
-  bad_last_lane.doubled.pairs = [](const Digest* children, std::size_t count, Digest* parents) {
-    sha256::kPortable.doubled.pairs(children, count, parents);
+  bad_last_lane.constructions[0].pairs = [](const Digest* children, std::size_t count,
+                                            Digest* parents) {
+    sha256::kPortable.constructions[0].pairs(children, count, parents);
     if (count >= 16) parents[15][31] ^= 1;
   };
   expect_refused(Construction::doubled, bad_last_lane);

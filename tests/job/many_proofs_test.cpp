@@ -17,8 +17,7 @@ class ManyProofs : public Operations {
   /// The outcome. `lines_` gets the line of each report, negated for a proof that does not hold.
   std::string check(std::string_view line_end, bool goes_on) {
     const VerifyRequest request{.file = write("proofs", joined(proofs_, line_end)),
-                                .root = TrustedRoot::read(root_of(numbers(1, kCount))),
-                                .most_threads = 4};
+                                .root = TrustedRoot::read(root_of(numbers(1, kCount)))};
     lines_.clear();
     ProofHandlers handlers{.on_proof = [&](std::uint64_t line, const Proved&, ByteOrder) {
       lines_.push_back(static_cast<int>(line));
@@ -28,7 +27,9 @@ class ManyProofs : public Operations {
         lines_.push_back(-static_cast<int>(line));
       };
     }
-    return attempt([&] { EXPECT_EQ(verify(request, *this, handlers).proofs, kCount); });
+    return attempt([&] {
+      EXPECT_EQ(verify(request, Context(four_threads_, *this), handlers).proofs, kCount);
+    });
   }
 
   void damage(std::size_t line) {
@@ -39,6 +40,7 @@ class ManyProofs : public Operations {
 
   std::vector<std::string> proofs_;
   std::vector<int> lines_;
+  EnginePool four_threads_{{.tuning = {.threads = 4}}};
 };
 
 TEST_F(ManyProofs, AreReportedInOrder) {

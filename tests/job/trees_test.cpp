@@ -91,14 +91,14 @@ TEST_F(Trees, ATaggedLineGivesTheSizeToProveAndToVerify) {
                                                                 {GivenRecord{"62"}})),
                         .root = earlier,
                         .record = GivenRecord{"0x62"}};
-  EXPECT_EQ(verify(request, *this, {}).proofs, 1U);
+  EXPECT_EQ(verify(request, context_, {}).proofs, 1U);
   request.size = 4;
-  EXPECT_THAT(attempt([&] { verify(request, *this, {}); }), StartsWith("1 wrong size"));
+  EXPECT_THAT(attempt([&] { verify(request, context_, {}); }), StartsWith("1 wrong size"));
 
   request = {.file = write("grew", proofs_from_tree({tree}, {Consistency{3}})),
              .root = tagged({"a", "b", "c", "d"}, "scheme=rfc6962", SchemeId::rfc6962),
              .old_root = earlier};
-  EXPECT_EQ(verify(request, *this, {}).proofs, 1U);
+  EXPECT_EQ(verify(request, context_, {}).proofs, 1U);
 }
 
 TEST_F(Trees, AResumedStateProvesOnlyWhatFollowsIt) {
@@ -122,7 +122,7 @@ TEST_F(Trees, AResumedStateProvesOnlyWhatFollowsIt) {
 TEST_F(Trees, VerifyingNeedsSomethingToTrust) {
   const VerifyRequest request{.file =
                                   write("proof", proofs_from_data(data("abc"), {AllRecords()}))};
-  EXPECT_THAT(attempt([&] { verify(request, *this, {}); }),
+  EXPECT_THAT(attempt([&] { verify(request, context_, {}); }),
               HasSubstr("a proof's own root proves nothing"));
 }
 

@@ -32,9 +32,9 @@ std::vector<Digest> leaves_of_five_rows(const Scheme& scheme) {
 }
 
 TEST(SchemeTable, IsAllKnownToTheOracle) {
-  ASSERT_EQ(all_schemes().size(), kSchemeIds.size());
-  for (std::size_t i = 0; i < kSchemeIds.size(); ++i)
-    EXPECT_EQ(all_schemes()[i], &scheme_of(kSchemeIds[i]));
+  ASSERT_EQ(all_schemes().size(), kSchemeIds.size() + kVeritySchemes.size());
+  for (std::size_t i = 0; i < all_schemes().size(); ++i)
+    EXPECT_EQ(all_schemes()[i], &scheme_of(static_cast<SchemeId>(i)));
   EXPECT_EQ(default_scheme().name, "bitcoin");
   for (const char* name : {"sha1", "", "Bitcoin", "bitcoin "})
     EXPECT_THROW(scheme_named(name), InputError) << name;

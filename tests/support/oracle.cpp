@@ -12,6 +12,7 @@
 #define OPENSSL_SUPPRESS_DEPRECATED  // The EVP interface is several times slower on short messages.
 #include <openssl/sha.h>
 #include <algorithm>
+#include <bit>
 #endif
 
 namespace vkmr::test::oracle {
@@ -80,7 +81,7 @@ Digest leaf(SchemeId scheme, std::string_view record) {
   if (scheme == SchemeId::keccak) return keccak256(record);
   if (scheme == SchemeId::openzeppelin) return keccak256(text_of(keccak256(record)));
   if (scheme == SchemeId::bitcoin) return sha256(text_of(sha256(record)));
-  return sha256('\0' + std::string(record));
+  return scheme == SchemeId::rfc6962 ? sha256('\0' + std::string(record)) : sha256(record);
 }
 
 Digest node(SchemeId scheme, const Digest& left, const Digest& right) {
@@ -89,7 +90,7 @@ Digest node(SchemeId scheme, const Digest& left, const Digest& right) {
         std::string(text_of(std::min(left, right))).append(text_of(std::max(left, right))));
   }
   const std::string both = std::string(text_of(left)).append(text_of(right));
-  return scheme == SchemeId::bitcoin ? leaf(scheme, both) : sha256('\1' + both);
+  return scheme == SchemeId::rfc6962 ? sha256('\1' + both) : leaf(scheme, both);
 }
 
 std::vector<Digest> leaves(SchemeId scheme, const std::vector<std::string>& records) {
@@ -101,6 +102,7 @@ std::vector<Digest> leaves(SchemeId scheme, const std::vector<std::string>& reco
 
 Digest root(SchemeId scheme, std::vector<Digest> level) {
   if (level.empty() && scheme == SchemeId::rfc6962) return sha256("");
+  if (scheme == SchemeId::bittorrent) level.resize(std::bit_ceil(level.size()));
   while (level.size() > 1) {
     if (level.size() % 2 == 1 && scheme == SchemeId::bitcoin) level.push_back(level.back());
     std::vector<Digest> above;
@@ -114,6 +116,36 @@ Digest root(SchemeId scheme, std::vector<Digest> level) {
 
 Digest root(SchemeId scheme, const std::vector<std::string>& records) {
   return root(scheme, leaves(scheme, records));
+}
+
+Digest chunk_root(SchemeId scheme, std::string_view file, std::size_t chunk_size) {
+  std::vector<Digest> hashes;
+  for (std::size_t at = 0; at < file.size(); at += chunk_size)
+    hashes.push_back(leaf(scheme, file.substr(at, chunk_size)));
+  return root(scheme, hashes);
+}
+
+Digest verity_root(SchemeId scheme, const std::string& file, std::size_t block_size,
+                   const std::string& salt) {
+  std::string prefix = salt;
+  if (scheme == SchemeId::fsverity && !salt.empty()) prefix.resize(64);
+  std::string level = file;
+  do {
+    level.resize(round_up(level.size(), block_size));
+    std::string hashes;
+    for (std::size_t at = 0; at < level.size(); at += block_size)
+      hashes += text_of(sha256(prefix + level.substr(at, block_size)));
+    level = hashes;
+  } while (level.size() > sizeof(Digest));
+  level.resize(sizeof(Digest));
+  if (scheme == SchemeId::dmverity) return digest_from_bytes(bytes_of(level));
+
+  std::string descriptor{
+      1, 1, static_cast<char>(floor_log2(block_size)), static_cast<char>(salt.size()), 0, 0, 0, 0};
+  for (int shift = 0; shift < 64; shift += 8)
+    descriptor += static_cast<char>(std::uint64_t{file.size()} >> shift);
+  descriptor.append(level).append(32, '\0').append(salt).resize(256);
+  return sha256(descriptor);
 }
 
 }  // namespace vkmr::test::oracle

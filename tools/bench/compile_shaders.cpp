@@ -2,6 +2,7 @@
 // Each name goes to standard error, before what the driver prints there about that shader.
 
 #include <cstdio>
+#include <set>
 
 #include "engines/vulkan/api/pipelines.hpp"
 #include "schemes/table.hpp"
@@ -21,9 +22,11 @@ int main() try {
   compile("count", Shader::count, default_scheme());
   compile("sum", Shader::sum, default_scheme());
   compile("place", Shader::place, default_scheme());
+  std::set<std::string_view> compiled_names;
   for (const Scheme* row : all_schemes()) {
     const Scheme& scheme = *row;
-    const std::string_view name = scheme.name;
+    const std::string_view name = scheme.shaders;
+    if (!compiled_names.insert(name).second) continue;
     compile(formatted("map, {}", name), Shader::map, scheme);
     compile(formatted("reduce_subgroup, {}", name), Shader::reduce_subgroup, scheme);
     compile(formatted("reduce_plain, {}", name), Shader::reduce_plain, scheme);

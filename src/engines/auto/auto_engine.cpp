@@ -38,8 +38,11 @@ class AutoEngine : public Engine {
     if (gpu_ruled_out_) return cpu_->run(source, tree, request);
 
     if (source.has_random_access()) {
-      open_if_worth_it(static_cast<double>(source.remaining().value_or(0)) /
-                       policy_.assumed_processor_rate / os::usable_processors());
+      // Short lines take about four times as many compressions for each byte as chunks do.
+      const double rate =
+          policy_.assumed_processor_rate * (source.content() == Content::chunks ? 4 : 1);
+      open_if_worth_it(static_cast<double>(source.remaining().value_or(0)) / rate /
+                       os::usable_processors());
     }
     RunResult result = run_on_cpu(source, tree, request);
     RunReport report = result.report;

@@ -161,7 +161,9 @@ class CpuEngine : public Engine {
       const std::span<Digest> leaves = leaves_of(room, batch, digests);
       clock.finished(Stage::map);
       CompactRange range(scheme(), tree.end() + batches.records_before(batch), &hasher_);
-      if (sink != nullptr && sink->wants(0)) {
+      if (sink != nullptr && !sink->needs_leaves_in_order()) {
+        offer_level(sink, {0, range.begin()}, leaves);
+      } else if (sink != nullptr && sink->wants(0)) {
         turns.wait_for(batches.batches_before(batch));
         sink->on_level({0, range.begin()}, leaves);
         turns.end_turn();

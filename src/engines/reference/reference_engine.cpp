@@ -115,7 +115,8 @@ class ReferenceEngine : public Engine {
  private:
   RunResult build(BatchSource& source, CompactRange tree, const RunRequest& request) override {
     // Leaves are shown in order, and before the pairs above them.
-    const bool shows_leaves = request.sink != nullptr && request.sink->wants(0);
+    const bool shows_leaves =
+        request.sink != nullptr && request.sink->wants(0) && request.sink->needs_leaves_in_order();
     const unsigned threads =
         shows_leaves
             ? 1
@@ -172,7 +173,7 @@ class ReferenceEngine : public Engine {
         last.digest = hasher_.node(nodes.back().digest, last.digest);
         nodes.pop_back();
       } else {
-        last.digest = scheme().odd_node.parent(last.digest, hasher_);
+        last.digest = scheme().odd_node.parent(last.digest, last.level, hasher_);
       }
     }
     return last.digest;

@@ -6,7 +6,7 @@
 #include "hash/digest.hpp"
 #include "hash/sha256/lanes.hpp"
 
-// Both constructions' batch functions, written once over a core that compresses kLanes messages
+// The constructions' batch functions, written once over a core that compresses kLanes messages
 // side by side. There are two kinds of core, Sliced and Interleaved, with these static members:
 //
 //   State, Block                  a hash state and a message block for every lane
@@ -27,8 +27,9 @@ class Batch {
   static constexpr Kernel kernel(std::string_view name, decltype(Kernel::stream) stream_function) {
     return {name,
             kLanes,
-            {leaves<Construction::doubled>, pairs<Construction::doubled>},
-            {leaves<Construction::prefixed>, pairs<Construction::prefixed>},
+            {{{leaves<Construction::doubled>, pairs<Construction::doubled>},
+              {leaves<Construction::prefixed>, pairs<Construction::prefixed>},
+              {leaves<Construction::single>, pairs<Construction::single>}}},
             stream_function,
             streams};
   }
@@ -259,10 +260,10 @@ class Batch {
     }
     Blocks block = Core::load(sources);
     States state = Core::splat(kInitialState);
-    if constexpr (construction == Construction::doubled) {
+    if constexpr (construction != Construction::prefixed) {
       Core::compress(state, block);
       Core::compress_scheduled(state, kPaddingRounds);
-      state = hash_again(state);
+      if constexpr (construction == Construction::doubled) state = hash_again(state);
     } else {
       std::uint32_t last_bytes[kLanes];
       VKMR_UNROLL

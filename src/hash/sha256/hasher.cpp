@@ -181,7 +181,9 @@ class Method final : public HashMethod {
 const HashMethod& method(Construction construction) {
   static const Method<Construction::doubled> doubled;
   static const Method<Construction::prefixed> prefixed;
+  static const Method<Construction::single> single;
   if (construction == Construction::doubled) return doubled;
+  if (construction == Construction::single) return single;
   return prefixed;
 }
 

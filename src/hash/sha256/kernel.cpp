@@ -16,7 +16,7 @@ double seconds_for_pairs(const Kernel& kernel) {
   double best = std::numeric_limits<double>::max();
   for (int trial = 0; trial < kTrials; ++trial) {
     const Stopwatch stopwatch;
-    kernel.doubled.pairs(nodes.data(), nodes.size() / 2, nodes.data());
+    kernel.functions(Construction::doubled).pairs(nodes.data(), nodes.size() / 2, nodes.data());
     best = std::min(best, stopwatch.seconds());
   }
   return best;

@@ -23,6 +23,8 @@ enum class Construction {
   doubled,
   /// SHA-256(0x00 || record) and SHA-256(0x01 || left || right).
   prefixed,
+  /// SHA-256(message), for a record and for a pair of nodes alike.
+  single,
 };
 
 using State = std::array<std::uint32_t, 8>;
@@ -43,15 +45,15 @@ struct Kernel {
   std::string_view name;
   /// How many messages it hashes side by side.
   std::size_t lanes;
-  BatchFunctions doubled;
-  BatchFunctions prefixed;
+  /// In the order of Construction.
+  std::array<BatchFunctions, 3> constructions;
   /// Compresses whole blocks of a single message. Null where that would idle most lanes.
   void (*stream)(State& state, const std::uint8_t* blocks, std::size_t count);
   /// Compresses whole blocks of one message in each lane.
   void (*streams)(State* states, const std::uint8_t* const* blocks, std::size_t count);
 
   [[nodiscard]] const BatchFunctions& functions(Construction construction) const {
-    return construction == Construction::doubled ? doubled : prefixed;
+    return constructions[static_cast<std::size_t>(construction)];
   }
 };
 

@@ -26,10 +26,10 @@ constexpr auto kRecords = [] {
 // From another implementation: the sample's SHA-256, and the roots of the records.
 constexpr std::string_view kSampleHash =
     "08ac48e649b513d133de8324a7c75f166f3347490afcbe447e8df6debf09208b";
-constexpr std::string_view kDoubledRoot =
-    "0e6a5f65dadc34df08c6e6e7a73ec0bcad6a1ea455827ee587d290ae79c10018";
-constexpr std::string_view kPrefixedRoot =
-    "e1db127d595c2dc8518eb9fe5223df92e350223c3c315c3ef2f517372e7530a5";
+constexpr std::array<std::string_view, 3> kRootsByConstruction{
+    "0e6a5f65dadc34df08c6e6e7a73ec0bcad6a1ea455827ee587d290ae79c10018",
+    "e1db127d595c2dc8518eb9fe5223df92e350223c3c315c3ef2f517372e7530a5",
+    "8750d5ef4a62a26d27ce6d2f9647f40ff7ebd253afea8c65a5c63740851db096"};
 
 // "abc", from the examples of FIPS 180-4.
 constexpr auto kPaddedSample = [] {
@@ -58,8 +58,7 @@ void check_batch_functions(const Kernel& kernel, Construction construction) {
   for (std::size_t pairs = nodes.size() / 2; pairs > 0; pairs /= 2) {
     functions.pairs(nodes.data(), pairs, nodes.data());
   }
-  expect(kernel, nodes.front(),
-         construction == Construction::doubled ? kDoubledRoot : kPrefixedRoot);
+  expect(kernel, nodes.front(), kRootsByConstruction[static_cast<std::size_t>(construction)]);
 
   std::array<State, kMostLanes> states;
   std::array<const std::uint8_t*, kMostLanes> blocks{};

@@ -129,7 +129,7 @@ class PlainMessage final : public LeafStream {
   void update(Bytes piece) override { inner_.update(piece); }
 
   Digest finish() override {
-    if (construction_ == Construction::prefixed) return inner_.finish();
+    if (construction_ != Construction::doubled) return inner_.finish();
     PlainSha256 outer;
     outer.update(inner_.finish());
     return outer.finish();
@@ -166,6 +166,8 @@ std::unique_ptr<LeafStream> start_plain_stream() { return std::make_unique<Plain
 const Hasher& plain_hasher(Construction construction) {
   static const PlainHasher doubled(Construction::doubled);
   static const PlainHasher prefixed(Construction::prefixed);
+  static const PlainHasher single(Construction::single);
+  if (construction == Construction::single) return single;
   return construction == Construction::doubled ? doubled : prefixed;
 }
 

@@ -35,26 +35,31 @@ class FileSource : public ByteSource {
 
 class FileStorage : public Storage {
  public:
-  FileStorage(os::File file, os::FileVersion version)
+  /// A disk has no version.
+  FileStorage(os::File file, std::uint64_t end, std::optional<os::FileVersion> version)
       : file_(std::move(file)),
         version_(version),
-        start_(std::min(file_.position(), version.size)) {
+        start_(std::min(file_.position(), end)),
+        end_(end) {
     // Whoever shares the descriptor finds it consumed, as after any other filter.
-    file_.seek(version.size);
+    file_.seek(end);
   }
 
-  [[nodiscard]] std::uint64_t size() const override { return version_.size - start_; }
+  [[nodiscard]] std::uint64_t size() const override { return end_ - start_; }
   void read_at(std::uint64_t offset, MutableBytes into) const override {
     if (file_.read_at(start_ + offset, into) != into.size()) {
       throw InputError("the file shrank while it was read");
     }
   }
-  void check_unchanged() const override { check_file_unchanged(file_, version_); }
+  void check_unchanged() const override {
+    if (version_) check_file_unchanged(file_, *version_);
+  }
 
  private:
   os::File file_;
-  os::FileVersion version_;
+  std::optional<os::FileVersion> version_;
   std::uint64_t start_;
+  std::uint64_t end_;
 };
 
 }  // namespace
@@ -64,8 +69,9 @@ ByteInput::ByteInput(os::File file) {
   if (version) os::wait_for_next_tick(*version);
   // The small files of /proc and /sys misstate their size, so small files are read to their end.
   constexpr std::uint64_t kLargestSmallFile = 64 * kKiB;
-  if (version && version->size > kLargestSmallFile) {
-    storage_ = std::make_shared<FileStorage>(std::move(file), *version);
+  const std::uint64_t size = version ? version->size : file.disk_size().value_or(0);
+  if (size > kLargestSmallFile) {
+    storage_ = std::make_shared<FileStorage>(std::move(file), size, version);
     open(storage_source(*storage_, 0));
   } else {
     open(std::make_unique<FileSource>(std::move(file), version));

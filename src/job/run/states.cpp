@@ -56,6 +56,7 @@ void check_neighbours(const NamedState& left, const NamedState& right) {
 }  // namespace
 
 void require_streaming(const Spec& spec) {
+  spec.scheme->require_records("states, shards or saved trees");
   if (!spec.holds_all_leaves()) return;
   throw InputError(
       "in {}, one more record can move every leaf, so it cannot be built in parts: it has no "

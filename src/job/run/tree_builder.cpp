@@ -3,36 +3,10 @@
 #include <algorithm>
 #include <utility>
 
-#include "input/record_source.hpp"
+#include "engines/leaves.hpp"
 #include "job/run/states.hpp"
 
 namespace vkmr {
-namespace {
-
-CompactRange with_leaves(Engine& engine, CompactRange tree, std::span<const Digest> leaves) {
-  read_leaves(leaves, [&](BatchSource& source) { tree = engine.run(source, tree).tree; });
-  return tree;
-}
-
-void add_report(RunReport& total, const RunReport& part) {
-  if (!total.stages) total.device = part.device;
-  if (part.stages) (total.stages ? *total.stages : total.stages.emplace()).add(*part.stages);
-  if (part.gpu_failure) total.gpu_failure = part.gpu_failure;
-}
-
-}  // namespace
-
-void read_leaves(std::span<const Digest> leaves, const std::function<void(BatchSource&)>& consume) {
-  const std::vector<std::size_t> sizes(std::min<std::size_t>(leaves.size(), 1 << 20),
-                                       sizeof(Digest));
-  while (!leaves.empty()) {
-    const std::size_t count = std::min(leaves.size(), sizes.size());
-    RecordSource source(bytes_of_digests(leaves.first(count)), std::span(sizes).first(count),
-                        Encoding::hash);
-    consume(source);
-    leaves = leaves.subspan(count);
-  }
-}
 
 CompactRange reduce_held_leaves(Engine& engine, std::span<Digest> leaves, bool sorts) {
   const Scheme& scheme = engine.scheme();
@@ -79,9 +53,11 @@ void TreeBuilder::append(BatchSource& source) {
   RunResult result = engine->run(
       source, tree, {.sink = request_.sink, .stops_at_leaves = request_.stops_at_leaves});
   tree = std::move(result.tree);
-  if (tree.end() > earlier_end)
-    state.ends_in_short_chunk = state.spec.chunk_size && source.ends_within_record();
-  add_report(built_.report, result.report);
+  if (tree.end() > earlier_end) {
+    state.short_chunk_size = source.short_chunk_size();
+    state.ends_in_short_chunk = state.short_chunk_size > 0;
+  }
+  built_.report.add(result.report);
 }
 
 void TreeBuilder::reduce_held_leaves() {

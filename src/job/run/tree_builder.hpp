@@ -28,9 +28,6 @@ class HeldLeaves final : public LevelSink {
   DigestList leaves_;
 };
 
-/// Lets `consume` take ready-made leaves, from one source after another.
-void read_leaves(std::span<const Digest> leaves, const std::function<void(BatchSource&)>& consume);
-
 /// Sorts the leaves if asked to, and lets the engine reduce them. The result has the tree's root,
 /// but for an array not its size.
 CompactRange reduce_held_leaves(Engine& engine, std::span<Digest> leaves, bool sorts);

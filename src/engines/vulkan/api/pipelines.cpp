@@ -31,7 +31,7 @@ struct CompiledShader {
 
 std::span<const std::uint32_t> spirv_of(Shader shader, const Scheme& scheme, HashForm form) {
   for (const CompiledShader& compiled : kCompiledShaders) {
-    if (compiled.shader == shader && compiled.scheme.value_or(scheme.name) == scheme.name &&
+    if (compiled.shader == shader && compiled.scheme.value_or(scheme.shaders) == scheme.shaders &&
         compiled.form.value_or(form) == form) {
       return compiled.words;
     }
@@ -56,8 +56,8 @@ std::string cache_name(const Device& device, const Scheme& scheme, std::span<con
   const vk::PhysicalDeviceProperties& properties = device.properties();
   unsigned shader_bits = 0;
   for (const Shader shader : shaders) shader_bits |= 1U << static_cast<unsigned>(shader);
-  return formatted("{}-{}-{}-{:x}-{:x}-{:x}-{}.pipelines", VKMR_VERSION, scheme.name, name_of(form),
-                   shader_bits, properties.vendorID, properties.deviceID,
+  return formatted("{}-{}-{}-{:x}-{:x}-{:x}-{}.pipelines", VKMR_VERSION, scheme.shaders,
+                   name_of(form), shader_bits, properties.vendorID, properties.deviceID,
                    to_hex({properties.pipelineCacheUUID.data(), VK_UUID_SIZE}));
 }
 

@@ -54,7 +54,7 @@ Sizing::Sizing(const Device& device, const Tuning& tuning, Reduction reduction)
   // A slot for each reader, and more for the batches that are being uploaded, counted and hashed.
   slots = static_cast<std::uint32_t>(
       std::clamp<std::uint64_t>(room / SlotLayout(batch_size).size, 1,
-                                readers + (unified ? 8 : 3 * shader::kMaxScanBatches)));
+                                readers + (unified ? 8 : 4 * shader::kMaxScanBatches)));
   readers = std::min(readers, slots);
   staging_buffers = readers + readers / 2 + 3;
 

@@ -33,7 +33,11 @@ void Scheduler::take_step(std::vector<LoadedBatch> fresh) {
   scanned.reserve(fresh.size());
   for (const auto& [slot, batch] : fresh) scanned.push_back({slot, batch.bytes.end});
   if (!scanned.empty()) step.count(scanned);
-  fill_slices(step);
+  // A map of chunks takes as long as one lane needs for one chunk, however many it has. So all that
+  // waits is counted first, and then mapped together.
+  const bool more_may_wait =
+      fresh.size() == shader::kMaxScanBatches && fresh.front().batch.content == Content::chunks;
+  if (!more_may_wait) fill_slices(step);
   for (const LoadedBatch& loaded : fresh)
     resources_.ring->reset_upload_times(step.commands(), loaded.slot, 1);
   const Stopwatch clock;
@@ -97,8 +101,7 @@ void Scheduler::fill_slice(Step& step, Slice& slice) {
   std::vector<ScannedBatch> scanned;
   std::uint64_t bytes = 0;
   const std::uint32_t start = slice.filled();
-  while (scanned.size() < shader::kMaxScanBatches && can_place() &&
-         slice.filled() < slice.width()) {
+  while (can_place() && slice.filled() < slice.width()) {
     CountedBatch& counted = counted_.at(next_batch_);
     const Batch& batch = counted.batch;
     scanned.push_back({counted.slot, batch.bytes.end,
@@ -113,7 +116,11 @@ void Scheduler::fill_slice(Step& step, Slice& slice) {
 
   const std::uint32_t count = slice.filled() - start;
   if (count == 0) return;
-  step.place(scanned, slice);
+  for (std::span<const ScannedBatch> rest = scanned; !rest.empty();) {
+    const auto group = rest.first(std::min<std::size_t>(rest.size(), shader::kMaxScanBatches));
+    step.place(group, slice);
+    rest = rest.subspan(group.size());
+  }
   step.end_phase(Stage::scan);
   slice.map(step.commands(), count, bytes);
   step.end_phase(Stage::map);
