@@ -44,6 +44,8 @@ struct SlotHeader {
 
   uint separator;
   uint flags;
+  // If not 0: the size of every record but the last, which needs no bitmap. It is at least 32.
+  uint period;
 };
 
 const uint kDropsCr = 1;

@@ -35,7 +35,7 @@ uint first_entry() { return scan.batches[gl_WorkGroupID.y].slot * scan.entries_p
 SlotHeader read_header() {
   uvec4 bounds = ring[slot_start() / 16];
   uvec4 format = ring[slot_start() / 16 + 1];
-  return SlotHeader(bounds.x, bounds.y, bounds.z, bounds.w, format.x, format.y);
+  return SlotHeader(bounds.x, bounds.y, bounds.z, bounds.w, format.x, format.y, format.z);
 }
 
 // Bit i: whether byte i of the word equals `wanted`. The product gathers the four top bits.
@@ -63,6 +63,12 @@ Borders find_borders(SlotHeader header, uint at) {
   if (at >= header.end || at + 32 <= header.begin) return Borders(0, 0, 0, 0);
   uint inside = ~0u << (max(header.begin, at) - at) & ~0u >> (at + 32 - min(header.end, at + 32));
 
+  if (header.period != 0) {
+    uint to_next = header.period - 1 - at % header.period;
+    uint to_last = header.end - 1 - at;
+    uint marks = ((to_next < 32 ? 1u << to_next : 0) | (to_last < 32 ? 1u << to_last : 0)) & inside;
+    return Borders(marks, marks, 0, 0);
+  }
   if (header.marks != 0) {
     uint word = (slot_start() + header.marks) / 4 + at / 32;
     uint marks = ring[word / 4][word % 4] & inside;

@@ -6,7 +6,7 @@
 #include "scan.glsl"
 
 layout(binding = kTilesBinding) buffer Tiles { uvec4 tiles[]; };
-// The host reads these.
+// The host reads these. There is one for each slot.
 layout(binding = kSumsBinding) writeonly buffer Sums { uvec4 sums[]; };
 
 void main() {
@@ -28,6 +28,6 @@ void main() {
   }
   if (gl_LocalInvocationIndex == 0) {
     tiles[first_entry() + scan.entries_per_slot - 1] = total;
-    sums[gl_WorkGroupID.y] = total;
+    sums[scan.batches[gl_WorkGroupID.y].slot] = total;
   }
 }

@@ -12,9 +12,9 @@
 /// What the rest of the program sees of Vulkan. All failures are DeviceError.
 namespace vkmr::vulkan {
 
-/// This many small trees keep a GPU busy, however few processors there are. One submit takes twelve
-/// while twelve more are being read.
-inline constexpr unsigned kTreesAtOnce = 24;
+/// This many small trees keep a GPU busy, however few processors there are. Two submits take up to
+/// twelve each, while the others are being read.
+inline constexpr unsigned kTreesAtOnce = 28;
 
 /// "vulkan" selects the best device, and "gpu" the best one that is not software. A short number
 /// selects the device with that index, and other text the best device whose name contains it,

@@ -45,7 +45,9 @@ struct SmallRuns::Work {
 SmallRuns::SmallRuns(DeviceResources& resources)
     : resources_(resources),
       slices_(std::min(resources.ring->slots, kTreesAtOnce)),
-      slots_(static_cast<std::uint32_t>(slices_.size())) {}
+      slots_(static_cast<std::uint32_t>(slices_.size())),
+      // The timestamps serve one step at a time.
+      idle_commands_(resources.step_times ? 1 : 2) {}
 
 std::optional<RunResult> SmallRuns::try_run(BatchSource& source, const CompactRange& tree,
                                             const RunRequest& request) {
@@ -105,27 +107,30 @@ void SmallRuns::wait_for_step(Work& work) {
   MutexLock lock(mutex_);
   waiting_.push_back(&work);
   while (!work.is_done) {
-    if (is_stepping_) {
+    if (idle_commands_.empty() || waiting_.empty()) {
       step_ended_.wait(lock);
       continue;
     }
-    // The device is idle, so this thread takes a step for the runs that are waiting. Nothing
+    // This thread takes a step for the runs that are waiting. Nothing
     // outside the try block may throw, or the list would keep a pointer to work that is gone.
     const auto size = std::min<std::ptrdiff_t>(std::ssize(waiting_), shader::kMaxScanBatches);
     std::list<Work*> group;
     group.splice(group.end(), waiting_, waiting_.begin(), std::next(waiting_.begin(), size));
     std::exception_ptr failure = failure_;
-    is_stepping_ = true;
+    std::list<std::optional<Commands>> own;
+    own.splice(own.end(), idle_commands_, idle_commands_.begin());
     lock.unlock();
     try {
-      if (!failure) take_step(group);
+      std::optional<Commands>& commands = own.front();
+      if (!commands) commands.emplace(resources_.device, resources_.device.compute_queue());
+      if (!failure) take_step(group, *commands);
     } catch (...) {
       failure = std::current_exception();
     }
     lock.lock();
-    failure_ = std::move(failure);
+    if (!failure_) failure_ = std::move(failure);
     for (Work* done : group) done->is_done = true;
-    is_stepping_ = false;
+    idle_commands_.splice(idle_commands_.begin(), own);
     step_ended_.notify_all();
   }
   // Each thread gets an error of its own, since its callers add the names of places to it.
@@ -138,11 +143,10 @@ void SmallRuns::wait_for_step(Work& work) {
   }
 }
 
-void SmallRuns::take_step(const std::list<Work*>& group) {
+void SmallRuns::take_step(const std::list<Work*>& group, Commands& commands) {
   const Ring& ring = *resources_.ring;
   const std::deque<Slice*> none;
-  Step step(resources_, none);
-  const Commands& commands = step.commands();
+  Step step(resources_, commands, none);
 
   std::vector<ScannedBatch> all;
   for (const Work* work : group) {
@@ -176,10 +180,9 @@ void SmallRuns::take_step(const std::list<Work*>& group) {
 
   StageTimes times;
   step.run(times);
-  const auto sums = ring.read_sums();
-  std::size_t row = 0;
+  ring.sums.refresh();
   for (Work* work : group) {
-    work->sums = sums[row++];
+    work->sums = ring.sums_of(work->seat.slot);
     work->times.add(times, 1.0 / static_cast<double>(group.size()));
   }
 }

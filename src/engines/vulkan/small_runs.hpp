@@ -18,6 +18,7 @@ namespace vkmr::vulkan {
 /// A small tree cannot fill a GPU, so most of its time is spent on submits and barriers. Here up to
 /// twelve runs share those: one step takes their batches from upload to roots. Each thread counts
 /// its own records first, so that a step can be planned in advance and never meets bad input.
+/// Recording a step takes as long as running it, so two steps may be under way.
 class SmallRuns {
  public:
   explicit SmallRuns(DeviceResources& resources);
@@ -39,7 +40,7 @@ class SmallRuns {
   RunResult run(const Seat& seat, RunBatches& batches, CompactRange tree);
   /// Returns once this thread or another has taken the work through a step.
   void wait_for_step(Work& work);
-  void take_step(const std::list<Work*>& group);
+  void take_step(const std::list<Work*>& group, Commands& commands);
 
   DeviceResources& resources_;
   /// Each is allocated on first use, and belongs to the thread that holds the slot of that number.
@@ -50,7 +51,8 @@ class SmallRuns {
   Mutex mutex_;
   Condition step_ended_;
   std::list<Work*> waiting_ VKMR_GUARDED_BY(mutex_);
-  bool is_stepping_ VKMR_GUARDED_BY(mutex_) = false;
+  /// Those that no step is using. Each is made when it is first needed.
+  std::list<std::optional<Commands>> idle_commands_ VKMR_GUARDED_BY(mutex_);
   /// Why a step failed. No further step is taken after that.
   std::exception_ptr failure_ VKMR_GUARDED_BY(mutex_);
 };

@@ -19,7 +19,7 @@ StageTimes Scheduler::run() {
 
   if (filling_ != nullptr) close_slice();
   if (!closed_.empty()) {
-    Step step(resources_, closed_);
+    Step step(resources_, resources_.commands, closed_);
     step.finish_reducing(*closed_.back());
     step.run(times_);
     collect();
@@ -28,7 +28,7 @@ StageTimes Scheduler::run() {
 }
 
 void Scheduler::take_step(std::vector<LoadedBatch> fresh) {
-  Step step(resources_, closed_);
+  Step step(resources_, resources_.commands, closed_);
   std::vector<ScannedBatch> scanned;
   scanned.reserve(fresh.size());
   for (const auto& [slot, batch] : fresh) scanned.push_back({slot, batch.bytes.end});
@@ -50,10 +50,10 @@ void Scheduler::take_step(std::vector<LoadedBatch> fresh) {
 }
 
 void Scheduler::accept_counts(std::vector<LoadedBatch> fresh) {
-  const auto all_sums = resources_.ring->read_sums();
-  for (std::size_t i = 0; i < fresh.size(); ++i) {
-    const shader::TileEntry& sums = all_sums[i];
-    CountedBatch counted{std::move(fresh[i])};
+  resources_.ring->sums.refresh();
+  for (LoadedBatch& loaded : fresh) {
+    const shader::TileEntry sums = resources_.ring->sums_of(loaded.slot);
+    CountedBatch counted{std::move(loaded)};
     Batch& batch = counted.batch;
     if (batch.content == Content::lines && batch.framing.refuses_nul &&
         sums.next_line == shader::kFoundNul) {

@@ -4,13 +4,13 @@
 
 namespace vkmr::vulkan {
 
-Step::Step(DeviceResources& resources, const std::deque<Slice*>& closed)
-    : resources_(resources), closed_(closed) {
-  resources_.commands.begin();
-  commands().barrier();
+Step::Step(DeviceResources& resources, Commands& commands, const std::deque<Slice*>& closed)
+    : resources_(resources), commands_(commands), closed_(closed) {
+  commands.begin();
+  commands.barrier();
   if (const auto& times = resources_.step_times) {
-    times->reset(commands(), 0, kTimestamps);
-    times->write(commands(), 0);
+    times->reset(commands, 0, kTimestamps);
+    times->write(commands, 0);
   }
 }
 
@@ -73,7 +73,7 @@ void Step::barrier(std::optional<Stage> stage) {
 
 void Step::run(StageTimes& times) {
   commands().show_host();
-  resources_.commands.run();
+  commands_.run();
   if (!resources_.step_times) return;
   const std::vector<double> seconds =
       resources_.step_times->intervals(0, static_cast<std::uint32_t>(intervals_.size() + 1));

@@ -27,12 +27,12 @@ class Step {
   /// Enough for a step's scans and maps, and for two slices reduced one level at a time.
   static constexpr std::uint32_t kTimestamps = 128;
 
-  Step(DeviceResources& resources, const std::deque<Slice*>& closed);
+  Step(DeviceResources& resources, Commands& commands, const std::deque<Slice*>& closed);
 
-  [[nodiscard]] const Commands& commands() const { return resources_.commands; }
+  [[nodiscard]] const Commands& commands() const { return commands_; }
 
   /// Adds two phases that count the records of up to shader::kMaxScanBatches batches. After run(),
-  /// Ring::read_sums() has the counts.
+  /// Ring::sums_of() has the counts.
   void count(std::span<const ScannedBatch> batches);
   /// Writes where the records of counted batches lie into the slice. The caller ends the phase.
   void place(std::span<const ScannedBatch> batches, const Slice& slice) const;
@@ -51,6 +51,7 @@ class Step {
   void barrier(std::optional<Stage> stage);
 
   DeviceResources& resources_;
+  Commands& commands_;
   const std::deque<Slice*>& closed_;
   /// What each timed interval was spent on.
   std::vector<std::optional<Stage>> intervals_;

@@ -5,7 +5,6 @@
 #endif
 
 #include <algorithm>
-#include <array>
 #include <cstring>
 #include <iterator>
 #include <vector>
@@ -64,12 +63,15 @@ void hash_long_records(std::uint8_t* slot, const std::uint8_t* bytes,
   }
 }
 
-/// Shaders ignore the marks past the end of a batch.
-void mark_leaves(MutableBytes marks) {
-  constexpr std::array<std::uint8_t, kLeafSize / 8> kOneLeaf{0, 0, 0, 0x80};
-  for (std::size_t at = 0; at < marks.size(); at += kOneLeaf.size()) {
-    std::memcpy(&marks[at], kOneLeaf.data(), kOneLeaf.size());
-  }
+/// SlotHeader::period, or 0 if the records need a bitmap. That would add an eighth to the upload.
+std::uint32_t period_of(const Batch& batch) {
+  if (batch.content == Content::leaves) return kLeafSize;
+  if (batch.content != Content::chunks || batch.records.empty()) return 0;
+  const std::uint32_t size = batch.records.front().size();
+  const auto has_size = [&](Extent record) { return record.size() == size; };
+  const bool is_even = std::all_of(batch.records.begin(), batch.records.end() - 1, has_size) &&
+                       batch.records.back().size() <= size && batch.bytes.begin == 0;
+  return is_even && size >= 32 ? size : 0;
 }
 
 void mark_ends(MutableBytes marks, std::span<const Extent> records, bool marks_last_byte) {
@@ -125,14 +127,14 @@ std::uint32_t pack_slot(std::uint8_t* slot, const SlotLayout& layout, const Batc
     const bool marks_last_byte = content != Content::decoded;
     header.flags = (marks_last_byte ? shader::kMarksLastByte : 0) |
                    (content == Content::leaves ? shader::kHoldsLeaves : 0);
-    header.marks = marks_offset(layout, batch.bytes.end);
-    used = header.marks + marks_size(batch.bytes.end);
-    if (content == Content::leaves) {
-      mark_leaves({slot + header.marks, slot + used});
-    } else {
+    header.period = period_of(batch);
+    if (header.period == 0) {
+      header.marks = marks_offset(layout, batch.bytes.end);
+      used = header.marks + marks_size(batch.bytes.end);
       mark_ends({slot + header.marks, slot + used}, batch.records, marks_last_byte);
-      hash_long_records(slot, bytes, find_long_records(batch.records), hasher);
     }
+    if (content != Content::leaves)
+      hash_long_records(slot, bytes, find_long_records(batch.records), hasher);
   }
 
   std::memcpy(slot, &header, sizeof header);
@@ -149,7 +151,7 @@ Ring::Ring(Device& device, std::size_t batch_size, std::uint32_t slot_count, boo
             device.has_unified_memory() ? Memory::host : Memory::uploaded),
       tiles(device, std::uint64_t{slots} * layout.tile_entries * sizeof(shader::TileEntry),
             Memory::device),
-      sums(device, shader::kMaxScanBatches * sizeof(shader::TileEntry), Memory::host) {
+      sums(device, slots * sizeof(shader::TileEntry), Memory::host) {
   const QueueFamily family = device.upload_queue().family();
   if (times_uploads && !device.has_unified_memory() && family.timestamp_bits > 0) {
     upload_times.emplace(device, family, 2 * slots);
@@ -168,11 +170,10 @@ void Ring::upload(const Commands& commands, const Buffer& staging, std::uint32_t
   commands.copy(staging, bytes, {&region, 1});
 }
 
-std::array<shader::TileEntry, shader::kMaxScanBatches> Ring::read_sums() const {
-  sums.refresh();
-  std::array<shader::TileEntry, shader::kMaxScanBatches> entries{};
-  std::memcpy(entries.data(), sums.data(), sizeof entries);
-  return entries;
+shader::TileEntry Ring::sums_of(std::uint32_t slot) const {
+  shader::TileEntry entry{};
+  std::memcpy(&entry, sums.data() + slot * sizeof entry, sizeof entry);
+  return entry;
 }
 
 BatchRoom& SlotFiller::room_for(std::uint32_t slot, const Buffer* staging) {

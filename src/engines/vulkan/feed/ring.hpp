@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <optional>
 
@@ -37,8 +36,8 @@ struct Ring {
   /// Records the copy of a slot's first `size` bytes from a staging buffer.
   void upload(const Commands& commands, const Buffer& staging, std::uint32_t slot,
               std::uint32_t size) const;
-  /// The counts of the last step, in the order in which Step::count() was given the batches.
-  [[nodiscard]] std::array<shader::TileEntry, shader::kMaxScanBatches> read_sums() const;
+  /// What the last step that has counted the slot found. Call sums.refresh() after that step.
+  [[nodiscard]] shader::TileEntry sums_of(std::uint32_t slot) const;
 
   [[nodiscard]] std::uint64_t offset_of(std::uint32_t slot) const {
     return std::uint64_t{slot} * layout.size;
