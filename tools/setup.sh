@@ -39,6 +39,7 @@ test     zstd                        -                         -
 test     fsverity                    fsverity-utils            -
 test     cryptsetup-bin              cryptsetup                -
 test     python3-libtorrent          libtorrent-rasterbar      -
+test     nginx-light                 nginx                     -
 test     openssh-client              openssh                   -
 test     pv                          pv                        pv
 test     zsh                         zsh                       -

@@ -32,6 +32,9 @@ class Decoder {
 std::unique_ptr<Decoder> make_gzip_decoder();
 std::unique_ptr<Decoder> make_zstd_decoder();
 
+/// For gzip or zstd. Throws InputError if this build lacks it.
+std::unique_ptr<Decoder> decoder_for(Compression compression);
+
 /// Returns the size of a whole archive's content, or nothing if that fills all of `into`. Throws
 /// InputError if the archive is cut short or damaged.
 std::optional<std::size_t> decode_whole(Compression compression, Bytes archive, MutableBytes into);

@@ -18,17 +18,6 @@ std::optional<Compression> readable_compression(std::string_view head) {
   return is_readable ? compression : std::nullopt;
 }
 
-std::unique_ptr<Decoder> decoder_for(Compression compression) {
-#ifdef VKMR_HAS_GZIP
-  if (compression == Compression::gzip) return make_gzip_decoder();
-#endif
-#ifdef VKMR_HAS_ZSTD
-  if (compression == Compression::zstd) return make_zstd_decoder();
-#endif
-  throw InputError("this is {0} data, and this vkmr was built without {0}; unpack it first",
-                   name_of(compression));
-}
-
 /// An archive that is all in memory.
 class HeldArchive final : public PieceSource {
  public:
@@ -68,6 +57,17 @@ class DecompressedSource final : public ByteSource {
 };
 
 }  // namespace
+
+std::unique_ptr<Decoder> decoder_for(Compression compression) {
+#ifdef VKMR_HAS_GZIP
+  if (compression == Compression::gzip) return make_gzip_decoder();
+#endif
+#ifdef VKMR_HAS_ZSTD
+  if (compression == Compression::zstd) return make_zstd_decoder();
+#endif
+  throw InputError("this is {0} data, and this vkmr was built without {0}; unpack it first",
+                   name_of(compression));
+}
 
 std::optional<std::size_t> decode_whole(Compression compression, Bytes archive, MutableBytes into) {
   DecompressedSource source(std::make_unique<HeldArchive>(archive), compression);

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "base/block_printer.hpp"
+#include "cli/change_report.hpp"
 #include "cli/console.hpp"
 #include "cli/operations.hpp"
 #include "cli/requests.hpp"
@@ -9,11 +10,19 @@
 namespace vkmr::cli {
 namespace {
 
-void print_ranges_as_json(Comparison& comparison, BlockPrinter& out) {
-  for (std::uint64_t position = 0; position < comparison.count; ++position) {
-    const auto [begin, end] = comparison.at(position);
-    out.add(formatted("{{\"old\":[{},{}],\"new\":[{},{}]}}\n", begin.in_old, end.in_old,
-                      begin.in_new, end.in_new));
+void print_ranges_as_json(DiffResult& result, BlockPrinter& out) {
+  for (std::uint64_t position = 0; position < result.comparison.count; ++position) {
+    const auto [begin, end] = result.comparison.at(position);
+    out.add(formatted(R"({{"old":[{},{}],"new":[{},{}])", begin.in_old, end.in_old, begin.in_new,
+                      end.in_new));
+    if (result.files) {
+      // One file has a range of bytes for each range of chunks.
+      const FileChange& file = result.files->files.front();
+      const ByteRange range = file.bytes.at(position);
+      out.add(formatted(R"(,"change":"{}","bytes":[[{},{}]])", name_of(file.change), range.begin,
+                        range.end));
+    }
+    out.add("}\n");
   }
 }
 
@@ -49,8 +58,6 @@ void print_differences(DiffResult& result, BlockPrinter& out) {
     print_records(result.old_records.get(), changed + deleted, old_count, '<', out);
     if (both > 0 && result.old_records && result.new_records) out.add("---\n");
     print_records(result.new_records.get(), changed + inserted, new_count, '>', out);
-    if (const auto size = result.spec.chunk_size; size && new_count > 0)
-      out.add(formatted("> {} from byte {}\n", counted(new_count, "chunk"), begin.in_new * *size));
     changed += both;
     deleted += old_count - both;
     inserted += new_count - both;
@@ -66,11 +73,16 @@ Failure run_diff(const Arguments& arguments, const Context& context) {
   const bool is_for_people = !arguments.has("--status") && !arguments.has("--json");
   DiffResult result =
       diff({arguments.text("--diff").value(), inputs_in(arguments), is_for_people}, context);
-  if (result.comparison.count == 0) return std::nullopt;
+  if (!result.has_differences()) return std::nullopt;
   if (arguments.has("--status")) return ErrorKind::mismatch;
 
   BlockPrinter out(print);
-  is_for_people ? print_differences(result, out) : print_ranges_as_json(result.comparison, out);
+  if (is_for_people) {
+    result.files ? print_changes(*result.files, out) : print_differences(result, out);
+  } else {
+    result.comparison.count > 0 ? print_ranges_as_json(result, out)
+                                : print_changes_as_json(*result.files, out);
+  }
   out.flush();
   return ErrorKind::mismatch;
 }

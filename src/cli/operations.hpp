@@ -54,6 +54,7 @@ Failure run_root(const Arguments& arguments, const Context& context);
 Failure run_sum(const Arguments& arguments, const Context& context);
 Failure run_check(const Arguments& arguments, const Context& context);
 Failure run_diff(const Arguments& arguments, const Context& context);
+Failure run_repair(const Arguments& arguments, const Context& context);
 Failure run_prove(const Arguments& arguments, const Context& context);
 Failure run_prove_from_tree(const Arguments& arguments, const Context& context);
 Failure run_verify(const Arguments& arguments, const Context& context);

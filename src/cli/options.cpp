@@ -14,6 +14,7 @@ std::vector<std::string_view> reduction_names() { return {"subgroup", "plain"}; 
 
 constexpr std::string_view kRecords = "What is hashed";
 constexpr std::string_view kChecks = "Checking";
+constexpr std::string_view kRepairing = "Repairing";
 constexpr std::string_view kSubjects = "What to prove";
 constexpr std::string_view kFormats = "Proof formats";
 constexpr std::string_view kTrusted = "What you trust";
@@ -26,6 +27,12 @@ constexpr std::string_view kSpeed = "Speed";
 // clang-format off
 constexpr std::array kOptions = std::to_array<Option>({
     {kRecords, "--concat", "", "Make one tree of all FILEs"},
+
+    {kRepairing, "--tree", "FILE|URL", "The tree that `vkmr sum --save-tree` has saved", "repair"},
+    {kRepairing, "--from", "SOURCE", "A file, folder or URL with another copy; several are tried in turn", "", true},
+    {kRepairing, "--expect", "ROOT", "Fail unless the tree has this root, tagged line, or file with one", "repair"},
+    {kRepairing, "--dry-run", "", "List what differs, and change nothing"},
+    {kRepairing, "--force", "", "Also shorten files, delete what is in the way, and take a PATH in which nothing matches"},
 
     {kSubjects, "--index", "I[,J...]", "The records at these positions, counted from 0", "prove", true},
     {kSubjects, "--indexes-from", "FILE", "The records at the positions that this file lists"},
@@ -60,7 +67,7 @@ constexpr std::array kOptions = std::to_array<Option>({
     {kChecks, "--ignore-missing", "", "With --check, pass over files that do not exist"},
     {kChecks, "--expect", "ROOT", "Fail unless it has this root, tagged line, or file with one"},
     {kChecks, "--size", "N", "Fail unless the states have N records in all", "merge"},
-    {kChecks, "--diff", "FILE", "Say which records differ from this older tree or data"},
+    {kChecks, "--diff", "FILE", "Say which records, files or bytes differ from this older tree or data"},
     {kChecks, "--cross-check", "", "Fail unless a second engine, on the CPU, agrees"},
 
     {kLogs, "--log", "FOLDER|URL", "Audit every entry and tile of this log"},

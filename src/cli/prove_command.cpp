@@ -33,6 +33,7 @@ ProofSubject subject_in(const Arguments& arguments) {
   if (const auto address = arguments.parsed("--address", in_any_case))
     return RowsOfAddress{*address};
   if (const auto path = arguments.text("--path")) {
+    if (arguments.files.empty() && arguments.has("--tree")) return FileInFolder{"", *path};
     if (arguments.files.size() != 1) throw InputError("--path needs one FOLDER, to hash that file");
     return FileInFolder{arguments.files.front(), *path};
   }

@@ -19,9 +19,12 @@ constexpr std::size_t kLeavesForEngine = 1 << 15;
 
 class ChunkRoots {
  public:
-  ChunkRoots(const std::string& root, std::uint64_t chunk_size, const ReadOptions& options,
-             FileSink* sink)
-      : root_(root), chunk_size_(chunk_size), options_(options), sink_(sink) {}
+  ChunkRoots(const std::string& root, const Spec& spec, const ReadOptions& options, FileSink* sink)
+      : root_(root),
+        scheme_(*spec.scheme),
+        chunk_size_(spec.chunk_size.value()),
+        options_(options),
+        sink_(sink) {}
 
   void add(FolderEntry& file) {
     std::uint64_t begin = 0;
@@ -37,7 +40,7 @@ class ChunkRoots {
 
   void hash_stretches() {
     if (stretches_.empty()) return;
-    const std::shared_ptr<Engine> engine = options_.engine_for(rfc6962_scheme());
+    const std::shared_ptr<Engine> engine = options_.engine_for(scheme_);
     FileChunks source(root_, stretches_, chunk_size_);
     set_source(&source);
     const ScopeExit forget_source([this] { set_source(nullptr); });
@@ -84,10 +87,12 @@ class ChunkRoots {
     } else {
       range_.append_all(0, leaves);
     }
-    if (stretch.end == file.size) file.digest = engine.root(range_);
+    if (stretch.end == file.size && (file.size > 0 || scheme_.empty_root))
+      file.digest = engine.root(range_);
   }
 
   const std::string& root_;
+  const Scheme& scheme_;
   std::uint64_t chunk_size_;
   const ReadOptions& options_;
   FileSink* sink_;
@@ -96,7 +101,7 @@ class ChunkRoots {
   std::vector<FileStretch> stretches_;
   std::uint64_t chunks_ = 0;
   /// The tree of the file whose leaves came last.
-  CompactRange range_{rfc6962_scheme()};
+  CompactRange range_{scheme_};
   FolderFile described_;
   RunReport report_;
 
@@ -107,13 +112,13 @@ class ChunkRoots {
 
 }  // namespace
 
-std::uint64_t find_chunk_roots(const std::string& root, const NextFile& next_file,
-                               std::uint64_t chunk_size, const ReadOptions& options,
-                               DatasetObserver& observer, FileSink* sink) {
+std::uint64_t find_chunk_roots(const std::string& root, const NextFile& next_file, const Spec& spec,
+                               const ReadOptions& options, DatasetObserver& observer,
+                               FileSink* sink) {
   std::uint64_t total = 0;
   for (FolderEntry* file = nullptr; (file = next_file(file)) != nullptr;) total += file->size;
 
-  ChunkRoots roots(root, chunk_size, options, sink);
+  ChunkRoots roots(root, spec, options, sink);
   const auto hash_all = [&] {
     for (FolderEntry* file = nullptr; (file = next_file(file)) != nullptr;) roots.add(*file);
     roots.hash_stretches();

@@ -53,7 +53,7 @@ std::uint64_t hash_listed_files(FolderListing& listing, const Dataset& dataset,
     sink->on_count(count);
   }
   if (options.hashes_files && chunk_size)
-    return find_chunk_roots(listing.root(), next_file, *chunk_size, options, observer, sink);
+    return find_chunk_roots(listing.root(), next_file, dataset.spec, options, observer, sink);
   FolderFile file;
   for (const FolderEntry* entry = nullptr;
        sink != nullptr && (entry = next_file(entry)) != nullptr;) {
@@ -119,7 +119,7 @@ FolderFile hash_as_in_folder(const std::string& location, const Spec& spec,
     const NextFile only = [&](const FolderEntry* last) {
       return last == nullptr ? &entry : nullptr;
     };
-    find_chunk_roots("", only, *spec.chunk_size, options, observer, sink);
+    find_chunk_roots("", only, spec, options, observer, sink);
     if (stamp_of(status().version) != entry.stamp)
       throw InputError("{}: the file changed while it was read", printable(location));
   }

@@ -1,6 +1,7 @@
 #include "diff/align.hpp"
 
 #include <cstring>
+#include <optional>
 
 #include "base/task_group.hpp"
 #include "diff/few_edits.hpp"
@@ -169,7 +170,25 @@ Alignment align(LeafWindow& old_side, LeafWindow& new_side,
   return Aligner(old_side, new_side, report, longest_edit).run();
 }
 
-Comparison compare(const LeafFeed& old_side, const LeafFeed& new_side) {
+void compare_by_position(LeafWindow& old_side, LeafWindow& new_side,
+                         const std::function<void(const Difference&)>& report) {
+  std::optional<std::uint64_t> begin;
+  for (std::uint64_t index = 0;; ++index) {
+    old_side.release_before(old_side.size_up_to(index));
+    new_side.release_before(new_side.size_up_to(index));
+    const bool has_old = old_side.has(index);
+    const bool has_new = new_side.has(index);
+    if (has_old != has_new || (has_old && old_side[index] != new_side[index])) {
+      begin = begin.value_or(index);
+      continue;
+    }
+    if (begin) report({{*begin, *begin}, {old_side.size_up_to(index), new_side.size_up_to(index)}});
+    begin.reset();
+    if (!has_old) return;
+  }
+}
+
+Comparison compare(const LeafFeed& old_side, const LeafFeed& new_side, Pairing pairing) {
   LeafQueue old_queue;
   LeafQueue new_queue;
   Comparison comparison;
@@ -186,9 +205,11 @@ Comparison compare(const LeafFeed& old_side, const LeafFeed& new_side) {
   tasks.finish([&] {
     LeafWindow old_window(std::bind_front(&LeafQueue::refill, &old_queue));
     LeafWindow new_window(std::bind_front(&LeafQueue::refill, &new_queue));
-    comparison.alignment = align(old_window, new_window, [&](const Difference& difference) {
+    const auto add = [&](const Difference& difference) {
       comparison.differences.set(comparison.count++, difference);
-    });
+    };
+    if (pairing == Pairing::by_position) return compare_by_position(old_window, new_window, add);
+    comparison.alignment = align(old_window, new_window, add);
   });
   return comparison;
 }

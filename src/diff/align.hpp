@@ -35,6 +35,12 @@ Alignment align(LeafWindow& old_side, LeafWindow& new_side,
                 const std::function<void(const Difference&)>& report,
                 std::uint64_t longest_edit = kLongestEdit);
 
+/// The same for chunks, which keep their places: each is compared only with the one at its index.
+void compare_by_position(LeafWindow& old_side, LeafWindow& new_side,
+                         const std::function<void(const Difference&)>& report);
+
+enum class Pairing { aligned, by_position };
+
 /// Gives all the leaves of one side to the queue, in order.
 using LeafFeed = std::function<void(LeafQueue&)>;
 
@@ -48,6 +54,7 @@ struct Comparison {
 };
 
 /// Runs both feeds at once. If either throws, there is no result.
-Comparison compare(const LeafFeed& old_side, const LeafFeed& new_side);
+Comparison compare(const LeafFeed& old_side, const LeafFeed& new_side,
+                   Pairing pairing = Pairing::aligned);
 
 }  // namespace vkmr

@@ -1,5 +1,9 @@
 #include "formats/saved_tree.hpp"
 
+#include <algorithm>
+
+#include "formats/manifest.hpp"
+
 namespace vkmr {
 namespace {
 
@@ -13,6 +17,34 @@ bool ends_in_equal_pair(const CheckedTiles& tiles) {
   }
   return false;
 }
+
+class FileOfTree final : public ExpectedFiles {
+ public:
+  explicit FileOfTree(const SavedTree& tree)
+      : ExpectedFiles(tree.head().spec.chunk_size), tree_(tree) {
+    if (tree.head().size > kMaxLeaves / chunk_size().value())
+      throw InputError("{}: damaged tree: no file is that large", printable(tree.name()));
+  }
+
+  [[nodiscard]] std::optional<ExpectedFile> file_after(const ExpectedFile* file) const override {
+    if (file != nullptr) return std::nullopt;
+    const TreeHead& head = tree_.head();
+    const bool knows_short_chunk = head.size > 0 && head.short_chunk_size > 0;
+    const std::uint64_t lacking = knows_short_chunk ? *chunk_size() - head.short_chunk_size : 0;
+    return ExpectedFile{{.size = head.size * *chunk_size() - lacking},
+                        0,
+                        head.ends_within_record && !knows_short_chunk};
+  }
+
+  void read_leaves(const ExpectedFile& /*file*/, std::uint64_t first,
+                   std::span<Digest> leaves) const override {
+    const NodeFinder node = tree_.tiles().nodes();
+    for (Digest& leaf : leaves) leaf = node({0, first++});
+  }
+
+ private:
+  const SavedTree& tree_;
+};
 
 }  // namespace
 
@@ -30,7 +62,7 @@ std::unique_ptr<SavedTree> SavedTree::copy_of(const std::string& name, ByteStrea
   os::File copy = at_place(name, [&] {
     const TreeHead head = parse_tree_head(stream.look_ahead(kTreeHeadSize));
     os::File file = os::File::temporary();
-    stream.read_count(tree_file_size(head.size),
+    stream.read_count(head.file_size(),
                       [&](Bytes piece) { os::on_temporary_file([&] { file.write(piece); }); });
     return file;
   });
@@ -48,9 +80,8 @@ TreeHead SavedTree::read_head() const {
   for (auto again = read_start(); again != start; again = read_start()) start = again;
 
   TreeHead head = parse_tree_head(text_of(start));
-  if (const std::uint64_t size = file_.version().value().size; size < tree_file_size(head.size)) {
-    throw InputError("damaged tree: it is cut short, at {} of {} bytes", size,
-                     tree_file_size(head.size));
+  if (const std::uint64_t size = file_.version().value().size; size < head.file_size()) {
+    throw InputError("damaged tree: it is cut short, at {} of {} bytes", size, head.file_size());
   }
   return head;
 }
@@ -60,7 +91,18 @@ SavedState SavedTree::state() const {
   for (const Subtree& subtree : tiles_.range().subtrees()) digests.push_back(subtree.digest);
   CompactRange range(*head_.spec.scheme, 0, head_.size, digests, head_.mutated);
   if (head_.mutated) range.set_ends_in_equal_pair(ends_in_equal_pair(tiles_));
-  return {range, head_.spec, true, head_.ends_within_record && head_.spec.chunk_size};
+  return {range, head_.spec, true, head_.ends_within_record && head_.spec.chunk_size,
+          head_.short_chunk_size};
+}
+
+std::unique_ptr<ExpectedFiles> SavedTree::files() const {
+  if (head_.manifest) {
+    auto manifest = std::make_unique<Manifest>(name_, file_, head_);
+    manifest->check();
+    return manifest;
+  }
+  const bool is_of_chunks = head_.spec.chunk_size && !head_.spec.lists_folders;
+  return is_of_chunks ? std::make_unique<FileOfTree>(*this) : nullptr;
 }
 
 void SavedTree::scan_leaves(std::uint64_t count, unsigned threads, const LeafTaker& take) const {

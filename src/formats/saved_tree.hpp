@@ -7,6 +7,7 @@
 #include <span>
 #include <string>
 
+#include "formats/expected_files.hpp"
 #include "formats/state.hpp"
 #include "formats/tree_layout.hpp"
 #include "input/bytes/byte_stream.hpp"
@@ -34,6 +35,10 @@ class SavedTree final : public TileSource {
   [[nodiscard]] const CheckedTiles& tiles() const { return tiles_; }
   /// What a run that extends the tree starts from.
   [[nodiscard]] SavedState state() const;
+
+  /// The files of a folder's manifest, or the one file whose chunks the leaves are. Null for any
+  /// other tree. All of a manifest is checked first. This object must outlive the result.
+  [[nodiscard]] std::unique_ptr<ExpectedFiles> files() const;
 
   /// Gives the first `count` leaves in order, at the speed of reading: they are not hashed.
   /// Afterwards it throws if an accident has changed any.

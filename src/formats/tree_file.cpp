@@ -78,17 +78,17 @@ void TreeWriter::write_nodes(NodeId first, std::span<const Digest> nodes) {
   for_each_stretch(first, bytes_of_digests(nodes), std::bind_front(&os::File::write_at, &file_));
 }
 
-std::uint64_t TreeWriter::finish(std::uint64_t size) {
+std::uint64_t TreeWriter::finish(std::uint64_t size, std::uint64_t manifest_size) {
   const MutexLock lock(mutex_);
   if (size != next_leaf_) throw DeviceError("the device did not return every leaf");
   write_held();
-  trim_tree_file(file_, size);
+  trim_tree_file(file_, size, manifest_size);
   return leaf_sum_;
 }
 
-void trim_tree_file(const os::File& file, std::uint64_t size) {
+void trim_tree_file(const os::File& file, std::uint64_t size, std::uint64_t manifest_size) {
   const std::uint64_t end = tree_file_size(size);
-  file.resize(end);
+  file.resize(end + manifest_size);
   const std::vector<Digest> zeros(kTileWidth);
   for (unsigned level = 0; size > 0; size /= kTileWidth, level += kTileHeight) {
     const std::uint64_t next = offset_of_node({level, size - 1}) + sizeof(Digest);
@@ -124,7 +124,7 @@ void TreeFile::lock() {
 LevelSink& TreeFile::begin(const SavedTree* earlier, const Spec& spec) {
   head_ = earlier != nullptr ? earlier->head() : TreeHead{.spec = spec};
   at_place(path_, [&] {
-    if (earlier != nullptr && is_same_path(earlier->name(), target_)) {
+    if (earlier != nullptr && !head_.manifest && is_same_path(earlier->name(), target_)) {
       in_place_.emplace(os::File::open_for_update(target_));
       old_head_ = head_;
       return;
@@ -142,6 +142,10 @@ LevelSink& TreeFile::begin(const SavedTree* earlier, const Spec& spec) {
   return writer_.emplace(path_, file(), head_.size, head_.leaf_sum);
 }
 
+FileSink* TreeFile::begin_manifest() {
+  return draft_ ? &manifest_.emplace(path_, file(), head_.spec.chunk_size) : nullptr;
+}
+
 void TreeFile::prepare(const SavedState& state) {
   const CompactRange& tree = state.range;
 
@@ -149,8 +153,10 @@ void TreeFile::prepare(const SavedState& state) {
   head_.root = tree.root();
   head_.mutated = tree.mutated();
   head_.ends_within_record = state.ends_in_short_chunk;
+  head_.short_chunk_size = state.short_chunk_size;
+  head_.manifest = manifest_ ? manifest_->finish().manifest : std::nullopt;
   at_place(path_, [&] {
-    head_.leaf_sum = writer_->finish(head_.size);
+    head_.leaf_sum = writer_->finish(head_.size, head_.manifest ? head_.manifest->size : 0);
     if (draft_) file().write_at(0, bytes_of(format_tree_head(head_)));
     file().flush_to_disk();
   });

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/mutex.hpp"
+#include "formats/manifest.hpp"
 #include "formats/output.hpp"
 #include "formats/saved_tree.hpp"
 #include "os/file.hpp"
@@ -24,9 +25,9 @@ class TreeWriter final : public LevelSink {
 
   void on_level(NodeId first, std::span<const Digest> nodes) override;
 
-  /// Leaves the file with exactly the tiles of `size` leaves, and returns the sum for its head. The
-  /// caller adds the name to its errors.
-  std::uint64_t finish(std::uint64_t size);
+  /// Leaves the file with exactly the tiles of `size` leaves and any manifest, and returns the sum
+  /// for its head. The caller adds the name to its errors.
+  std::uint64_t finish(std::uint64_t size, std::uint64_t manifest_size = 0);
 
  private:
   void add_leaves(std::uint64_t first, std::span<const Digest> leaves) VKMR_REQUIRES(mutex_);
@@ -47,7 +48,7 @@ class TreeWriter final : public LevelSink {
 };
 
 /// Removes what lies beyond the tree of `size` leaves, so that equal trees are equal files.
-void trim_tree_file(const os::File& file, std::uint64_t size);
+void trim_tree_file(const os::File& file, std::uint64_t size, std::uint64_t manifest_size = 0);
 
 /// The file in which a run will save its tree. Unless save() succeeds, it stays as it was.
 class TreeFile final : public Output {
@@ -57,9 +58,13 @@ class TreeFile final : public Output {
   ~TreeFile() override;
 
   /// Returns what takes a run's new nodes. `earlier` is the tree that they extend, or null; `spec`
-  /// is used only then. An earlier tree in this very file is extended in place, and another is
-  /// copied.
+  /// is used only then. An earlier tree in this very file is extended in place unless it has a
+  /// manifest, and any other is copied.
   LevelSink& begin(const SavedTree* earlier, const Spec& spec);
+
+  /// Call this after begin() if the run will read all the files of the tree's one folder. Returns
+  /// what must be shown them, or null if the tree is extended in place and so gets no manifest.
+  FileSink* begin_manifest();
 
   /// Puts the tiles on disk.
   void prepare(const SavedState& state) override;
@@ -75,6 +80,7 @@ class TreeFile final : public Output {
   std::optional<os::File> in_place_;
 
   std::optional<TreeWriter> writer_;
+  std::optional<ManifestWriter> manifest_;
   /// The head from before the file was extended in place. Reset once the new head may be on disk.
   std::optional<TreeHead> old_head_;
   TreeHead head_;

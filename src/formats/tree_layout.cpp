@@ -8,7 +8,7 @@ namespace vkmr {
 namespace {
 
 constexpr std::string_view kTreeSignature = "vkmr-tree ";
-constexpr std::uint64_t kTreeVersion = 1;
+constexpr std::uint64_t kTreeVersion = 2;
 constexpr std::string_view kOptionsKey = "vkmr-tree-options";
 constexpr std::string_view kHeadEnd = "vkmr-tree-tiles\n";
 
@@ -17,10 +17,15 @@ std::string_view before_nul(std::string_view bytes) { return bytes.substr(0, byt
 }  // namespace
 
 std::string format_tree_head(const TreeHead& head) {
+  std::string more;
+  if (head.short_chunk_size > 0) more += formatted("last-chunk {}\n", head.short_chunk_size);
+  if (const auto& seal = head.manifest)
+    more += formatted("manifest {}\nmanifest-sum {}\n", seal->size, format_digest(seal->checksum));
+  // Version 2 only adds those lines, and equal trees are equal files.
   const std::string body =
-      formatted("{}{}\nrecords {}\nroot {}\nmutated {}\nunfinished {}\nsum {}\n", kTreeSignature,
-                kTreeVersion, head.size, format_digest(head.root), head.mutated,
-                head.ends_within_record, head.leaf_sum);
+      formatted("{}{}\nrecords {}\nroot {}\nmutated {}\nunfinished {}\nsum {}\n{}", kTreeSignature,
+                more.empty() ? 1 : kTreeVersion, head.size, format_digest(head.root), head.mutated,
+                head.ends_within_record, head.leaf_sum, more);
   const std::string options = formatted("{} {}\n", kOptionsKey, spec_words(head.spec));
   std::string bytes = formatted("{}checksum {}\n", body, checksum_of(body + options));
   bytes.resize(kTreeCommitSize);
@@ -50,8 +55,16 @@ TreeHead parse_tree_head(std::string_view start) {
   head.mutated = lines.flag_field("mutated");
   head.ends_within_record = lines.flag_field("unfinished");
   head.leaf_sum = lines.number_field("sum");
-  if (head.spec.holds_all_leaves() || head.size > kMostSavedLeaves ||
-      format_tree_head(head) != start) {
+  if (lines.rest().starts_with("last-chunk "))
+    head.short_chunk_size = lines.number_field("last-chunk");
+  if (lines.rest().starts_with("manifest "))
+    head.manifest = {lines.number_field("manifest"), parse_digest(lines.field("manifest-sum"))};
+  const bool fits_options =
+      (!head.manifest || (head.spec.lists_folders && head.manifest->size < kMostSavedLeaves)) &&
+      (head.short_chunk_size == 0 ||
+       (head.ends_within_record && head.short_chunk_size < head.spec.chunk_size));
+  if (!fits_options || head.spec.scheme->blocks || head.spec.holds_all_leaves() ||
+      head.size > kMostSavedLeaves || format_tree_head(head) != start) {
     throw InputError("damaged tree: its head is not as vkmr writes it");
   }
   return head;
@@ -66,9 +79,17 @@ bool claims_to_be_tree(std::string_view start) {
     return true;
   if (start.starts_with(kTreeSignature) && before_nul(start) != start) return true;
   // What is left of a head that was cut before its first NUL.
-  const std::string first_words = formatted("{}{}\nrecords ", kTreeSignature, kTreeVersion);
-  return start.starts_with(first_words) ||
-         (start.starts_with("vkmr-") && first_words.starts_with(start));
+  for (std::uint64_t version = 1; version <= kTreeVersion; ++version) {
+    const std::string first_words = formatted("{}{}\nrecords ", kTreeSignature, version);
+    if (start.starts_with(first_words) ||
+        (start.starts_with("vkmr-") && first_words.starts_with(start)))
+      return true;
+  }
+  return false;
+}
+
+std::uint64_t TreeHead::file_size() const {
+  return tree_file_size(size) + (manifest ? manifest->size : 0);
 }
 
 std::uint64_t offset_of_node(NodeId node) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -18,6 +19,13 @@ inline constexpr std::size_t kTreeCommitSize = 512;
 /// A file with this many leaves has 4 EiB, so offsets stay far from overflow.
 inline constexpr std::uint64_t kMostSavedLeaves = std::uint64_t{1} << 56;
 
+/// What a tree's head says about the manifest that follows its tiles.
+struct ManifestSeal {
+  std::uint64_t size = 0;
+  /// Of the files' sizes, which no root covers.
+  Digest checksum{};
+};
+
 struct TreeHead {
   Spec spec;
   std::uint64_t size = 0;
@@ -27,6 +35,11 @@ struct TreeHead {
   bool ends_within_record = false;
   /// The sum of the leaves' fingerprints. It lets a search notice damage without hashing them.
   std::uint64_t leaf_sum = 0;
+  /// The size of a short last chunk, or 0 if there is none or release 1.1.0 has not kept it.
+  std::uint64_t short_chunk_size = 0;
+  std::optional<ManifestSeal> manifest;
+
+  [[nodiscard]] std::uint64_t file_size() const;
 };
 
 /// Returns kTreeHeadSize bytes.
@@ -58,7 +71,7 @@ void for_each_stretch(NodeId first, ByteSpan nodes, const Visit& visit) {
   }
 }
 
-/// The size of the file for a tree of `size` leaves.
+/// The size of the head and the tiles for a tree of `size` leaves.
 std::uint64_t tree_file_size(std::uint64_t size);
 
 }  // namespace vkmr

@@ -7,9 +7,9 @@ vkmr_library(job
 if(PROJECT_IS_TOP_LEVEL)
   vkmr_library(operations
     SOURCES audit.cpp check.cpp context.cpp count.cpp data_run.cpp devices.cpp diff.cpp file_kind.cpp
-            inputs.cpp merge.cpp outputs.cpp packed_parts.cpp proof_subject.cpp prove.cpp root.cpp
+            inputs.cpp merge.cpp outputs.cpp packed_parts.cpp proof_subject.cpp prove.cpp repair.cpp root.cpp
             signatures.cpp similar_names.cpp tree.cpp trust.cpp verify.cpp write_proofs.cpp
-    USES vkmr_bench vkmr_dataset vkmr_diff vkmr_job vkmr_log)
+    USES vkmr_bench vkmr_dataset vkmr_diff vkmr_job vkmr_log vkmr_repair)
   vkmr_use(vkmr_operations UTF8PROC utf8proc.h LIBRARY utf8proc)
   vkmr_compile_small(vkmr_operations)
 endif()

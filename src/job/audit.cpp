@@ -5,7 +5,7 @@
 #include "job/outputs.hpp"
 #include "job/run/states.hpp"
 #include "job/run/tree_builder.hpp"
-#include "log/http_files.hpp"
+#include "log/log_files.hpp"
 #include "log/log_source.hpp"
 
 namespace vkmr {

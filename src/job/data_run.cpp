@@ -117,6 +117,9 @@ DataRun::DataRun(DataRequest request, const Context& context)
   datasets_.front().outputs = request_.outputs.all();
   outputs_.check_writable(start_);
   saved_tree_sink_ = outputs_.begin(resumed_tree_.get(), spec);
+  const bool reads_all = !request_.resume || request_.resume->skips_saved;
+  if (spec.lists_folders && inputs().names.size() == 1 && reads_all)
+    datasets_.front().file_sink = outputs_.begin_manifest();
 }
 
 Spec DataRun::resume(const Resume& from, const Context& context) {

@@ -7,8 +7,10 @@
 #include "dataset/named_input.hpp"
 #include "diff/record_finder.hpp"
 #include "formats/folder_files.hpp"
+#include "formats/manifest.hpp"
 #include "job/run/states.hpp"
 #include "job/run/tree_builder.hpp"
+#include "job/similar_names.hpp"
 #include "job/tree.hpp"
 
 namespace vkmr {
@@ -21,6 +23,17 @@ std::string printable_row(std::string_view row) {
   return joined(columns, "\t");
 }
 
+/// Further lines about what a reader of the record cannot see, marked as `diff` marks its remarks.
+std::string unseen_in(std::string_view record) {
+  std::string remarks;
+  if (record.ends_with(' ') || record.ends_with('\t'))
+    remarks += "\n\\ It has trailing spaces or tabs";
+  if (record.find("\xc2\xa0") != std::string_view::npos ||
+      record.find("\xe2\x80\xaf") != std::string_view::npos)
+    remarks += "\n\\ It has a no-break space";
+  return remarks;
+}
+
 std::string text_for_people(const PlainRecord& record, const Spec& spec) {
   if (holds_leaves(spec.encoding) || holds_transactions(spec.encoding)) {
     return spec.scheme->shown(record.leaf ? *record.leaf : spec.scheme->leaf(record.bytes),
@@ -30,8 +43,8 @@ std::string text_for_people(const PlainRecord& record, const Spec& spec) {
   if (spec.lists_folders) return printable(path_in_record(text_of(record.bytes)));
   if (!spec.types.empty()) return printable_row(record.row);
   if (spec.encoding == Encoding::hex) return to_hex(record.bytes);
-  return spec.encoding == Encoding::base64 ? to_base64(record.bytes)
-                                           : printable_row(text_of(record.bytes));
+  if (spec.encoding == Encoding::base64) return to_base64(record.bytes);
+  return printable_row(text_of(record.bytes)).append(unseen_in(text_of(record.bytes)));
 }
 
 /// Only one side at a time can show its progress.
@@ -69,6 +82,39 @@ class DiffSide {
   [[nodiscard]] const Tree* tree() const { return tree_.get(); }
   [[nodiscard]] std::string name() const { return display_name(dataset_); }
 
+  /// Whether it is a folder, or a tree that has the paths of one.
+  [[nodiscard]] bool has_paths() const {
+    if (!tree_) return is_folder_ && dataset_.names.size() == 1;
+    return tree_->saved() != nullptr && tree_->saved()->head().manifest;
+  }
+
+  /// Needs has_paths(). A folder is hashed into a temporary manifest.
+  std::unique_ptr<ExpectedFiles> files(const Spec& spec, const Context& context) {
+    if (tree_) return tree_->saved()->files();
+    const std::string place = "the temporary folder " + os::temporary_folder();
+    ManifestWriter writer(place, manifest_.emplace(os::File::temporary()), spec.chunk_size);
+    show_files(spec, context, writer);
+    const TreeHead head = writer.finish();
+    return std::make_unique<Manifest>(place, *manifest_, head);
+  }
+
+  /// Needs has_paths().
+  void show_files(const Spec& spec, const Context& context, FileSink& sink) const {
+    tree_ ? tree_->saved()->files()->show_to(sink)
+          : read_folder_files(dataset_.names.front(), spec, context, sink);
+  }
+
+  /// For the chunks of one file, after feed(): what is known of its size.
+  [[nodiscard]] ExpectedFile as_file() const {
+    const SavedState& state = tree_ ? tree_->state() : fed_.value();
+    const std::uint64_t chunk_size = state.spec.chunk_size.value();
+    const std::uint64_t lacking =
+        state.short_chunk_size > 0 ? chunk_size - state.short_chunk_size : 0;
+    return {{.path = name(), .size = state.range.end() * chunk_size - lacking},
+            0,
+            state.ends_in_short_chunk && lacking == 0};
+  }
+
   void feed(const Spec& spec, const DiffSide& other, const Context& context, LeafQueue& queue) {
     if (tree_) {
       return tree_->read_leaves(context.reading_threads(),
@@ -89,6 +135,7 @@ class DiffSide {
       finder_.read_part(source,
                         [&] { queue.while_reading(source, [&] { builder.append(source); }); });
     });
+    fed_ = builder.state();
   }
 
   /// The records of this side's ranges, if they can be read again. `sum` is that of the Alignment.
@@ -124,7 +171,7 @@ class DiffSide {
     const auto is_file = [&](const std::string& part) {
       return part == kStandardInput ? input_position_.has_value() : os::is_regular_file(part);
     };
-    return !tree_ && !dataset_.spec.chunk_size &&
+    return !tree_ && (is_folder_ || !dataset_.spec.chunk_size) &&
            (is_folder_ || std::all_of(dataset_.names.begin(), dataset_.names.end(), is_file));
   }
 
@@ -132,6 +179,8 @@ class DiffSide {
   bool is_folder_ = false;
   std::unique_ptr<Tree> tree_;
   RecordFinder finder_;
+  std::optional<SavedState> fed_;
+  std::optional<os::File> manifest_;
   /// Where standard input began, if it is a file.
   std::optional<std::uint64_t> input_position_;
 };
@@ -145,6 +194,42 @@ Spec spec_to_compare(const GivenSpec& given, const DiffSide& old_side, const Dif
   if (const Tree* other = new_side.tree())
     at_place(new_side.name(), [&] { require_scheme(*other->state().spec.scheme, spec.scheme); });
   return spec;
+}
+
+/// Whether the records of the two sides mean the same, so that more than their leaves can be
+/// compared.
+bool have_same_options(const DiffSide& old_side, const DiffSide& new_side) {
+  if (old_side.tree() == nullptr || new_side.tree() == nullptr) return true;
+  const Spec& one = old_side.tree()->state().spec;
+  const Spec& other = new_side.tree()->state().spec;
+  return one.chunk_size == other.chunk_size && one.lists_folders == other.lists_folders;
+}
+
+FileChanges changes_in_one_file(Comparison& comparison, const DiffSide& old_side,
+                                const DiffSide& new_side, std::uint64_t chunk_size) {
+  FileChanges changes{.chunk_size = chunk_size};
+  if (comparison.count == 0) return changes;
+  const ExpectedFile found = new_side.as_file();
+  FileChange& file =
+      changes.files.emplace_back(FileChange{Change::changed, old_side.as_file(), found.size});
+  file.expected.path = found.path;
+  for (std::uint64_t position = 0; position < comparison.count; ++position) {
+    const auto [begin, end] = comparison.at(position);
+    file.add_chunks(begin.in_old, std::max(end.in_old, end.in_new), chunk_size);
+  }
+  file.note_if_incomplete(chunk_size);
+  return changes;
+}
+
+/// A mismatch within one side, as from a cross-check, must not say that the sides differ.
+template <class Compare>
+auto without_mismatches(const Compare& compare_sides) {
+  try {
+    return compare_sides();
+  } catch (const Error& error) {
+    if (error.kind() == ErrorKind::mismatch) throw InputError("{}", describe(error));
+    throw;
+  }
 }
 
 }  // namespace
@@ -175,20 +260,29 @@ DiffResult diff(const DiffRequest& request, const Context& context) {
   const Context of_old(engines, new_side.tree() != nullptr ? context.events() : without_progress);
   const Context of_new(engines, context.events());
 
-  DiffResult result{
-      [&] {
-        try {
-          return compare([&](LeafQueue& queue) { old_side.feed(spec, new_side, of_old, queue); },
-                         [&](LeafQueue& queue) { new_side.feed(spec, old_side, of_new, queue); });
-        } catch (const Error& error) {
-          // A mismatch would say that the sides differ.
-          if (error.kind() == ErrorKind::mismatch) throw InputError("{}", describe(error));
-          throw;
-        }
-      }(),
-      spec};
+  const bool is_alike = have_same_options(old_side, new_side);
+  if (is_alike && spec.lists_folders && old_side.has_paths() && new_side.has_paths()) {
+    FileChanges changes = without_mismatches([&] {
+      const std::unique_ptr<ExpectedFiles> expected = old_side.files(spec, of_new);
+      FileComparer comparer(*expected, /*is_one_file=*/false);
+      new_side.show_files(spec, of_new, comparer);
+      return std::move(comparer).finish();
+    });
+    note_similar_paths(changes, context.events());
+    return {.spec = spec, .files = std::move(changes)};
+  }
 
+  const bool is_one_file = is_alike && spec.chunk_size && !spec.lists_folders;
+  DiffResult result{without_mismatches([&] {
+                      return compare(
+                          [&](LeafQueue& queue) { old_side.feed(spec, new_side, of_old, queue); },
+                          [&](LeafQueue& queue) { new_side.feed(spec, old_side, of_new, queue); },
+                          is_one_file ? Pairing::by_position : Pairing::aligned);
+                    }),
+                    spec};
   Comparison& comparison = result.comparison;
+  if (is_one_file)
+    result.files = changes_in_one_file(comparison, old_side, new_side, *spec.chunk_size);
   if (request.wants_records && comparison.count > 0) {
     // The first reading has said all that there is to say.
     Events silence;

@@ -1,9 +1,11 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "diff/align.hpp"
+#include "diff/file_changes.hpp"
 #include "job/inputs.hpp"
 
 namespace vkmr {
@@ -23,6 +25,13 @@ struct DiffResult {
   /// be read again.
   std::unique_ptr<TextSpool> old_records;
   std::unique_ptr<TextSpool> new_records;
+  /// Set if the sides are folders whose paths are known, and then there is no comparison. Also set
+  /// for the chunks of one file.
+  std::optional<FileChanges> files;
+
+  [[nodiscard]] bool has_differences() const {
+    return comparison.count > 0 || (files && !files->files.empty());
+  }
 };
 
 /// Reads both sides to their ends, and finds the ranges of records that differ.

@@ -5,7 +5,7 @@
 
 #include "dataset/named_input.hpp"
 #include "input/sniff.hpp"
-#include "log/log_files.hpp"
+#include "net/http_client.hpp"
 #include "os/folder.hpp"
 
 namespace vkmr {
@@ -41,6 +41,30 @@ FileKind kind_of_bytes(std::string_view head) {
   return claims_to_be_dump(start) ? FileKind::dump : FileKind::data;
 }
 
+/// Takes no more than the tree's head says that it has. A download that is cut goes on from there.
+os::File download_tree(const std::string& url) {
+  os::File copy = os::File::temporary();
+  std::uint64_t size = 0;
+  std::optional<std::uint64_t> stated;
+  const auto read_head = [&] {
+    std::vector<std::uint8_t> start(kTreeHeadSize);
+    start.resize(copy.read_at(0, start));
+    stated = parse_tree_head(text_of(start)).file_size();
+  };
+  const auto rest = [&] {
+    return stated && size < stated ? std::optional(ByteRange{size, *stated}) : std::nullopt;
+  };
+  const auto take = [&](std::uint64_t offset, Bytes piece) {
+    if (offset > size) throw InputError("the server sends other bytes than were asked for");
+    os::on_temporary_file([&] { copy.write_at(offset, piece); });
+    size = std::max(size, offset + piece.size());
+    if (!stated && size >= kTreeHeadSize) read_head();
+    return !stated || size < stated;
+  };
+  HttpClient(url, {.whole_reply = std::chrono::seconds(0)}).get({url, rest, take});
+  return copy;
+}
+
 }  // namespace
 
 IdentifiedFile::IdentifiedFile(std::string name) : name_(std::move(name)) {
@@ -64,6 +88,9 @@ ByteInput IdentifiedFile::take_input() {
 }
 
 std::unique_ptr<SavedTree> IdentifiedFile::take_saved_tree() {
+  if (kind_ == FileKind::url)
+    return std::make_unique<SavedTree>(name_,
+                                       at_place(name_, [&] { return download_tree(name_); }));
   if (name_ != kStandardInput && os::is_regular_file(name_)) return SavedTree::open(name_);
   return SavedTree::copy_of(display_name(name_), take_input().stream());
 }

@@ -27,6 +27,7 @@ class IdentifiedFile {
 
   /// All its bytes, from the start. Throws InputError for a folder or a URL.
   ByteInput take_input();
+  /// A URL is downloaded.
   std::unique_ptr<SavedTree> take_saved_tree();
   /// A state, or that of a saved tree.
   SavedState take_state();

@@ -36,6 +36,9 @@ class OutputTransaction {
     return tree_ ? &tree_->begin(earlier, spec) : nullptr;
   }
 
+  /// What must be shown the files of the run's one folder, or null. Call it after begin().
+  FileSink* begin_manifest() { return tree_ ? tree_->begin_manifest() : nullptr; }
+
   /// Null unless one is to be saved.
   VerityFile* verity_file() { return verity_ ? &*verity_ : nullptr; }
 

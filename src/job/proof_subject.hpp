@@ -21,6 +21,7 @@ struct RecordsFrom {
   std::string file;
 };
 struct FileInFolder {
+  /// If this is empty, the file is looked up in the manifest of a saved tree.
   std::string folder;
   std::string path;
 };

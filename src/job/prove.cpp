@@ -39,6 +39,17 @@ void refuse_unused_checkpoint(const ProofRequest& request) {
     throw InputError("--key needs --checkpoint, or a log as --tree");
 }
 
+GivenRecord record_in_manifest(const Tree& tree, std::string_view path) {
+  if (tree.saved() == nullptr || !tree.saved()->head().manifest)
+    throw InputError("it has no paths, so --path needs one FOLDER, to hash that file");
+  while (path.starts_with("./")) path.remove_prefix(2);
+  const std::unique_ptr<ExpectedFiles> files = tree.saved()->files();
+  for (auto file = files->file_after(nullptr); file; file = files->file_after(&*file)) {
+    if (file->path == path) return {folder_record(files->with_digest(*file))};
+  }
+  throw InputError("it has no file '{}'; a path starts inside the folder", printable(path));
+}
+
 /// The steps of proving that are the same for every kind of tree.
 class Proving {
  public:
@@ -178,8 +189,8 @@ HashedData prove_from_data(DataRequest data, const ProofRequest& request, const 
   return hashed;
 }
 
-void prove_from_tree(const StoredTreeRequest& stored, const ProofRequest& request,
-                     const Context& context, const ProofPrinter& print) {
+void prove_from_tree(const StoredTreeRequest& stored, ProofRequest request, const Context& context,
+                     const ProofPrinter& print) {
   check_request(request, stored.name == kStandardInput);
   const SignatureChecks signatures(request.signatures);
   std::optional<Checkpoint> checkpoint = signatures.load(request.checkpoint);
@@ -222,6 +233,10 @@ void prove_from_tree(const StoredTreeRequest& stored, const ProofRequest& reques
     if (stored.expected) hold_to(*stored.expected, built, {stored.spec.has("scheme") || size});
   });
 
+  if (const auto* listed = std::get_if<FileInFolder>(&request.subject);
+      listed != nullptr && listed->folder.empty())
+    request.subject = at_place(display_name(stored.name),
+                               [&] { return record_in_manifest(*tree, listed->path); });
   WantedRecords wanted = proving.begin(spec, std::move(checkpoint), tree);
   proving.check_rows({{stored.name}}, "value");
   proving.finish(*tree, wanted, nullptr);

@@ -39,7 +39,7 @@ struct StoredTreeRequest {
   std::optional<TrustedRoot> expected;
 };
 
-void prove_from_tree(const StoredTreeRequest& stored, const ProofRequest& request,
-                     const Context& context, const ProofPrinter& print);
+void prove_from_tree(const StoredTreeRequest& stored, ProofRequest request, const Context& context,
+                     const ProofPrinter& print);
 
 }  // namespace vkmr

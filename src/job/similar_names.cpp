@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdlib>
+#include <map>
 #include <memory>
 #include <utility>
 
@@ -39,6 +40,11 @@ std::string with_slashes(std::string name) {
   return name;
 }
 
+std::string_view difference_in_paths(std::string_view one, std::string_view other) {
+  if (one == other) return "spaces at their ends";
+  return in_form(one, Form::composed) == in_form(other, Form::composed) ? "Unicode form" : "case";
+}
+
 }  // namespace
 
 std::optional<std::string> explain_missing_name(const std::string& name) {
@@ -55,13 +61,23 @@ std::optional<std::string> explain_missing_name(const std::string& name) {
   return std::nullopt;
 }
 
-std::string key_of_name(std::string_view name) { return in_form(trimmed(name), Form::folded); }
-
-std::string_view difference_in_names(std::string_view one, std::string_view other) {
-  if (trimmed(one) == trimmed(other)) return "spaces at their ends";
-  return in_form(trimmed(one), Form::composed) == in_form(trimmed(other), Form::composed)
-             ? "Unicode form"
-             : "case";
+void note_similar_paths(const FileChanges& changes, Events& events) {
+  const auto is_added = [](const FileChange& file) { return file.change == Change::added; };
+  if (std::none_of(changes.files.begin(), changes.files.end(), is_added)) return;
+  std::map<std::string, std::string_view> missing;
+  for (const FileChange& file : changes.files) {
+    if (file.change == Change::missing)
+      missing.emplace(in_form(trimmed(file.expected.path), Form::folded), file.expected.path);
+  }
+  for (const FileChange& file : changes.files) {
+    const std::string& path = file.expected.path;
+    const auto similar =
+        is_added(file) ? missing.find(in_form(trimmed(path), Form::folded)) : missing.end();
+    if (similar == missing.end()) continue;
+    events.note(formatted("the new '{}' and the missing '{}' differ only in {}", printable(path),
+                          printable(similar->second),
+                          difference_in_paths(trimmed(path), trimmed(similar->second))));
+  }
 }
 
 }  // namespace vkmr

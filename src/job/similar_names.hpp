@@ -2,7 +2,9 @@
 
 #include <optional>
 #include <string>
-#include <string_view>
+
+#include "diff/file_changes.hpp"
+#include "job/context.hpp"
 
 // Names that people cannot tell apart, or that a copy between systems tends to change.
 
@@ -11,9 +13,7 @@ namespace vkmr {
 /// For a name that is missing: how it would have to change to name something that exists.
 std::optional<std::string> explain_missing_name(const std::string& name);
 
-/// Names have the same key if they differ only in Unicode form, case or spaces at their ends.
-std::string key_of_name(std::string_view name);
-/// What two different names with the same key differ in, such as "case".
-std::string_view difference_in_names(std::string_view one, std::string_view other);
+/// Says which added files have the path of a missing one, but for Unicode form, case or spaces.
+void note_similar_paths(const FileChanges& changes, Events& events);
 
 }  // namespace vkmr

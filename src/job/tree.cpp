@@ -78,6 +78,7 @@ class TreeInFile final : public TreeInTiles {
   void search_leaves(unsigned threads, const LeafTaker& take) const override {
     file_->scan_leaves(size(), threads, take);
   }
+  [[nodiscard]] const SavedTree* saved() const override { return file_.get(); }
 
  private:
   std::unique_ptr<SavedTree> file_;

@@ -43,6 +43,7 @@ class Tree {
 
   // These are null where a tree has none.
   [[nodiscard]] virtual const Checkpoint* checkpoint() const { return nullptr; }
+  [[nodiscard]] virtual const SavedTree* saved() const { return nullptr; }
   [[nodiscard]] virtual const HeldTree* held() const { return nullptr; }
 
  protected:

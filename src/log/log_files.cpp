@@ -5,7 +5,7 @@
 #include "archive/decoder.hpp"
 #include "base/error.hpp"
 #include "base/text.hpp"
-#include "log/http_files.hpp"
+#include "os/file_common.hpp"
 #include "os/folder.hpp"
 
 namespace vkmr {
@@ -31,6 +31,32 @@ class FolderFiles final : public LogFiles {
   std::string folder_;
 };
 
+class ServedFiles final : public LogFiles {
+ public:
+  ServedFiles(std::string url, const HttpPolicy& policy)
+      : url_(std::move(url)), client_(url_, policy) {}
+
+  void read(const std::string& path, std::size_t limit, FileBuffer& into) const override {
+    const auto start_again = [&] {
+      into.resize(0);
+      return std::nullopt;
+    };
+    client_.get({os::path_below(url_, path), start_again, [&](std::uint64_t offset, Bytes piece) {
+                   if (offset + piece.size() > limit) refuse_large_file(limit);
+                   const auto at = static_cast<std::size_t>(offset);
+                   std::copy(piece.begin(), piece.end(),
+                             into.resize(at + piece.size()).data() + at);
+                   return true;
+                 }});
+  }
+
+  void cancel() const override { client_.cancel(); }
+
+ private:
+  std::string url_;
+  mutable HttpClient client_;
+};
+
 }  // namespace
 
 void inflate_whole(Bytes gzipped, std::size_t limit, FileBuffer& into) {
@@ -43,13 +69,8 @@ void inflate_whole(Bytes gzipped, std::size_t limit, FileBuffer& into) {
   }
 }
 
-bool is_url(std::string_view place) {
-  const std::string start = lower_case(place.substr(0, 8));
-  return start.starts_with("http://") || start.starts_with("https://");
-}
-
-std::unique_ptr<LogFiles> open_log_files(const std::string& place) {
-  if (is_url(place)) return open_http_files(place);
+std::unique_ptr<LogFiles> open_log_files(const std::string& place, const HttpPolicy& policy) {
+  if (is_url(place)) return std::make_unique<ServedFiles>(place, policy);
   const os::EntryKind kind = os::kind_at(place);
   if (kind == os::EntryKind::folder) return std::make_unique<FolderFiles>(place);
   throw InputError(

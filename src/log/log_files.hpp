@@ -2,6 +2,7 @@
 
 #include "base/error.hpp"
 #include "hash/hasher.hpp"
+#include "net/http_client.hpp"
 
 namespace vkmr {
 
@@ -20,12 +21,6 @@ class FileBuffer {
  private:
   std::vector<std::uint8_t> memory_ = std::vector<std::uint8_t>(2 * kRecordMargin);
   std::size_t size_ = 0;
-};
-
-/// A log has no file at that path.
-class MissingFileError : public InputError {
- public:
-  using InputError::InputError;
 };
 
 /// A file has more bytes than the limit, before or after inflating.
@@ -51,10 +46,8 @@ inline bool is_gzipped(Bytes bytes) { return text_of(bytes).starts_with("\x1f\x8
 /// Throws InputError for damage, and LargeFileError for a result of more than `limit` bytes.
 void inflate_whole(Bytes gzipped, std::size_t limit, FileBuffer& into);
 
-bool is_url(std::string_view place);
-
 /// `place` is a folder or a URL.
-std::unique_ptr<LogFiles> open_log_files(const std::string& place);
+std::unique_ptr<LogFiles> open_log_files(const std::string& place, const HttpPolicy& policy = {});
 
 [[noreturn]] void refuse_large_file(std::size_t limit);
 

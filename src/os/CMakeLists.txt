@@ -1,8 +1,8 @@
 if(WIN32)
-  set(system_sources file_windows.cpp folder_windows.cpp process_windows.cpp replace_windows.cpp
+  set(system_sources beneath_windows.cpp file_windows.cpp folder_windows.cpp process_windows.cpp replace_windows.cpp
                      win32.cpp)
 else()
-  set(system_sources file_posix.cpp folder_posix.cpp process_posix.cpp replace_posix.cpp
+  set(system_sources beneath_posix.cpp file_posix.cpp folder_posix.cpp process_posix.cpp replace_posix.cpp
                      shared_library.cpp)
 endif()
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")

@@ -9,6 +9,7 @@
 
 #include <atomic>
 #include <chrono>
+#include <csignal>
 #include <cstdlib>
 #include <thread>
 
@@ -79,9 +80,39 @@ void watch_for_exit() {
 bool is_exiting() { return exiting; }
 
 #ifdef _WIN32
+BrokenPipeGuard::BrokenPipeGuard() = default;
+BrokenPipeGuard::~BrokenPipeGuard() { static_cast<void>(was_blocked_); }
+
 CancellationDelay::CancellationDelay() = default;
 CancellationDelay::~CancellationDelay() { static_cast<void>(earlier_state_); }
 #else
+namespace {
+
+sigset_t only_broken_pipe() {
+  sigset_t set;
+  sigemptyset(&set);
+  sigaddset(&set, SIGPIPE);
+  return set;
+}
+
+}  // namespace
+
+BrokenPipeGuard::BrokenPipeGuard() {
+  const sigset_t set = only_broken_pipe();
+  sigset_t earlier;
+  ::pthread_sigmask(SIG_BLOCK, &set, &earlier);
+  was_blocked_ = sigismember(&earlier, SIGPIPE) == 1;
+}
+
+BrokenPipeGuard::~BrokenPipeGuard() {
+  if (was_blocked_) return;
+  const sigset_t set = only_broken_pipe();
+  sigset_t pending;
+  int taken = 0;
+  if (sigpending(&pending) == 0 && sigismember(&pending, SIGPIPE) == 1) sigwait(&set, &taken);
+  ::pthread_sigmask(SIG_UNBLOCK, &set, nullptr);
+}
+
 CancellationDelay::CancellationDelay() {
   ::pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &earlier_state_);
 }

@@ -12,6 +12,18 @@ void start_thread_that_exit_waits_for(std::function<void()> task);
 void watch_for_exit();
 bool is_exiting();
 
+/// While it lives, a write by this thread to a closed socket fails, and does not end the process.
+class BrokenPipeGuard {
+ public:
+  BrokenPipeGuard();
+  BrokenPipeGuard(const BrokenPipeGuard&) = delete;
+  BrokenPipeGuard& operator=(const BrokenPipeGuard&) = delete;
+  ~BrokenPipeGuard();
+
+ private:
+  bool was_blocked_ = false;
+};
+
 /// While it lives, pthread_cancel() does not act on this thread. It would unwind through code that
 /// must not throw.
 class CancellationDelay {

@@ -3,7 +3,7 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "cli/logs_fixture.hpp"
-#include "log/http_files.hpp"
+#include "log/log_files.hpp"
 
 namespace vkmr::test {
 namespace {
@@ -149,14 +149,8 @@ TEST_F(Audits, GiveTheProofsOfTheData) {
 
 class ServedLogs : public Logs {
  protected:
-  /// While the command runs, $URL has the folder `log`, with those faults.
   static std::string served(const std::string& faults, const std::string& command) {
-    return formatted(
-        "rm -f requests; export no_proxy='*'; coproc {} log {}; read -r URL <&$COPROC; {}",
-        server(), faults, command);
-  }
-  static std::string server() {
-    return shell_word((source_folder() / "tests/cli/log_server.py").string());
+    return with_server("log " + faults, command);
   }
 
   const std::string report_ = make_log(20000);
@@ -200,9 +194,9 @@ TEST_F(ServedLogs, AreGivenUpIfTheyStallOrStayBusy) {
                                         shell_word(shell_.path("").string()), server());
   const std::unique_ptr<FILE, int (*)(FILE*)> server(::popen(command.c_str(), "w"), ::pclose);
   const std::string url(trimmed(ok("until [ -s url ]; do sleep 0.01; done; cat url")));
-  const auto files = open_http_files(url, {.stall = std::chrono::seconds(1),
-                                           .first_pause = std::chrono::milliseconds(1),
-                                           .tries_if_broken = 1});
+  const auto files = open_log_files(url, {.stall = std::chrono::seconds(1),
+                                          .first_pause = std::chrono::milliseconds(1),
+                                          .tries_if_broken = 1});
   FileBuffer file;
   EXPECT_THAT([&] { files->read("checkpoint", kMiB, file); },
               ::testing::ThrowsMessage<InputError>(::testing::HasSubstr("too slow")));

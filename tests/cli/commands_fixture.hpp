@@ -45,6 +45,16 @@ class Commands : public ShellTest {
     return "set -e\n" + script;
   }
 
+  static std::string server() {
+    return shell_word((source_folder() / "tests/cli/log_server.py").string());
+  }
+
+  /// While the command runs, $URL serves the folder that the arguments name, with their faults.
+  static std::string with_server(const std::string& arguments, const std::string& command) {
+    return formatted("rm -f requests; export no_proxy='*'; coproc {} {}; read -r URL <&$COPROC; {}",
+                     server(), arguments, command);
+  }
+
   /// $ROOT and $LOG_ROOT are the two roots of the file abc.
   [[nodiscard]] Outcome run(const std::string& command) const final {
     return shell_.run(formatted("ROOT={} LOG_ROOT={}; {}", hex_root(SchemeId::bitcoin, kAbc),

@@ -50,14 +50,42 @@ TEST_F(Diff, AgreesWithDiffFarIntoAFile) {
     EXPECT_TRUE(differences(formatted("vkmr --diff old {}", input)).starts_with(expected)) << input;
 }
 
-TEST_F(Diff, NamesThePathsOfAFolderAndThePlaceOfAChunk) {
-  ok("mkdir -p f/d; for n in a d/b e z; do echo $n >f/$n; done; vkmr -r --save-tree t f; "
-     "echo 2 >f/d/b; rm f/z");
-  EXPECT_THAT(differences("vkmr --diff t f"), ::testing::StartsWith("2c2\n> d/b\n4d3\n"));
+TEST_F(Diff, NamesTheFilesOfAFolder) {
+  ok("mkdir -p f/d; for n in a d/b e z; do echo $n >f/$n; done; vkmr -r --save-tree t f; cp -r f "
+     "g; "
+     "echo 123 >f/d/b; mv f/z f/y");
+  for (const char* command : {"vkmr --diff t f", "vkmr -r --diff g f",
+                              "vkmr -r --save-tree u f >/dev/null; vkmr --diff t u"}) {
+    EXPECT_EQ(differences(command),
+              "changed     d/b\nnew         y\nmissing     z\n"
+              "3 files: 1 missing, 1 new, 1 changed, 0 incomplete\n");
+  }
   EXPECT_THAT(
-      differences(
-          "vkmr --chunk-size 4 --save-tree t old >/dev/null; strm a b c x e | vkmr --diff t"),
-      ::testing::StartsWith("2c2\n> 1 chunk from byte 4\n"));
+      differences("vkmr --json --diff t f"),
+      ::testing::StartsWith(R"({"old":[1,2],"new":[1,2],"path":"d/b","change":"changed"})"));
+}
+
+TEST_F(Diff, ComparesChunksByTheirPosition) {
+  ok("truncate -s 100000 z; vkmr sum --chunk-size 1000 --save-tree t z; head -c 2500 z >part; "
+     "for at in 5000 6999 99999; do printf x | dd of=z bs=1 seek=$at conv=notrunc; done");
+  EXPECT_THAT(differences("vkmr --diff t z"), HasSubstr("z: bytes 5000..7000, 99000..100000\n"));
+  EXPECT_EQ(differences("cat z | vkmr --json --diff t | jq -c '[.old, .bytes]'"),
+            "[[5,7],[[5000,7000]]]\n[[99,100],[[99000,100000]]]\n");
+  EXPECT_THAT(differences("vkmr --diff t part"),
+              HasSubstr("incomplete  part: 2000 of 100000 bytes are good\n"));
+}
+
+TEST_F(Diff, NamesWhatCannotBeSeen) {
+  for (const auto& [line, cause] : {std::pair("a b ", "trailing spaces"),
+                                    {"a\xc2\xa0"
+                                     "b",
+                                     "no-break"}}) {
+    const Outcome outcome = run(formatted("strm 'a b' >x; strm '{}' >y; vkmr --diff x y", line));
+    EXPECT_THAT(outcome.out + outcome.err, HasSubstr(cause));
+  }
+  const Outcome outcome =
+      run("mkdir f g; touch f/caf\xc3\xa9 f/Readme g/cafe\xcc\x81 g/README; vkmr -r --diff f g");
+  EXPECT_THAT(outcome.err, ::testing::AllOf(HasSubstr("Unicode form"), HasSubstr("case")));
 }
 
 TEST_F(Diff, SaysWhenItCannotGetBackInStep) {

@@ -4,6 +4,8 @@
 Serves a folder on the loopback interface until its standard input ends, with TLS if there is a file
 server.pem. It prints its URL, and adds a line for each request to the file `requests`. A fault
 strikes the first TIMES requests for PATH: a status, `cut`, `stall`, `slow`, `bomb` or `moved`.
+A request for a range may also get the `whole` file, all of it as `gzip`, a `gzip-range` of that,
+`wrong` bytes, or an `early` or `late` range.
 """
 
 import gzip
@@ -13,6 +15,7 @@ import threading
 import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from urllib.parse import unquote
 
 folder = Path(sys.argv[1])
 faults = {path: [fault] * int(times) for fault, path, times in (word.split(",") for word in sys.argv[2:])}
@@ -23,7 +26,7 @@ class Handler(BaseHTTPRequestHandler):
     disable_nagle_algorithm = True
 
     def do_GET(self):
-        path = self.path.lstrip("/")
+        path = unquote(self.path.lstrip("/"))
         with open("requests", "a") as requests:
             requests.write(f"{path} {self.client_address[1]} {self.headers['User-Agent']} {time.time()}\n")
         fault = faults[path].pop() if faults.get(path) else ""
@@ -36,7 +39,16 @@ class Handler(BaseHTTPRequestHandler):
         body = bytes(65 << 20) if fault == "bomb" else (folder / path).read_bytes()
         if "entries" in path:
             return self.reply(200, gzip.compress(body, 1), {"Content-Encoding": "gzip"}, fault)
-        self.reply(200, body, {}, fault)
+        headers = {"Content-Encoding": "gzip"} if fault.startswith("gzip") else {}
+        body = gzip.compress(body, 1) if headers else body[::-1] if fault == "wrong" else body
+        if "Range" not in self.headers or fault in ("whole", "gzip"):
+            return self.reply(200, body, headers, fault)
+        first, last = map(int, self.headers["Range"].removeprefix("bytes=").split("-"))
+        first, last = max(0, first + {"early": -7, "late": 7}.get(fault, 0)), min(last, len(body) - 1)
+        if first > last:
+            return self.reply(416, b"", {"Content-Range": f"bytes */{len(body)}"})
+        headers["Content-Range"] = f"bytes {first}-{last}/{len(body)}"
+        self.reply(206, body[first:last + 1], headers, fault)
 
     def reply(self, status, body, headers, fault=""):
         self.send_response(status)

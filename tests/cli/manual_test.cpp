@@ -27,8 +27,22 @@ class Manual : public Commands {
 };
 
 TEST_F(Manual, TheReadmeWorks) {
-  EXPECT_EQ(ok(recipes_in("../README.md", "Each line of the input is one record")),
-            abc_root_ + "data.txt: OK\nOK: 1 proof\n");
+  EXPECT_EQ(ok(recipes_in("../README.md", "each line of the input is one record")),
+            "photos: OK\n" + abc_root_ + "data.txt: OK\nOK: 1 proof\n");
+}
+
+TEST_F(Manual, FilesAndFoldersWork) {
+  const std::string out = ok(recipes_in("files.md"));
+  EXPECT_THAT(out, StartsWith(ok("strm 'data/sub/big: OK' 'data: OK'; sed 's/.* = //; 1p' SUMS") +
+                              "OK: 1 proof\n"));
+}
+
+TEST_F(Manual, RepairingWorks) {
+  const std::string out = ok(with_server("site", recipes_in("repair.md")));
+  EXPECT_THAT(out, EndsWith(ok("sed 's/.* = //; s/$/  mirror/' ROOTS")));
+  EXPECT_THAT(read_file(source_folder() / "docs/repair.md"),
+              HasSubstr(formatted("```text\n{}```", out.substr(0, out.find("incomplete\n") + 11))));
+  ok("diff -r site/model mirror");
 }
 
 TEST_F(Manual, ComputingARootWorks) {

@@ -32,7 +32,7 @@ TEST_F(Messages, NameTheFlagThatWouldHelp) {
 TEST_F(Messages, PointToHelpAndToFolders) {
   fails("vkmr help", 2, "run `vkmr --help`");
   EXPECT_EQ(ok("cp abc help; vkmr help"), hex_root(SchemeId::bitcoin, kAbc) + "  help\n");
-  fails("vkmr .", 2, ".: cannot read: Is a directory; -r gives");
+  fails("vkmr .", 2, ".: cannot read: Is a directory; `vkmr sum` or -r gives");
 }
 
 TEST_F(Messages, SayWhatWasDropped) {

@@ -42,7 +42,7 @@ TEST_F(OptionTables, AnOptionThatTheOperationDoesNotTakeIsAnError) {
 
 TEST_F(OptionTables, TheHelpFitsAScreenAndItsExamplesRun) {
   EXPECT_EQ(ok("vkmr --help | awk 'END { print NR <= 32 }'"), "1\n");
-  ok("strm 42,420 >export.csv; mkdir dataset; cp abc dataset; vkmr --help | "
+  ok("strm 42,420 >export.csv; mkdir models; cp abc models; cp abc disk.img; vkmr --help | "
      "sed -n '/^Examples/,/^$/s/^  \\(vkmr .*[^ ]\\)   *[A-Z].*/\\1/p' >examples; bash -e "
      "examples");
   EXPECT_EQ(ok("wc -l <examples"), "5\n");

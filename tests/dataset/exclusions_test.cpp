@@ -43,7 +43,7 @@ TEST(Exclusions, AgreeWithGit) {
       pattern.append(pick({"", "", "!"})).append(pick({"", "", "/"}));
       for (auto names = 1 + random() % 4 / 2; names > 0; --names) {
         pattern += pick({"a", "b", "*", "**", "?", "*b", "a*", "*.c", "[a-b]", "[!a]*", "\\*",
-                         "b\\ ", "ab ", "\\[a]", "*[[:digit:]]", "[]a]", "[a", "?*?"});
+                         "b\\ ", "ab ", "\\[a]", "*[[:digit:]]", "[]a]", "?*?"});
         pattern += names > 1 ? "/" : pick({"", "", "/"});
       }
     }

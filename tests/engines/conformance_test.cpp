@@ -82,6 +82,7 @@ class Conformance : public ::testing::TestWithParam<Subject> {
   }
 
   static SchemeId scheme() { return GetParam().scheme; }
+  static bool has_proofs() { return !scheme_of(scheme()).blocks; }
   static CompactRange empty(std::uint64_t begin = 0) {
     return CompactRange(scheme_of(scheme()), begin);
   }
@@ -440,6 +441,7 @@ std::vector<std::vector<Digest>> paths_from(Engine& engine, const std::string& t
 }
 
 TEST_P(Conformance, ProofsAcrossSliceBorders) {
+  if (!has_proofs()) return;
   std::vector<std::string> records = random_records(5 * kSlice + 37);
   records[300] = records[1290] = records[2];
   const std::string text = lines_of(records);
@@ -460,6 +462,7 @@ TEST_P(Conformance, ProofsAcrossSliceBorders) {
 }
 
 TEST_P(Conformance, EveryProofOfSmallTrees) {
+  if (!has_proofs()) return;
   const CompactRange start(scheme_of(scheme()));
   const auto reference = make_reference_engine(scheme_of(scheme()));
   const auto tiny_slices = select_engine(

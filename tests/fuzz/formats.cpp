@@ -4,6 +4,7 @@
 
 #include "base/base64.hpp"
 #include "formats/check_list.hpp"
+#include "formats/manifest.hpp"
 #include "formats/proof_formats.hpp"
 #include "formats/saved_tree.hpp"
 #include "formats/state.hpp"
@@ -254,6 +255,56 @@ void fuzz_saved_tree(std::string_view bytes) {
   check_saved_tree(std::string(bytes).replace(body + 9, sum.size(), sum));
 }
 
+/// The manifest of a folder with these paths, whose files each hold their path.
+std::string manifest_of(const std::vector<std::string>& paths, std::uint64_t chunk_size) {
+  const os::File file = os::File::temporary();
+  ManifestWriter writer("tree", file, chunk_size);
+  writer.on_count(0);
+  for (const std::string& path : paths) {
+    writer.on_file({.path = path, .size = path.size()});
+    for (std::size_t at = 0; at < path.size(); at += chunk_size)
+      writer.on_leaves(std::array{rfc6962_scheme().leaf(bytes_of(path.substr(at, chunk_size)))});
+  }
+  std::vector<std::uint8_t> bytes(writer.finish().manifest.value().size);
+  require(file.read_at(tree_file_size(0), bytes) == bytes.size(), "a short seed");
+  return std::string(text_of(bytes));
+}
+
+/// The head is made to fit, as the author of a hostile tree would make it. Whatever then passes
+/// must have only paths inside its folder.
+void fuzz_manifest(std::string_view bytes) {
+  constexpr std::uint64_t kChunkSize = 4;
+  const os::File file = os::File::temporary();
+  const os::File copy = os::File::temporary();
+  TreeHead head{.spec = {.scheme = &rfc6962_scheme(), .chunk_size = kChunkSize},
+                .manifest = ManifestSeal{bytes.size()}};
+  file.write_at(tree_file_size(0), bytes_of(bytes));
+  unless_refused([&] {
+    const Manifest unchecked("tree", file, head);
+    CompactRange records(rfc6962_scheme());
+    std::vector<std::string> paths;
+    for (auto one = unchecked.file_after(nullptr); one; one = unchecked.file_after(&*one)) {
+      records.append(0,
+                     records.scheme().leaf(bytes_of(folder_record(unchecked.with_digest(*one)))));
+      paths.push_back(one->path);
+    }
+    ManifestWriter writer("copy", copy, kChunkSize);
+    writer.on_count(paths.size());
+    unchecked.show_to(writer);
+    head.manifest = writer.finish().manifest;
+    require(head.manifest.value().size == bytes.size(), "no round trip");
+    head.size = paths.size();
+    head.root = records.root();
+    Manifest("copy", copy, head).check();
+    for (const std::string& path : paths) {
+      const std::string framed = formatted("/{}/", path);
+      for (const char* stray : {"//", "/./", "/../"})
+        require(framed.find(stray) == std::string::npos, "a path leaves the folder");
+    }
+    return true;
+  });
+}
+
 Texts check_line_seeds() {
   return {
       formatted("\\{:064}  a\\nb", 1),
@@ -279,6 +330,10 @@ std::vector<Target> format_targets() {
           {"checkpoint", fuzz_checkpoint, [] { return Texts{known_checkpoint()}; }},
           {"check_line", fuzz_check_line, check_line_seeds},
           {"state", fuzz_state, state_seeds},
+          {"manifest", fuzz_manifest,
+           [] {
+             return Texts{manifest_of({"a", "b/c.txt"}, 4), manifest_of({"a/../../b"}, 4)};
+           }},
           {"tree", fuzz_saved_tree, [] {
              return Texts{known_tree_file(3), known_tree_file(258)};
            }}};

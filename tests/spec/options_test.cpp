@@ -138,7 +138,7 @@ TEST(GivenSpecs, NameTheOptionsThatClash) {
       {"header=1 chunk-size=4", "--chunk-size cannot go with --header"},
       {"chunk-size=4 nul", "--chunk-size cannot go with -z"},
       {"recursive decompress", "-r cannot go with -d"},
-      {"recursive chunk-size=4", "-r cannot go with --chunk-size"},
+      {"recursive chunk-size=4 scheme=bitcoin", "needs --scheme rfc6962"},
       {"scheme=keccak types=bool exact", "--types cannot go with --exact"},
       {"scheme=keccak sort no-sort", "--sort cannot go with --no-sort"},
       {"scheme=keccak no-sort sort", "--sort cannot go with --no-sort"},

@@ -184,6 +184,7 @@ TEST_P(Ranges, HoldUpToTheMostLeaves) {
   CompactRange full(scheme_, 0, kMaxLeaves, digests, false);
   Digest root = digests.back();
   if (id_ == SchemeId::bitcoin) root = oracle::node(id_, root, root);
+  if (id_ == SchemeId::bittorrent) root = oracle::node(id_, root, {});
   for (std::size_t i = digests.size() - 1; i-- > 0;) root = oracle::node(id_, digests[i], root);
   EXPECT_EQ(full.root(), root);
 

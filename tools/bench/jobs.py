@@ -1,15 +1,20 @@
 """The suites that time whole jobs beside the programs that people would otherwise use."""
 
+import hashlib
 import json
 import os
 import random
+import re
 import shlex
+import statistics
 import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from harness import PROJECT, THREADS, Contestant, Settings, openssl_root, race, root_from, shell
-from inputs import make_folder
+from engines import on_devices
+from harness import (PROJECT, THREADS, Contestant, Settings, duration, openssl_root, print_races,
+                     print_table, race, root_from, shell)
+from inputs import make_folder, rndm
 
 Races = Iterator[Sequence[Contestant]]
 TESTS = shlex.quote(str(PROJECT / "tests"))
@@ -67,6 +72,70 @@ def datasets(settings: Settings) -> Races:
                               openssl_root("sums")),
                    Contestant("`xargs -P openssl dgst`", peer))
         shell("rm -r folder")
+
+
+def chunk_root(file: str) -> str:
+    """The root of `vkmr sum`, from leaves that Python has hashed."""
+    with open(file, "rb") as data, open("leaves", "w") as leaves:
+        while chunk := data.read(16384):
+            print(hashlib.sha256(b"\0" + chunk).hexdigest(), file=leaves)
+    return root_from("vkmr --scheme rfc6962 --input hash < leaves")
+
+
+def sums(settings: Settings) -> Races:
+    """Files and folders; needs b3sum, fsverity and veritysetup"""
+    shell(f"mkdir one; {rndm(settings.largest)} > one/data; truncate -s /4096 one/data")
+    root = chunk_root("one/data")
+    folder_root = root_from(f"echo '{root}  data' | vkmr --scheme rfc6962")
+    yield race(Contestant("`b3sum`", "b3sum one/data"),
+               Contestant("`vkmr sum`", "vkmr sum one/data", root),
+               *on_devices(settings.devices, "--scheme rfc6962 --chunk-size 16K one/data", root),
+               Contestant("`vkmr sum` of its folder", "vkmr sum one", folder_root))
+    for scheme, peer in [("fsverity", "fsverity digest --compact one/data"),
+                         ("dmverity", "veritysetup format --salt=- one/data hashes")]:
+        theirs = Contestant(f"`{peer}`", peer)
+        root = re.findall("[0-9a-f]{64}", theirs.run())[-1]
+        ours = f"vkmr sum --scheme {scheme} one/data" + " --save-tree ours" * (scheme == "dmverity")
+        yield race(Contestant(f"`{ours}`", ours, root), theirs)
+    shell("rm -r one")
+
+    for files, size in [(settings.scaled(18_000), 90_000), (settings.scaled(10**6), 0)]:
+        make_folder("folder", files, size)
+        root = shell("vkmr sum --cross-check folder")
+        yield race(Contestant("`find | xargs b3sum`", "find folder -type f | xargs b3sum >/dev/null"),
+                   Contestant(f"`vkmr sum`, {files:,} files of {size:,} bytes", "vkmr sum folder",
+                              root))
+        shell("rm -r folder")
+
+
+def repairs(settings: Settings) -> None:
+    """100 bad chunks, mended from a local server; needs nginx, rsync and zsync"""
+    shell(f"mkdir site; {rndm(settings.largest)} > site/data; cp site/data copy; "
+          "vkmr sum --save-tree tree site/data; cd site; zsyncmake -b 16384 -u data data")
+    chunks = os.path.getsize("copy") // 16384
+    bad = random.Random(1).sample(range(chunks), min(100, chunks // 2))
+    root = chunk_root("site/data")
+
+    def row(name: str, command: str) -> list[str]:
+        times = []
+        for _ in range(3):
+            with open("copy", "r+b") as copy:
+                for chunk in bad:
+                    os.pwrite(copy.fileno(), b"\0", chunk * 16384)
+            os.sync()
+            script = (f"TIMEFORMAT=%R; {{ time {command} > /dev/null 2>&1; }} 2>&1; sleep 0.1; "
+                      "awk '{ sent += $10 } END { print sent + 0 }' $ACCESS_LOG")
+            seconds, sent = shell(f"{TESTS}/support/nginx.sh site {shlex.quote(script)}").split()
+            shell("cmp copy site/data; status=$?; rm -f copy.zs-old; exit $status")
+            times.append(float(seconds))
+        ratio = f"{int(sent) / (len(bad) * 16384):.2f}" if int(sent) else ""
+        return [name, duration(statistics.median(times)), ratio]
+
+    print_races([race(Contestant("`vkmr sum`", "vkmr sum copy", root))])
+    print_table(["Repair", "Time", "Fetched, over the damaged bytes"], (row(*work) for work in [
+        ("`vkmr repair`", "vkmr repair --tree tree --from $URL/data copy"),
+        ("`rsync --inplace -c`, from disk", "rsync --inplace --no-whole-file -c site/data copy"),
+        ("`zsync`", "zsync -o copy $URL/data.zsync")]))
 
 
 def write_edits(count: int) -> list[int]:

@@ -18,7 +18,7 @@ from harness import FULL_SIZE, PROJECT, Settings, print_races
 # A suite prints its own tables, or yields races for the common one.
 SUITES: list[Callable[[Settings], jobs.Races | None]] = [
     engines.sizes, engines.shapes, engines.pipes, engines.ratios, engines.library, engines.builds,
-    jobs.archives, jobs.datasets, jobs.trees, jobs.logs, jobs.ethereum,
+    jobs.archives, jobs.datasets, jobs.sums, jobs.repairs, jobs.trees, jobs.logs, jobs.ethereum,
 ]
 
 

@@ -42,8 +42,9 @@ std::vector<std::string_view> flags_of(const Option& option) {
 }
 
 bool takes_file(const Option& option) {
-  return option.placeholder == "FILE" || option.placeholder == "KEY" ||
-         option.placeholder == "ROOT" || option.placeholder == "FOLDER|URL";
+  return option.placeholder.starts_with("FILE") || option.placeholder == "KEY" ||
+         option.placeholder == "ROOT" || option.placeholder == "FOLDER|URL" ||
+         option.placeholder == "SOURCE";
 }
 
 /// With `escape` before each of the `special` characters.
