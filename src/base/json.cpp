@@ -295,6 +295,12 @@ bool JsonReader::starts_with(std::string_view text) {
   return rest().starts_with(text);
 }
 
+std::string_view JsonReader::look_ahead(std::size_t size) {
+  while (rest().size() < size && fetch()) {
+  }
+  return rest().substr(0, size);
+}
+
 std::string_view JsonReader::read_line() {
   while (rest().find('\n') == std::string_view::npos && rest().size() <= limits_.bytes && fetch()) {
   }

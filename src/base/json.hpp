@@ -128,6 +128,8 @@ class JsonReader {
   // For streams that mix JSON and other text.
   /// Whether these bytes come next, white space included.
   bool starts_with(std::string_view text);
+  /// At least `size` of the next bytes, unless the text ends first. They are not passed over.
+  std::string_view look_ahead(std::size_t size);
   void skip_bytes(std::size_t count);
   /// Reads a line with any LF. It is empty at the end, and valid until the next call.
   std::string_view read_line();

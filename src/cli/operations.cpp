@@ -92,7 +92,8 @@ std::vector<Operation> make_operations() {
        run_audit},
       {"verify",
        "",
-       signatures + "--scheme --input --types --delimiter --root --size --block-header --old-root "
+       signatures + "--scheme --input --types --decimals --encoding --delimiter --root --size "
+                    "--block-header --old-root "
                     "--old-size --old-checkpoint --record --record-file --leaf --path "
                     "--recursive --chunk-size --links --threads --json --quiet",
        {kQuorum, "--old-size --old-root"},

@@ -39,7 +39,7 @@ constexpr std::array kOptions = std::to_array<Option>({
     {kSubjects, "--record", "TEXT", "Every record that equals this one", "prove"},
     {kSubjects, "--record-file", "FILE", "Every record that equals this file, byte for byte", "prove"},
     {kSubjects, "--records-from", "FILE", "Every record that equals a line of this file"},
-    {kSubjects, "--address", "ADDRESS", "The typed rows that start with this address"},
+    {kSubjects, "--address", "ADDRESS", "The typed rows that have this in their first address column"},
     {kSubjects, "--path", "NAME", "The file at this path inside the folder", "prove"},
     {kSubjects, "--all", "", "Every record"},
     {kSubjects, "--consistency", "OLD_SIZE", "That the first OLD_SIZE records are unchanged (rfc6962)"},

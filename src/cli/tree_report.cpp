@@ -2,6 +2,7 @@
 
 #include "cli/json_output.hpp"
 #include "formats/text_file.hpp"
+#include "input/rows/amounts.hpp"
 
 namespace vkmr::cli {
 namespace {
@@ -29,13 +30,28 @@ std::string tree_json(const HashedData& data) {
 
   JsonObject json = fields_of_tree(data.tree).add("file", data.files.front());
   if (data.files.size() > 1) json.add("files", data.files);
-  if (!data.totals.empty()) json.add("totals", data.totals);
+  if (data.totals) json.add("totals", data.totals->texts());
   return json.add("bytes", data.reading.bytes)
       .add("device", report.device)
       .add("wall_seconds", data.wall_seconds)
       .add("cpu_seconds", data.cpu_seconds)
       .add("gpu_seconds", stages)
       .line();
+}
+
+std::string total_lines(const RowTotals& totals, std::optional<unsigned> decimals) {
+  const std::vector<std::optional<std::string>> texts = totals.texts();
+  std::string lines;
+  for (std::size_t i = 0; i < texts.size(); ++i) {
+    const std::optional<std::string>& total = texts[i];
+    if (!total) continue;
+    lines +=
+        formatted("total     {} (column {}, {})", *total, i + 1, totals.types().columns()[i].name);
+    if (decimals && i == totals.types().amount_column())
+      lines += formatted(", or {} tokens", in_whole_tokens(*total, *decimals));
+    lines += '\n';
+  }
+  return lines;
 }
 
 std::string tree_stats(const HashedData& data) {
@@ -50,10 +66,7 @@ std::string tree_stats(const HashedData& data) {
   add("scheme", formatted("{}{}", range.scheme().name,
                           range.mutated() ? " (mutated: two siblings are equal)" : ""));
   add("records", std::to_string(tree.records));
-  for (std::size_t i = 0; i < data.totals.size(); ++i) {
-    if (const auto& total = data.totals[i])
-      add("total", formatted("{} (column {}, {})", *total, i + 1, data.columns[i].name));
-  }
+  if (data.totals) stats += total_lines(*data.totals, tree.state.spec.decimals);
   add("bytes", formatted("{} ({})", bytes, format_size(bytes)));
   add("device", printable(tree.report.device));
   add("wall", formatted("{:.3f} s ({:.2f} GB/s)", data.wall_seconds,

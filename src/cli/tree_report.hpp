@@ -14,4 +14,7 @@ std::string tree_json(const HashedData& data);
 
 std::string tree_stats(const HashedData& data);
 
+/// A line for each total, with that of the amounts also in whole tokens.
+std::string total_lines(const RowTotals& totals, std::optional<unsigned> decimals);
+
 }  // namespace vkmr::cli

@@ -2,6 +2,7 @@
 #include "cli/json_output.hpp"
 #include "cli/operations.hpp"
 #include "cli/requests.hpp"
+#include "cli/tree_report.hpp"
 #include "dataset/named_input.hpp"
 #include "formats/text_file.hpp"
 #include "job/audit.hpp"
@@ -87,7 +88,14 @@ Failure run_verify(const Arguments& arguments, const Context& context) {
   if (result.checkpoint) {
     print_checkpoint(*result.checkpoint, arguments);
   } else if (!is_quiet && !is_json) {
-    print(formatted("OK: {}\n", counted(result.proofs, "proof")));
+    print(formatted("OK: {}\n{}", counted(result.proofs, "proof"),
+                    result.totals ? total_lines(*result.totals, result.decimals) : ""));
+  } else if (!is_quiet && result.totals) {
+    print(JsonObject()
+              .add("ok", true)
+              .add("claims", result.proofs)
+              .add("totals", result.totals->texts())
+              .line());
   }
   return std::nullopt;
 }

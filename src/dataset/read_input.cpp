@@ -7,8 +7,8 @@
 #include "input/header.hpp"
 #include "input/line_error.hpp"
 #include "input/record_source.hpp"
-#include "input/rows/csv_reader.hpp"
 #include "input/rows/row_source.hpp"
+#include "input/rows/sheet_head.hpp"
 
 namespace vkmr {
 namespace {
@@ -25,6 +25,17 @@ void consume_unless_header(LineSource& lines, std::uint64_t likely_header,
   }
 }
 
+void read_sheet(LineSource& lines, const Spec& spec, const RecordConsumer& consume,
+                InputChanges& changes) {
+  const SheetLayout layout = read_sheet_head(lines.input().stream(), spec);
+  check_header(layout.lines_before, spec);
+  changes.title_lines = layout.title_lines;
+  RowSource rows(lines.input(), spec, layout);
+  consume(rows);
+  lines.count_outside_batches({.lines = layout.lines_before});
+  lines.count_outside_batches(rows.tally());
+}
+
 }  // namespace
 
 InputChanges read_input(ByteInput input, const Spec& spec, const RecordConsumer& consume,
@@ -39,16 +50,15 @@ InputChanges read_input(ByteInput input, const Spec& spec, const RecordConsumer&
     refuse_data_in_header(head, spec);
     if (spec.decompresses || spec.nul_separated) changes.still_packed = compression_of(head);
 
-    if (!spec.types.empty()) source.count_outside_batches({.lines = skip_row_header(stream, spec)});
-    check_header(spec.types.empty() ? source.skip_lines(spec.header_lines) : source.tally().lines,
-                 spec);
+    if (!spec.types.empty()) return read_sheet(source, spec, consume, changes);
+    check_header(source.skip_lines(spec.header_lines), spec);
     head = stream.look_ahead(kHeadSize);
     changes.leaves = leaf_evidence_in(head, head.size() == kHeadSize, spec);
     changes.lacks_witnesses = read_records(source, spec, consume);
   });
   const Tally tally = source.tally();
   changes.dropped_crs = tally.dropped_crs;
-  changes.blank_lines = tally.lines - tally.records - spec.header_lines;
+  changes.blank_lines = tally.lines - tally.records - spec.header_lines - changes.title_lines;
   changes.bytes = source.progress().done;
   return changes;
 }
@@ -65,11 +75,7 @@ bool read_records(LineSource& lines, const Spec& spec, const RecordConsumer& con
   const std::string_view head = is_list ? stream.look_ahead(kHeadSize) : "";
   const std::uint8_t first = trimmed(head).empty() ? 0 : bytes_of(trimmed(head)).front();
 
-  if (!spec.types.empty()) {
-    RowSource rows(lines.input(), spec, lines.tally().lines);
-    consume(rows);
-    lines.count_outside_batches(rows.tally());
-  } else if (!is_one_document(spec, first)) {
+  if (!is_one_document(spec, first)) {
     consume_unless_header(lines, lines_like_header(head, spec), consume);
   } else if (spec.encoding != Encoding::block && first == '[') {
     lines.input().filter(lines_of_hash_array);

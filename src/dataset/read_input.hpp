@@ -12,6 +12,8 @@ struct InputChanges {
   ByteOrderMark mark;
   std::uint64_t dropped_crs = 0;
   std::uint64_t blank_lines = 0;
+  /// The lines before typed rows that were skipped without --header.
+  std::uint64_t title_lines = 0;
   /// Whether a block commits to witnesses that it does not hold, so that they were not checked.
   bool lacks_witnesses = false;
   /// An archive whose bytes were hashed as they are, though its contents may have been meant.
@@ -35,8 +37,8 @@ InputChanges read_input(ByteInput input, const Spec& spec, const RecordConsumer&
 /// or a block, and not lines.
 bool is_one_document(const Spec& spec, std::uint8_t first);
 
-/// The part of read_input() that follows the header. `consume` may get another source than `lines`.
-/// Returns InputChanges::lacks_witnesses.
+/// The part of read_input() that follows the header of untyped lines. `consume` may get another
+/// source than `lines`. Returns InputChanges::lacks_witnesses.
 bool read_records(LineSource& lines, const Spec& spec, const RecordConsumer& consume);
 
 /// Throws InputError if the whole input had fewer lines than the spec's header.

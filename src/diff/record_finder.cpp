@@ -41,6 +41,7 @@ std::uint64_t RecordFinder::read_again(const std::function<void(const RecordCons
   read([&](BatchSource& source) {
     if (next_part == parts_.end()) throw ChangedInputError();
     const Part& part = *next_part++;
+    source.number_rows_from(part.records.begin);
     for (; wanted && wanted->begin < part.records.end; wanted = next_range()) {
       seek(source, part, wanted->begin);
       for (; wanted->begin < wanted->end; ++wanted->begin) {

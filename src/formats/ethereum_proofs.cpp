@@ -1,7 +1,7 @@
-// The proofs of trees with sorted pairs: a bare array of hashes, a claim with `value` and `proof`,
-// and a multiproof.
+// The proofs of trees with sorted pairs: a bare array of hashes, and a multiproof.
 
 #include <algorithm>
+#include <array>
 #include <utility>
 #include <vector>
 
@@ -26,52 +26,80 @@ bool is_array_of_hashes(const Json& value) {
          std::all_of(value.elements().begin(), value.elements().end(), is_hash);
 }
 
-SortedPairProof::Subject subject_of(const Json& value) {
-  if (value.type() == Json::Type::string) return {.leaf = parse_digest(value.string())};
-  return {.row = cells_of(value)};
-}
-
-Claim read_multiproof(const Json& value) {
-  SortedPairProof proof{.subjects = value.read("leaves", each(subject_of)),
-                        .path = value.read("proof", hashes_of),
-                        .flags = value.read("proofFlags", each(&Json::boolean))};
-  if (value.has("leafHashes")) {
-    const std::vector<Digest> leaves = value.read("leafHashes", hashes_of);
-    bool agree = leaves.size() == proof.subjects.size();
-    for (std::size_t i = 0; agree && i < leaves.size(); ++i)
-      agree = std::exchange(proof.subjects[i].leaf, leaves[i]).value_or(leaves[i]) == leaves[i];
-    if (!agree)
-      return Claim{.proof = std::move(proof),
-                   .flaw = "wrong leaf: the proof's leaves are not its leafHashes"};
-  }
-  return Claim{std::move(proof)};
-}
-
-/// One object, with each row's `value` and `proof` under its address in lower case.
-class Claims final : public ProofWriter {
+/// The arrays of a multiproof, which come an element at a time.
+class MultiproofParts {
  public:
-  explicit Claims(const ProofContext& context)
-      : values_(*context.values), path_(ByteOrder::digest, context.spec.scheme->hex_prefix) {}
+  static constexpr std::array<std::string_view, 4> kNames{"leaves", "proof", "proofFlags",
+                                                          "leafHashes"};
 
-  void write(const InclusionProof& proof, std::string& out) override {
-    constexpr std::size_t kQuotedAddressSize = 44;
-    value_.clear();
-    values_.append_to(value_, proof.index);
-    out += std::exchange(is_first_, false) ? "{\n" : ",\n";
-    out += lower_case(std::string_view(value_).substr(1, kQuotedAddressSize));
-    out.append(R"(:{"value":)").append(value_).append(R"(,"proof":)");
-    path_.append(proof.path, out);
-    out += '}';
+  void begin(std::string_view name) {
+    if (has(name)) throw InputError("the field stands twice");
+    begun_.emplace_back(name);
   }
 
-  void finish(BlockPrinter& out) override { out.add("\n}\n"); }
+  void add(const Json& element) {
+    const std::string& name = begun_.back();
+    if (name == "leaves") return proof_.subjects.push_back(subject_of(element));
+    if (name == "proofFlags") return flags_.push_back(element.boolean());
+    (name == "proof" ? proof_.path : leaves_).push_back(hex_digest(ByteOrder::digest)(element));
+  }
+
+  Claim finish() && {
+    for (const std::string_view name : std::span(kNames).first(3)) {
+      if (!has(name)) throw InputError("the field \"{}\" is missing", name);
+    }
+    proof_.flags = std::move(flags_);
+    bool agree = !has("leafHashes") || leaves_.size() == proof_.subjects.size();
+    for (std::size_t i = 0; agree && i < leaves_.size(); ++i)
+      agree = std::exchange(proof_.subjects[i].leaf, leaves_[i]).value_or(leaves_[i]) == leaves_[i];
+    Claim claim{std::move(proof_)};
+    if (!agree) claim.flaw = "wrong leaf: the proof's leaves are not its leafHashes";
+    return claim;
+  }
 
  private:
-  const RowValues& values_;
-  HexList path_;
-  std::string value_;
-  bool is_first_ = true;
+  [[nodiscard]] bool has(std::string_view name) const {
+    return std::find(begun_.begin(), begun_.end(), name) != begun_.end();
+  }
+
+  std::vector<std::string> begun_;
+  SortedPairProof proof_;
+  std::vector<bool> flags_;
+  std::vector<Digest> leaves_;
 };
+
+void read_multiproof(const Json& value, const ClaimSink& sink) {
+  MultiproofParts parts;
+  for (const std::string_view name : MultiproofParts::kNames) {
+    if (!value.has(name)) continue;
+    value.read(name, [&](const Json& array) {
+      parts.begin(name);
+      for (const Json& element : array.elements()) parts.add(element);
+    });
+  }
+  sink(std::move(parts).finish());
+}
+
+bool read_large_multiproof(std::string_view /*start*/, std::string_view first_name,
+                           JsonReader& json, const ClaimSink& sink) {
+  if (first_name != "leaves" && first_name != "leafHashes") return false;
+  MultiproofParts parts;
+  for (json.enter('{'); json.next();) {
+    const std::string name = json.name();
+    const auto& names = MultiproofParts::kNames;
+    if (std::find(names.begin(), names.end(), name) == names.end() || json.peek() == 'n') {
+      json.skip();
+      continue;
+    }
+    at_place(name, [&] {
+      parts.begin(name);
+      if (!json.enter('[')) throw InputError("expected an array");
+      while (json.next()) parts.add(json.read());
+    });
+  }
+  sink(std::move(parts).finish());
+  return true;
+}
 
 /// As OpenZeppelin's library has it, and with the leaves' hashes, which its contract takes.
 class MultiproofWriter final : public ProofWriter {
@@ -124,23 +152,6 @@ const ProofFormat& bare_path_format() {
   return format;
 }
 
-const ProofFormat& claims_format() {
-  static const ProofFormat format{
-      .name = "claims",
-      .needs_addresses = true,
-      .lists_records_once = true,
-      .choice = ProofFormat::Choice::all_by_default,
-      .detect = [](const Json& value) { return value.has("value") && value.has("proof"); },
-      .read =
-          [](const Json& value, const ClaimSink& sink) {
-            sink({SortedPairProof{.subjects = {value.read("value", subject_of)},
-                                  .path = value.read("proof", hashes_of)}});
-          },
-      .writer = new_writer<Claims>,
-  };
-  return format;
-}
-
 const ProofFormat& multiproof_format() {
   static const ProofFormat format{
       .name = "multiproof",
@@ -149,7 +160,8 @@ const ProofFormat& multiproof_format() {
       .needs_held_tree = true,
       .lists_records_once = true,
       .detect = [](const Json& value) { return value.has("proofFlags"); },
-      .read = [](const Json& value, const ClaimSink& sink) { sink(read_multiproof(value)); },
+      .read = read_multiproof,
+      .read_large = read_large_multiproof,
       .writer = new_writer<MultiproofWriter>,
   };
   return format;

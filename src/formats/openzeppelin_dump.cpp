@@ -1,5 +1,6 @@
 #include "formats/openzeppelin_dump.hpp"
 
+#include <algorithm>
 #include <map>
 #include <utility>
 
@@ -13,11 +14,27 @@ namespace {
 /// Room for a row of 1 MiB, whether it is all escapes or all elements of an array.
 constexpr JsonReader::Limits kDumpLimits{.bytes = 8 * kMiB, .values = 525'000};
 
+bool is_rounded_in_javascript(const Json& value) {
+  if (value.type() != Json::Type::number) return false;
+  const std::string_view digits = value.text().substr(value.text().starts_with('-') ? 1 : 0);
+  return parse_unsigned(digits).value_or(UINT64_MAX) > std::uint64_t{1} << 53;
+}
+
+[[noreturn]] void refuse_rounded_number(std::size_t value) {
+  throw with_hint(
+      InputError("value {} was a JavaScript number above 2^53, so OpenZeppelin hashed the rounded "
+                 "number, which is not the one that the dump shows",
+                 value),
+      "build the tree again with the amounts as strings");
+}
+
 class DumpWriter final : public ProofWriter {
  public:
   explicit DumpWriter(ProofContext context) : context_(std::move(context)) {
     if (context_.values == nullptr && !holds_leaves(context_.spec.encoding))
       throw InputError("--format openzeppelin needs --types or --input hash");
+    if (context_.spec.row_encoding() != RowEncoding::abi)
+      throw InputError("--format openzeppelin needs --encoding abi, as that library does");
   }
 
   bool begin(const CompactRange& /*tree*/) override { return false; }
@@ -90,6 +107,7 @@ Dump::Dump(ByteStream& stream) {
   json.finish();
   if (seen.contains("hash"))
     throw InputError("the dump has a hash function of its own, which vkmr cannot know");
+  if (has_nested_arrays_) throw InputError("vkmr does not support its nested arrays or tuples");
   if (!has_format("standard-v1")) return;
   if (!seen.contains("leafEncoding")) throw InputError("damaged dump: it has no leafEncoding");
   types_ = at_place("leafEncoding", [&] { return types_of_row(seen.at("leafEncoding")); });
@@ -100,6 +118,14 @@ void Dump::add_value(const Json& entry) {
   entry.read("value", [&](const Json& row) {
     if (row.type() != Json::Type::array) return cells_.push_back(row.string());
     value.cells = row.elements().size();
+    for (const Json& cell : row.elements()) {
+      const bool is_array = cell.type() == Json::Type::array;
+      for (const Json& part : is_array ? std::span(cell.elements()) : std::span(&cell, 1)) {
+        has_nested_arrays_ = has_nested_arrays_ || part.type() == Json::Type::array;
+        value.has_rounded_number = value.has_rounded_number || is_rounded_in_javascript(part);
+      }
+    }
+    if (has_nested_arrays_) return;
     for (const std::string& cell : cells_of(row)) cells_.push_back(cell);
   });
 }
@@ -137,6 +163,11 @@ HeldTree Dump::checked_tree(const std::function<void(const Row&)>& on_row) {
   for (const Value& value : values_) {
     Cells cells(static_cast<std::size_t>(value.cells.value_or(1)));
     for (std::string& cell : cells) cells_.append_to(cell, next_cell++);
+    const auto is_scientific = [](const std::string& cell) {
+      return cell.find("e+") != std::string::npos;
+    };
+    if (value.has_rounded_number && std::any_of(cells.begin(), cells.end(), is_scientific))
+      refuse_rounded_number(leaves.size() + 1);
     at_place(formatted("value {}", leaves.size() + 1), [&] {
       if (value.cells.has_value() != encoder.has_value())
         throw InputError("it is not of the dump's format");
@@ -146,6 +177,7 @@ HeldTree Dump::checked_tree(const std::function<void(const Row&)>& on_row) {
       leaves.push_back(scheme.leaf(row.record));
     });
     if (leaves.back() != nodes_.all()[static_cast<std::size_t>(value.slot.value())]) {
+      if (value.has_rounded_number) refuse_rounded_number(leaves.size());
       throw InputError("damaged dump: value {} does not have the hash at its treeIndex",
                        leaves.size());
     }

@@ -30,12 +30,14 @@ class Dump {
     std::optional<std::uint64_t> slot;
     /// The number of cells. Nothing if the value is not an array, and so has one cell.
     std::optional<std::uint64_t> cells;
+    bool has_rounded_number = false;
   };
 
   void add_value(const Json& entry);
   [[nodiscard]] std::vector<std::uint64_t> checked_positions() const;
 
   std::string types_;
+  bool has_nested_arrays_ = false;
   DigestList nodes_;
   std::deque<Value> values_;
   TextSpool cells_{64 * kMiB};

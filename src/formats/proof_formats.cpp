@@ -1,5 +1,6 @@
 #include "formats/proof_formats.hpp"
 
+#include <algorithm>
 #include <array>
 #include <string>
 #include <utility>
@@ -25,8 +26,6 @@ std::string_view cause_for_unknown(const Json& value) {
     return "an Electrum header proof states no position; pass it through "
            "jq '{merkle: .branch, pos: HEIGHT}'";
   }
-  if (!value.fields().empty() && claims_format().detect(value.fields().front()))
-    return "this is a file of claims; pass it through jq -c '.[]'";
   return "not a proof in a known format (vkmr, Electrum, txoutproof, tlog, Sigstore, CT, CometBFT "
          "or OpenZeppelin)";
 }
@@ -57,6 +56,19 @@ Json read_proof_text(JsonReader& reader) {
   return {Json::Type::string, text};
 }
 
+bool read_large_object(JsonReader& reader, const ClaimSink& sink) {
+  // Most proofs are vkmr's own, and looking further would slow them down.
+  if (reader.starts_with(R"({"version")")) return false;
+  const std::string start(reader.look_ahead(kKiB));
+  std::string_view name = trimmed(std::string_view(start).substr(1));
+  if (!name.starts_with('"')) return false;
+  name = name.substr(1, name.find('"', 1) - 1);
+  const auto formats = all_proof_formats();
+  return std::any_of(formats.begin(), formats.end(), [&](const ProofFormat* format) {
+    return format->read_large != nullptr && format->read_large(start, name, reader, sink);
+  });
+}
+
 void read_all_proofs(JsonReader reader, const ProofSink& take) {
   std::uint64_t line = 1;
   const ClaimSink sink = [&](Claim claim) { take(std::move(claim), line); };
@@ -68,6 +80,11 @@ void read_all_proofs(JsonReader reader, const ProofSink& take) {
     }
     line = reader.line();
     try {
+      const ClaimSink in_list = [&](Claim claim) {
+        if (claim.line > 0) line = claim.line;
+        sink(std::move(claim));
+      };
+      if (first == '{' && read_large_object(reader, in_list)) continue;
       const bool is_json = std::string_view("{[\"").find(*first) != std::string_view::npos;
       read_any_format(is_json ? reader.read() : read_proof_text(reader), sink);
     } catch (Error& error) {
@@ -109,8 +126,8 @@ std::unique_ptr<ProofWriter> make_proof_writer(const ProofFormat& format,
   require(!format.needs_checkpoint || context.checkpoint, "--checkpoint");
   require(!format.needs_held_tree || context.held_tree, "a tree that holds its leaves");
   require(!format.needs_addresses ||
-              (context.values != nullptr && context.values->types().columns()[0].is_address()),
-          "rows whose first column is an address: data with --types, or a dump");
+              (context.values != nullptr && context.values->types().first_address_column()),
+          "rows that have an address: data with --types, or a dump");
   for (const ProofFormat* other : all_proof_formats()) {
     if (context.block_height && !format.takes_block_height && other->takes_block_height)
       throw InputError("--block-height needs --format {}", other->name);

@@ -13,6 +13,7 @@
 #include "formats/checkpoint.hpp"
 #include "formats/row_values.hpp"
 #include "input/bytes/byte_source.hpp"
+#include "input/rows/row_totals.hpp"
 #include "proof/claim.hpp"
 #include "proof/held_tree.hpp"
 #include "spec/spec.hpp"
@@ -52,6 +53,8 @@ struct ProofContext {
   std::optional<Checkpoint> checkpoint;
   /// Only finish() calls it, so the tree can be built after the writer is made.
   std::function<const HeldTree&()> held_tree;
+  /// As `values`, but null unless all rows are proved.
+  const RowTotals* totals = nullptr;
 
   /// A row of the held tree as JSON: its cells, or its leaf if the rows have no types.
   [[nodiscard]] std::string value_of_row(std::uint64_t row) const;
@@ -68,7 +71,7 @@ struct ProofFormat {
   bool takes_block_height = false;
   bool needs_block_header = false;
   bool needs_checkpoint = false;
-  /// It needs typed rows that start with an address. The caller must refuse a repeated address.
+  /// It needs typed rows that have an address. The caller must refuse a repeated address.
   bool needs_addresses = false;
   bool needs_held_tree = false;
   /// It cannot describe a tree with two equal siblings, so the range must know whether it has any.
@@ -82,6 +85,10 @@ struct ProofFormat {
   bool (*detect)(const Json&) = nullptr;
   /// Throws InputError.
   void (*read)(const Json&, const ClaimSink&) = nullptr;
+  /// Set if a value may be too large to hold. It is shown the start of each object and the name of
+  /// its first field, and either reads all of the object, or returns false.
+  bool (*read_large)(std::string_view start, std::string_view name, JsonReader&,
+                     const ClaimSink&) = nullptr;
   /// If set, a proof is several lines of text, and its first line begins with this.
   std::string_view mark;
 

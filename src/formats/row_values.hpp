@@ -3,6 +3,7 @@
 #include "base/json.hpp"
 #include "base/mutex.hpp"
 #include "base/text.hpp"
+#include "proof/sorted_pair_proof.hpp"
 #include "spec/row_types.hpp"
 #include "store/spool.hpp"
 
@@ -45,6 +46,12 @@ inline Cells cells_of(const Json& row) {
       append_json_string(element.text(), cell += cell.size() > 1 ? "," : "");
     return cell + ']';
   })(row);
+}
+
+/// Reads a row, or the hash that stands for one.
+inline SortedPairProof::Subject subject_of(const Json& value) {
+  if (value.type() == Json::Type::string) return {.leaf = parse_digest(value.string())};
+  return {.row = cells_of(value)};
 }
 
 /// Reads a JSON array of type names, and joins them as RowTypes::text() does.

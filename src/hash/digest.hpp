@@ -38,8 +38,8 @@ Digest in_order(Digest digest, ByteOrder order);
 
 /// For hash tables and checksums; it resists no attacker. Ready-made leaves need not look random,
 /// so all their bytes are mixed. Saved trees hold sums of these, so it must never change.
-inline std::uint64_t fingerprint(const Digest& digest) {
-  std::uint64_t mixed = 1;
+inline std::uint64_t fingerprint(const Digest& digest, std::uint64_t key = 1) {
+  std::uint64_t mixed = key;
   for (std::size_t at = 0; at < digest.size(); at += 8) {
     mixed = (mixed ^ load_little_endian_64(&digest[at])) * 0x9e3779b97f4a7c15;
     mixed ^= mixed >> 32;

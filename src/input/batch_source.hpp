@@ -71,6 +71,8 @@ class BatchSource {
 
   /// A source of typed rows calls `notify` for each row in order, perhaps before its batch is out.
   virtual void on_rows(const std::function<void(const Row&)>& /*notify*/) {}
+  /// Gives the first typed row's `index`, before any reading.
+  virtual void number_rows_from(std::uint64_t /*index*/) {}
 
   /// Makes all further reading throw Cancelled, even a read that waits. Any thread may call it.
   void cancel();

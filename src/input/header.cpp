@@ -16,14 +16,6 @@ std::string_view take_line(std::string_view& text, const Spec& spec) {
   return line;
 }
 
-bool has_long_hex(std::string_view line) {
-  constexpr std::size_t kMoreThanAnyWord = 12;
-  for (; !line.empty(); line.remove_prefix(1)) {
-    if (hex_prefix_size(line.substr(0, kMoreThanAnyWord)) == kMoreThanAnyWord) return true;
-  }
-  return false;
-}
-
 /// Whether the line is blank or has words, and is not an encoded, damaged or missing hash.
 bool is_like_header(std::string_view line) {
   const std::string value = lower_case(bare_value(line));
@@ -37,6 +29,14 @@ bool is_like_header(std::string_view line) {
 }
 
 }  // namespace
+
+bool has_long_hex(std::string_view line) {
+  constexpr std::size_t kMoreThanAnyWord = 12;
+  for (; !line.empty(); line.remove_prefix(1)) {
+    if (hex_prefix_size(line.substr(0, kMoreThanAnyWord)) == kMoreThanAnyWord) return true;
+  }
+  return false;
+}
 
 void refuse_data_in_header(std::string_view head, const Spec& spec) {
   if (!spec.types.empty()) return;

@@ -9,6 +9,9 @@
 
 namespace vkmr {
 
+/// Whether it has more hex digits in a row than any word has.
+bool has_long_hex(std::string_view line);
+
 /// Throws InputError if one of the lines that the spec skips at the start of `head` is data.
 void refuse_data_in_header(std::string_view head, const Spec& spec);
 

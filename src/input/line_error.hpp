@@ -36,7 +36,7 @@ class LineError : public Error {
   const char* noun_;
 };
 
-/// The first lines of a list of hashes, transactions or typed rows are words.
+/// The first lines of a list of hashes or transactions are words.
 class HeaderError : public InputError {
  public:
   /// `header` counts the lines that were skipped already, too.

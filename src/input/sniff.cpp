@@ -88,6 +88,11 @@ ByteOrderMark read_as_text(ByteInput& input) {
 void refuse_other_kinds(std::string_view head, const Spec& spec) {
   if (spec.exact || spec.chunk_size) return;
   const bool is_block = spec.encoding == Encoding::block;
+  if (!spec.types.empty() &&
+      (compression_of(head) == Compression::zip || head.starts_with("\xd0\xcf\x11\xe0"))) {
+    throw with_hint(InputError("this is a workbook (.xlsx, .xls or .ods) or a zip file, not CSV"),
+                    "format the amounts as text, and save the sheet as CSV");
+  }
   if (!spec.nul_separated && !(is_block && starts_as_block(bytes_of(head))))
     refuse_archive(head, spec);
   if (spec.forgiving() && !is_block && starts_as_block(bytes_of(head))) {

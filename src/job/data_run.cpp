@@ -6,6 +6,7 @@
 #include "dataset/named_input.hpp"
 #include "dataset/verity_tree.hpp"
 #include "job/file_kind.hpp"
+#include "job/other_recipes.hpp"
 #include "job/packed_parts.hpp"
 #include "job/run/states.hpp"
 #include "os/process.hpp"
@@ -74,10 +75,7 @@ HashedData hash_records(const Dataset& dataset, const SavedState& start, BuildRe
 
   HashedData data{at_place(display_name(dataset), [&] { return std::move(builder).finish(); }),
                   dataset.names, reading};
-  if (request.rows != nullptr) {
-    data.columns = request.rows->types().columns();
-    data.totals = request.rows->totals();
-  }
+  if (request.rows != nullptr) data.totals = request.rows->totals();
   return data;
 }
 
@@ -165,9 +163,14 @@ HashedData DataRun::hash(const Dataset& dataset, BuildRequest request,
       dataset.spec.lists_folders == start_.spec.lists_folders ? start_ : new_state(dataset.spec),
       request, context, verity_file_);
   if (request_.expected) {
-    at_place(display_name(dataset), [&] {
+    try {
       hold_to(*request_.expected, data.tree, {inputs().spec.has("scheme"), data.reading.leaves});
-    });
+    } catch (Error& error) {
+      if (dynamic_cast<WrongRootError*>(&error) != nullptr && !request_.resume)
+        error.set_hint(options_with_root(request_.expected->root, dataset, data, context));
+      error.add_place(display_name(dataset));
+      throw;
+    }
   }
   return data;
 }

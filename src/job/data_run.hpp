@@ -20,9 +20,8 @@ struct HashedData {
   Reading reading;
   double wall_seconds = 0;
   double cpu_seconds = 0;
-  /// Only for typed rows: the columns, and the total of each that has integers.
-  std::vector<ColumnType> columns;
-  std::vector<std::optional<std::string>> totals;
+  /// Only for typed rows.
+  std::optional<RowTotals> totals;
 };
 
 /// Appends the dataset to `start`. Unless the request brings its own ledger for typed rows, this

@@ -21,6 +21,9 @@ std::vector<std::string> describe_changes(const InputChanges& changes, const Spe
 
   std::vector<std::string> parts;
   if (changes.mark.utf16) parts.emplace_back("converted UTF-16 to UTF-8");
+  if (changes.title_lines > 0)
+    parts.push_back(
+        formatted("skipped {} of titles or header", counted(changes.title_lines, "line")));
   if (!dropped.empty()) parts.push_back(formatted("dropped {}", joined(dropped, ", ")));
   if (changes.lacks_witnesses)
     parts.emplace_back(

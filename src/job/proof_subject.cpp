@@ -99,8 +99,7 @@ void WantedRecords::seek(const GivenRecord& record, const Spec& spec) {
 }
 
 void WantedRecords::seek_listed(const Spec& spec, const Context& context) {
-  Dataset list{{*list_}, spec.for_one_file()};
-  list.spec.header_lines = 0;
+  Dataset list{{*list_}, spec.for_one_file().for_given_rows()};
   if (spec.lists_folders) list.spec.chunk_size.reset();
   if (spec.encoding == Encoding::block) list.spec.encoding = Encoding::txid;
 

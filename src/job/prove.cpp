@@ -83,6 +83,9 @@ class Proving {
                          request_.block_height,
                          request_.block_header,
                          std::move(checkpoint)};
+    if (rows_ && (std::holds_alternative<std::monostate>(request_.subject) ||
+                  std::holds_alternative<AllRecords>(request_.subject)))
+      written.totals = &rows_->totals();
     if (spec.holds_all_leaves())
       written.held_tree = [&tree]() -> const HeldTree& { return *tree->held(); };
     writer_ = make_proof_writer(*request_.format, written);
@@ -127,7 +130,7 @@ class Proving {
  private:
   [[nodiscard]] std::vector<std::uint64_t> rows_of(const AbiWord& address) const {
     if (!rows_->found().empty()) return rows_->found();
-    throw InputError("none of the {} starts with 0x{}", counted(rows_->size(), "row"),
+    throw InputError("none of the {} has the address 0x{}", counted(rows_->size(), "row"),
                      to_hex(Bytes(address).last(20)));
   }
 

@@ -103,6 +103,7 @@ VerifyResult verify(const VerifyRequest& request, const Context& context, ProofH
   Trusted trusted = trusted_by(request, signatures, context);
   const bool may_mean_path =
       trusted.spec.lists_folders && !request.path && request.record && request.record->is_file;
+  const std::optional<unsigned> decimals = trusted.spec.decimals;
   VerifiedProofs verified;
   reading(request.file, [&] {
     try {
@@ -130,7 +131,11 @@ VerifyResult verify(const VerifyRequest& request, const Context& context, ProofH
     events.note(
         "the artifact, its certificate and the signer's identity were not checked; cosign does "
         "that");
-  return {verified.count};
+  if (!verified.claims) return {verified.count};
+  if (!verified.claims->is_complete())
+    events.warn(
+        "warning: it does not have every claim of the tree exactly once; --size demands that");
+  return {.proofs = verified.count, .totals = verified.claims->totals(), .decimals = decimals};
 }
 
 }  // namespace vkmr

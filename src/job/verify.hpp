@@ -40,6 +40,9 @@ struct VerifyResult {
   std::uint64_t proofs = 0;
   /// What the file had in place of proofs.
   std::optional<PassedCheckpoint> checkpoint;
+  /// Only for a file of claims.
+  std::optional<RowTotals> totals;
+  std::optional<unsigned> decimals;
 };
 
 /// Holds proofs to what is trusted, and throws MismatchError unless all hold. Only `on_proof` and

@@ -82,6 +82,7 @@ class ProofRun {
         stream, [&](const Claim& claim, std::uint64_t line) { check(claim, line, nullptr); }, rest);
     // The verifier has not seen a proof whose signature failed.
     verified_.count = refused_ > 0 ? held_ + refused_ : verifier_.finish();
+    if (verified_.claims && refused_ == 0) verified_.claims->check(verifier_.trusted().size);
     return std::move(verified_);
   }
 
@@ -137,6 +138,10 @@ class ProofRun {
       if (handlers_.check_signatures) check_signatures(claim);
       const Proved proved = accept_or_explain(verifier_, claim, judgement);
       ++held_;
+      if (sorted != nullptr && sorted->key) {
+        if (!verified_.claims) verified_.claims.emplace(verifier_.trusted().spec);
+        verified_.claims->add(*sorted, proved);
+      }
       if (handlers_.on_proof) handlers_.on_proof(line, proved, claim.order);
     } catch (const Error& error) {
       ++refused_;

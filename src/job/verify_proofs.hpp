@@ -5,6 +5,7 @@
 #include "dataset/read_input.hpp"
 #include "formats/checkpoint.hpp"
 #include "input/bytes/byte_input.hpp"
+#include "proof/claim_list.hpp"
 #include "proof/verifier.hpp"
 
 namespace vkmr {
@@ -15,6 +16,8 @@ struct VerifiedProofs {
   bool has_sigstore = false;
   /// What the input was, in place of proofs. Only with `check_signatures`.
   std::optional<Checkpoint> lone_checkpoint;
+  /// Set if there was a file of claims.
+  std::optional<ClaimList> claims;
 };
 
 /// Any of these may be empty. `line` is where the proof begins.

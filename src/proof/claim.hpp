@@ -48,6 +48,8 @@ struct Claim {
   std::optional<std::string> flaw;
   /// The block that it names, if any.
   std::optional<BlockHeader> header;
+  /// Where it begins, if it is one of many in a JSON object. Otherwise 0.
+  std::uint64_t line = 0;
 };
 
 using ClaimSink = std::function<void(Claim)>;

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/error.hpp"
+#include "input/rows/wide_integer.hpp"
 #include "spec/spec.hpp"
 
 namespace vkmr {
@@ -19,6 +20,8 @@ struct KnownLeaf {
   /// Whether the record's two halves, taken as children, also give this hash. Where pairs are
   /// sorted, they do so only if the lower half comes first.
   bool may_be_node = false;
+  /// Only for a row in a file of claims: the words of its Row.
+  std::vector<AbiWord> words;
 };
 
 KnownLeaf leaf_of_record(Bytes record, const Scheme& scheme);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "input/rows/wide_integer.hpp"
 #include "spec/row_types.hpp"
 #include "tree/scheme.hpp"
 
@@ -7,10 +8,18 @@ namespace vkmr {
 
 /// A proof in a tree whose nodes hash sorted pairs, with as much as its format states.
 struct SortedPairProof {
+  /// A row whose cells have names in place of an order.
+  struct NamedRow {
+    std::string address;
+    std::string amount;
+    std::optional<std::string> index;
+  };
+
   /// A leaf, a typed row, or both.
   struct Subject {
     std::optional<Digest> leaf;
     std::optional<Cells> row;
+    std::optional<NamedRow> named_row;
   };
 
   /// Null if the proof names no scheme.
@@ -24,6 +33,10 @@ struct SortedPairProof {
   std::vector<Digest> path;
   /// Only a multiproof has them.
   std::optional<std::vector<bool>> flags;
+  /// Only in a file of claims: the address that the claim stands under.
+  std::optional<AbiWord> key;
+  /// Only for the last claim of a file that states the sum of its amounts.
+  std::optional<WideInteger> token_total;
 };
 
 /// The root that a multiproof of at least one leaf leads to. Throws MismatchError if its parts do

@@ -19,6 +19,26 @@ namespace {
   throw with_hint(InputError("{}", cause), formatted("give {}", flags));
 }
 
+/// An integer before the last one takes the index.
+Cells cells_for(const SortedPairProof::NamedRow& row, const RowTypes& types) {
+  Cells cells;
+  for (const ColumnType& type : types.columns()) {
+    if (cells.size() == types.first_address_column()) {
+      cells.push_back(row.address);
+    } else if (cells.size() == types.amount_column()) {
+      cells.push_back(row.amount);
+    } else if (type.is_integer() && row.index) {
+      cells.push_back(*row.index);
+    }
+  }
+  if (cells.size() != types.columns().size() || cells.size() != (row.index ? 3U : 2U) ||
+      !types.first_address_column() || !types.amount_column()) {
+    throw InputError("the claim has {}an address and an amount, which do not fit the types {}",
+                     row.index ? "an index, " : "", types.text());
+  }
+  return cells;
+}
+
 /// The checks of one proof, which is in the trusted scheme. begin() makes those that need no
 /// hashing of the path, and finish() the others.
 class Checks {
@@ -138,7 +158,10 @@ class Checks {
     }
     check_root("root", root, proof.root, trusted_root());
     for (const KnownLeaf& leaf : known_) require_size_for(leaf);
-    return {.scheme = &scheme_, .size = trusted_.size, .leaves = std::move(leaves_)};
+    return {.scheme = &scheme_,
+            .size = trusted_.size,
+            .leaves = std::move(leaves_),
+            .words = std::move(known_.front().words)};
   }
 
  private:
@@ -198,8 +221,11 @@ class Checks {
     }
     std::vector<KnownLeaf> leaves;
     leaves.reserve(proof.subjects.size());
-    for (const SortedPairProof::Subject& subject : proof.subjects)
-      leaves.push_back(subject.row ? leaf_of_row(subject, proof.types) : leaf_of_hash(subject));
+    for (const SortedPairProof::Subject& subject : proof.subjects) {
+      const bool has_row = subject.row || subject.named_row;
+      if (proof.key && !has_row) throw MismatchError("wrong leaf: the claim has no row");
+      leaves.push_back(has_row ? leaf_of_row(subject, proof) : leaf_of_hash(subject));
+    }
     return leaves;
   }
 
@@ -211,17 +237,28 @@ class Checks {
   }
 
   [[nodiscard]] KnownLeaf leaf_of_row(const SortedPairProof::Subject& subject,
-                                      const std::string& stated_types) const {
+                                      const SortedPairProof& proof) const {
+    const std::string& stated_types = proof.types;
     // Packed bytes have no boundaries, so a proof's own types could split them into other values.
     const bool may_choose = scheme_.row_encoding == RowEncoding::abi && trusted_.spec.types.empty();
     const std::string& types = may_choose ? stated_types : trusted_.spec.types;
     if (types.empty()) refuse_untrusted("this proof is about a typed row", "--types");
-    if (!stated_types.empty() && stated_types != types)
+    if (!encoder_) encoder_.emplace(RowTypes(types), trusted_.spec.row_encoding());
+    const RowTypes& columns = encoder_->types();
+    if (!stated_types.empty() && stated_types != columns.solidity_text())
       throw MismatchError("wrong types: the proof has {}, not {}", stated_types, types);
-    const KnownLeaf leaf = at_place("value", [&] {
-      RowEncoder encoder(RowTypes(types), scheme_.row_encoding);
-      return leaf_of_record(encoder.encode(subject.row.value()).record, scheme_);
-    });
+    const Cells cells = subject.row ? *subject.row : cells_for(subject.named_row.value(), columns);
+    const Row row = at_place("value", [&] { return encoder_->encode(cells); });
+    KnownLeaf leaf = leaf_of_record(row.record, scheme_);
+    if (proof.key) {
+      const std::optional<std::size_t> column = columns.first_address_column();
+      if (!column || row.words[*column] != *proof.key) {
+        throw MismatchError("wrong address: the claim under {} is {}",
+                            checksummed_address(*proof.key),
+                            column ? "for " + cells[*column] : "for a row without an address");
+      }
+      leaf.words.assign(row.words.begin(), row.words.end());
+    }
     if (subject.leaf && *subject.leaf != leaf.hash)
       refuse("leaf", "has a value whose leaf is", leaf.hash, *subject.leaf);
     return leaf;
@@ -348,6 +385,7 @@ class Checks {
 
   // What begin() has found.
   std::uint64_t size_ = 0;
+  mutable std::optional<RowEncoder> encoder_;
   std::vector<KnownLeaf> known_;
   std::vector<Digest> leaves_;
 };

@@ -43,6 +43,8 @@ struct Proved {
   /// Empty if the scheme sorts pairs, since its proofs show no index.
   std::vector<std::uint64_t> indexes;
   std::vector<Digest> leaves;
+  /// Only for a row in a file of claims: the words of its Row.
+  std::vector<AbiWord> words;
 };
 
 /// What a proof has shown, or the Error that it has caused.
@@ -55,7 +57,7 @@ class Verifier {
   explicit Verifier(Trusted trusted);
 
   /// Throws MismatchError if the proof does not hold. The message begins with "wrong" and one of
-  /// index, length, leaf, root, old root, size, old size, scheme, types, origin or header.
+  /// index, length, leaf, root, old root, size, old size, scheme, types, address, origin or header.
   /// Throws InputError if something that the proof needs is not trusted.
   Proved check(const Claim& claim) { return accept(claim, std::move(judge({&claim, 1}).front())); }
 

@@ -86,6 +86,18 @@ const Scheme& openzeppelin_scheme() {
   return scheme;
 }
 
+/// Uniswap's merkle-distributor, which is `keccak` with rules for its rows.
+const Scheme& uniswap_scheme() {
+  static const Scheme scheme = [] {
+    Scheme own = keccak_scheme();
+    own.name = "uniswap";
+    own.sorts_leaves = true;
+    own.fixed_types = "index,address,uint256";
+    return own;
+  }();
+  return scheme;
+}
+
 namespace {
 
 /// Engines build the binary tree of BitTorrent. A verity tree asks them only for leaves.
@@ -123,7 +135,7 @@ const Scheme& fsverity_scheme() {
 std::span<const Scheme* const> all_schemes() {
   static const std::array table{&bitcoin_scheme(),      &rfc6962_scheme(),    &keccak_scheme(),
                                 &openzeppelin_scheme(), &bittorrent_scheme(), &dmverity_scheme(),
-                                &fsverity_scheme()};
+                                &fsverity_scheme(),     &uniswap_scheme()};
   return table;
 }
 

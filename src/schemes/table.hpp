@@ -12,6 +12,7 @@ const Scheme& bitcoin_scheme();
 const Scheme& rfc6962_scheme();
 const Scheme& keccak_scheme();
 const Scheme& openzeppelin_scheme();
+const Scheme& uniswap_scheme();
 const Scheme& bittorrent_scheme();
 const Scheme& dmverity_scheme();
 const Scheme& fsverity_scheme();

@@ -27,6 +27,7 @@ Spec GivenSpec::applied_to(Spec base) const {
   if (has("exclude")) base.excluded.clear();
   for (const auto& [option, value] : values_) option->set(base, value);
   if (base.scheme->blocks && !base.chunk_size) base.chunk_size = base.scheme->blocks->usual_size;
+  if (base.types.empty()) base.types = base.scheme->fixed_types;
   if (base.lists_folders && base.chunk_size && !has("scheme")) base.scheme = &rfc6962_scheme();
   return base;
 }

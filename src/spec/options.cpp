@@ -61,12 +61,42 @@ void check_encoding(const Spec& spec) {
 void check_types(const Spec& spec) {
   if (spec.scheme->row_encoding == RowEncoding::none)
     throw InputError("--types needs --scheme openzeppelin or keccak");
+  if (RowTypes(spec.types).count_in_sheet() == 0)
+    throw InputError("--types needs a type other than index");
 }
 
+void set_columns(Spec& spec, std::string_view list) {
+  // They must fit the head of a saved tree.
+  constexpr std::size_t kMostBytes = 300;
+  if (list.size() > kMostBytes)
+    throw InputError("the names may have at most {} bytes; give numbers instead", kMostBytes);
+  spec.columns.clear();
+  for (const std::string& name : split(list, ",")) {
+    if (trimmed(name).empty() || parse_unsigned(trimmed(name)) == 0U)
+      throw InputError("expected names from the header, or numbers from 1, with commas between");
+    spec.columns.push_back(lower_case(trimmed(name)));
+  }
+}
+
+void check_columns(const Spec& spec) {
+  const std::size_t wanted = RowTypes(spec.types).count_in_sheet();
+  if (spec.columns.size() != wanted) {
+    throw InputError("--columns names {}, and the types {} need {}",
+                     counted(spec.columns.size(), "column"), spec.types, wanted);
+  }
+}
+
+void check_decimals(const Spec& spec) {
+  if (!RowTypes(spec.types).amount_column())
+    throw InputError("--decimals needs a column of integers, such as uint256");
+}
+
+std::vector<std::string_view> row_encoding_names() { return {"abi", "packed"}; }
+
 // Stored files use these names, since their words have no white space.
-constexpr std::string_view kDelimiters = ",;\t |";
+constexpr std::string_view kDelimiters = ",;\t |=";
 std::vector<std::string_view> delimiter_names() {
-  return {"comma", "semicolon", "tab", "space", "pipe"};
+  return {"comma", "semicolon", "tab", "space", "pipe", "equals"};
 }
 
 void set_delimiter(Spec& spec, std::string_view value) {
@@ -78,7 +108,13 @@ void set_delimiter(Spec& spec, std::string_view value) {
 
 std::vector<std::string_view> link_rules() { return {"follow", "record", "skip"}; }
 
-void check_blocks(const Spec& spec) {
+void check_scheme(const Spec& spec) {
+  const std::string_view types = spec.scheme->fixed_types;
+  if (!types.empty() &&
+      (spec.types != types || !spec.sorts() || spec.row_encoding() != spec.scheme->row_encoding)) {
+    throw InputError("--scheme {} has its own types, order and encoding; for others, use keccak",
+                     spec.scheme->name);
+  }
   const std::optional<BlockRule>& rule = spec.scheme->blocks;
   if (!rule) return;
   const std::uint64_t size = spec.chunk_size.value_or(0);
@@ -126,13 +162,13 @@ constexpr std::array kSpecOptions{
         .word = "scheme",
         .flags = "--scheme",
         .placeholder = "SCHEME",
-        .help = "bitcoin (default), rfc6962, keccak or openzeppelin",
+        .help = "bitcoin (default), rfc6962, keccak, openzeppelin or uniswap",
         .value_in = [](const Spec& spec) { return StoredValue(spec.scheme->name); },
         .set =
             [](Spec& spec, std::string_view name) {
               spec.scheme = all_schemes()[position_among(scheme_names(), name)];
             },
-        .check = check_blocks,
+        .check = check_scheme,
         .choices = scheme_names,
     },
     SpecOption{
@@ -204,10 +240,62 @@ constexpr std::array kSpecOptions{
         .check = check_types,
     },
     SpecOption{
+        .word = "columns",
+        .flags = "--columns",
+        .placeholder = "NAMES",
+        .help = "The columns that have those types, by header name or by number from 1",
+        .value_in =
+            [](const Spec& spec) {
+              return stored_if(!spec.columns.empty(), joined(spec.columns, ","));
+            },
+        .set = set_columns,
+        .needs = "types",
+        .check = check_columns,
+        .varies_by_input = true,
+    },
+    SpecOption{
+        .word = "decimals",
+        .flags = "--decimals",
+        .placeholder = "N",
+        .help = "Read amounts such as 12.5 for a token with N decimals",
+        .value_in =
+            [](const Spec& spec) {
+              return stored_if(spec.decimals.has_value(),
+                               std::to_string(spec.decimals.value_or(0)));
+            },
+        .set =
+            [](Spec& spec, std::string_view count) {
+              constexpr unsigned kDigitsInWord = 77;
+              spec.decimals =
+                  static_cast<unsigned>(within(parse_unsigned(count), 0, kDigitsInWord));
+            },
+        .needs = "types",
+        .check = check_decimals,
+    },
+    SpecOption{
+        .word = "encoding",
+        .flags = "--encoding",
+        .placeholder = "NAME",
+        .help = "Encode rows as abi or packed, in place of the scheme's way",
+        .value_in =
+            [](const Spec& spec) {
+              return stored_if(spec.chosen_row_encoding.has_value(),
+                               spec.chosen_row_encoding == RowEncoding::abi ? "abi" : "packed");
+            },
+        .set =
+            [](Spec& spec, std::string_view name) {
+              spec.chosen_row_encoding = position_among(row_encoding_names(), name) == 0
+                                             ? RowEncoding::abi
+                                             : RowEncoding::packed;
+            },
+        .needs = "types",
+        .choices = row_encoding_names,
+    },
+    SpecOption{
         .word = "delimiter",
         .flags = "--delimiter",
         .placeholder = "NAME",
-        .help = "Split CSV cells at a comma, semicolon, tab, space or pipe",
+        .help = "Split CSV cells at a comma, semicolon, tab, space, pipe or equals sign",
         .value_in =
             [](const Spec& spec) {
               return spec.delimiter
@@ -344,9 +432,9 @@ const SpecOption* first_difference(const Spec& one, const Spec& other) {
 
 std::string describe_option(const SpecOption& option, const Spec& spec) {
   StoredValue value = option.value_in(spec);
-  // Stored files omit the first choice, except that of --links.
+  // Stored files omit these two choices.
   if (option.word == "links" && !value) value = "skip";
-  if (option.choices != nullptr && !value) value = option.choices().front();
+  if (option.word == "input" && !value) value = option.choices().front();
   if (!value) return formatted("without {}", option.flag());
   return formatted("with {}{}{}", option.flag(), value->empty() ? "" : " ",
                    printable(joined(split(*value, "\n"), " ")));

@@ -36,6 +36,8 @@ std::optional<ColumnType> scalar_named(std::string_view name) {
 }
 
 ColumnType column_named(std::string_view name) {
+  if (name == "index")
+    return {.kind = Kind::unsigned_integer, .size = 32, .name = "index", .is_index = true};
   const std::size_t bracket = std::min(name.find('['), name.size());
   const std::string_view suffix = name.substr(bracket);
   std::optional<ColumnType> column = scalar_named(name.substr(0, bracket));
@@ -47,8 +49,8 @@ ColumnType column_named(std::string_view name) {
     if (column->length || suffix == "[]") return *column;
   }
   throw InputError(
-      "'{}' is none of the types address, bool, uintN, intN, bytesN, bytes and string, nor an "
-      "array of one of the first five",
+      "'{}' is not supported: it is none of the types address, bool, uintN, intN, bytesN, bytes, "
+      "string and index, nor a flat array of one of the first five",
       excerpt(name));
 }
 
@@ -73,8 +75,40 @@ RowTypes::RowTypes(std::string_view names) {
   }
 }
 
+std::string RowTypes::solidity_text() const {
+  std::vector<std::string> names;
+  names.reserve(columns_.size());
+  for (const ColumnType& type : columns_) names.push_back(type.is_index ? "uint256" : type.name);
+  return joined(names, ",");
+}
+
 std::string RowTypes::json() const {
-  return formatted("[\"{}\"]", joined(split(text_, ","), "\",\""));
+  return formatted("[\"{}\"]", joined(split(solidity_text(), ","), "\",\""));
+}
+
+std::size_t RowTypes::count_in_sheet() const {
+  return static_cast<std::size_t>(std::count_if(
+      columns_.begin(), columns_.end(), [](const ColumnType& type) { return !type.is_index; }));
+}
+
+bool RowTypes::has_only_strings() const {
+  return std::all_of(columns_.begin(), columns_.end(), [](const ColumnType& type) {
+    return type.is_index || type.kind == Kind::string;
+  });
+}
+
+std::optional<std::size_t> RowTypes::first_address_column() const {
+  for (std::size_t i = 0; i < columns_.size(); ++i) {
+    if (columns_[i].is_address()) return i;
+  }
+  return std::nullopt;
+}
+
+std::optional<std::size_t> RowTypes::amount_column() const {
+  for (std::size_t i = columns_.size(); i-- > 0;) {
+    if (columns_[i].is_integer() && !columns_[i].is_index) return i;
+  }
+  return std::nullopt;
 }
 
 void RowTypes::append_json(const Cells& cells, std::string& out) const {

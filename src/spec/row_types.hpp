@@ -27,6 +27,8 @@ struct ColumnType {
   /// The number of elements, if the type fixes it.
   std::optional<std::size_t> length;
   std::string name;
+  /// A uint256 that takes no cell of a sheet, since it is the row's number.
+  bool is_index = false;
 
   [[nodiscard]] bool is_dynamic() const { return size == 0 || (is_array && !length); }
   [[nodiscard]] bool is_address() const { return kind == Kind::address && !is_array; }
@@ -47,8 +49,16 @@ class RowTypes {
   [[nodiscard]] const std::vector<ColumnType>& columns() const { return columns_; }
   /// The names with commas between them and no white space, as stored files have them.
   [[nodiscard]] const std::string& text() const { return text_; }
-  /// The names as a JSON array.
+  /// The same as Solidity has them, with uint256 for an index.
+  [[nodiscard]] std::string solidity_text() const;
+  /// Those names as a JSON array.
   [[nodiscard]] std::string json() const;
+
+  [[nodiscard]] std::size_t count_in_sheet() const;
+  [[nodiscard]] bool has_only_strings() const;
+  [[nodiscard]] std::optional<std::size_t> first_address_column() const;
+  /// The last column of integers, other than an index.
+  [[nodiscard]] std::optional<std::size_t> amount_column() const;
 
   /// The cells of a valid row as a JSON array, with numbers as strings.
   void append_json(const Cells& cells, std::string& out) const;

@@ -68,6 +68,14 @@ struct Spec {
   std::string salt;
   /// If not empty, lines are CSV rows with these columns, as RowTypes::text() writes them.
   std::string types;
+  /// The names or numbers of the sheet's columns that have those types. If empty, it has no others.
+  std::vector<std::string> columns;
+  /// If set, the last integer column has amounts with up to this many decimal places.
+  std::optional<unsigned> decimals;
+  /// If this is not set, the scheme decides.
+  std::optional<RowEncoding> chosen_row_encoding;
+  /// Whether a row has a cell for each `index`. No option sets it, only for_given_rows().
+  bool rows_state_indexes = false;
   /// What separates the cells of a row. If it is not set, the first row decides.
   std::optional<char> delimiter;
   /// Whether the leaves are sorted. If it is not set, the scheme decides.
@@ -91,6 +99,18 @@ struct Spec {
     return spec;
   }
 
+  /// The options for records that a user gives apart from their sheet, to prove or verify them.
+  [[nodiscard]] Spec for_given_rows() const {
+    Spec spec = *this;
+    spec.header_lines = 0;
+    spec.columns.clear();
+    spec.rows_state_indexes = true;
+    return spec;
+  }
+
+  [[nodiscard]] RowEncoding row_encoding() const {
+    return chosen_row_encoding.value_or(scheme->row_encoding);
+  }
   [[nodiscard]] bool sorts() const { return sorts_leaves.value_or(scheme->sorts_leaves); }
   /// Whether the tree cannot be begun until all its leaves are known.
   [[nodiscard]] bool holds_all_leaves() const { return scheme->shape == Shape::array || sorts(); }

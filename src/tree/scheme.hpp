@@ -106,6 +106,9 @@ struct Scheme {
   /// Engines build only levels. HeldTree builds an array.
   Shape shape = Shape::levels;
   RowEncoding row_encoding = RowEncoding::none;
+  /// Set for a distributor's whole recipe: its rows have these types, are sorted by their
+  /// addresses, and get their indexes in that order.
+  std::string_view fixed_types;
   /// What its users write before the hex of a hash.
   std::string_view hex_prefix;
   /// How its shaders turn a digest's bytes into 32-bit words.

@@ -53,7 +53,9 @@ TEST_F(Ethereum, ReadsASpreadsheetsExport) {
     EXPECT_EQ(ok(formatted("{} <five.csv | vkmr{}", saved, typed_)), root_ + "\n") << saved;
   }
   ok("{ echo 'Wallet;Amount'; cat five.csv; } | tr , ';' >headed");
-  fails("vkmr" + typed_ + "headed", 2, "if that is a header, use --header 1");
+  EXPECT_EQ(run("vkmr" + typed_ + "headed").err,
+            "vkmr: headed: skipped 1 line of titles or header\n");
+  fails("printf 'PK\\3\\4' | vkmr" + typed_, 2, ".xlsx");
   EXPECT_EQ(ok("vkmr --header 1 <headed" + typed_), root_ + "\n");
   EXPECT_EQ(ok("vkmr count --types address,uint256 --header 1 <headed"), "5\n");
   fails("vkmr --header 1 five.csv" + typed_, 2,
@@ -123,7 +125,7 @@ TEST_F(Ethereum, FindsRowsAndChecksThem) {
   EXPECT_EQ(ok("vkmr prove five.csv --address " + address_of('3') + typed_), proof);
   EXPECT_EQ(ok("sed -n 3p five.csv | vkmr prove five.csv --records-from -" + typed_), proof);
   fails("vkmr prove five.csv --address " + address_of('9') + typed_, 2,
-        "none of the 5 rows starts with");
+        "none of the 5 rows has the address");
   fails("vkmr prove five.csv --index 5" + typed_, 2, "the tree has 5 records");
   EXPECT_EQ(ok(formatted("echo {},7 | cat five.csv - | vkmr prove --scheme keccak --types "
                          "address,uint8 --address {} | jq -c '[.index, .value]'",
@@ -170,6 +172,92 @@ TEST_F(Ethereum, WritesClaimsAndMultiproofs) {
         "{leaves: [], proof: [.proof[0]], proofFlags: []}"}) {
     fails(formatted("jq '{}' multi | {}", damage, verify_), 1, "wrong ");
   }
+}
+
+TEST_F(Ethereum, NumbersRowsAcrossPartsAndStates) {
+  const std::string indexed = " --scheme keccak --types index,address,uint256 ";
+  const std::string root =
+      ok("awk '{ print NR - 1 \",\" $0 }' five.csv | tee numbered | vkmr "
+         "--scheme keccak --types uint256,address,uint256");
+  ok("head -n 2 five.csv >a; tail -n 3 five.csv >b; vkmr --save-state s a" + indexed);
+  for (const char* command :
+       {"vkmr --concat a b", "vkmr --resume s b", "vkmr --cross-check five.csv"})
+    EXPECT_THAT(ok(command + indexed), ::testing::StartsWith(root.substr(0, 66))) << command;
+  EXPECT_THAT(run("vkmr --save-tree t five.csv" + indexed +
+                  "; sed -i 's/,4/,7/' b; vkmr --concat --diff t a b")
+                  .out,
+              ::testing::HasSubstr("4c4\n> " + address_of('4') + ",7\n"));
+  ok("vkmr --tag five.csv >R" + indexed + "; vkmr prove --expect R five.csv --address " +
+     address_of('4') + "| vkmr verify --root R --record $(sed -n 4p numbered)");
+  ok("vkmr prove --expect R five.csv --format claims | vkmr verify --root R");
+}
+
+TEST_F(Ethereum, IsUniswapsDistributor) {
+  // These two swap places if their addresses are sorted in lower case.
+  const std::string first = "0xD1220A0cf47c7B9Be7A2E6BA89F429762e7b9aDb";
+  const std::string second = "0xbbBBBBBBbbbBbbBbbbbbbbbbbbbbbbbbbbbbbbbb";
+  const std::string upper = "0xBBBBBBBBBBBBBBBBBBBBBBBBBBBBBBBBBBBBBBBB";
+  ok(formatted("strm {},1 {},2 >list", upper, lower_case(first)));
+  EXPECT_EQ(
+      ok("vkmr --scheme uniswap --cross-check <list"),
+      ok(formatted("strm 0,{},2 1,{},1 | vkmr --scheme keccak --sort --types uint,address,uint",
+                   first, lower_case(second))));
+  EXPECT_THAT(ok("tac five.csv | vkmr --scheme uniswap"),
+              ::testing::StartsWith("0xa700b84ef6e923b3"));
+  fails("cat list list | vkmr --scheme uniswap", 2, "line 4: it repeats the address of line 2");
+  fails("sed 2s/2$/0/ list | vkmr --scheme uniswap", 2, "line 2, column 2: the amount is zero");
+  fails("vkmr --scheme uniswap --concat list five.csv", 2, "takes no parts");
+  fails("vkmr --scheme uniswap --no-sort list", 2, "its own types, order and encoding");
+
+  ok("vkmr --tag --scheme uniswap five.csv >R; vkmr prove --expect R --format claims five.csv "
+     ">all");
+  EXPECT_EQ(ok("jq -S . all | vkmr verify --root R"),
+            "OK: 5 proofs\ntotal     15 (column 3, uint256)\n");
+  for (const auto& [damage, cause] : {std::pair(".tokenTotal = \"0x10\"", "wrong total"),
+                                      {".merkleRoot = .claims[].proof[0]", "wrong root"},
+                                      {".claims[].index += 1", "wrong root"}})
+    fails(formatted("jq 'first({})' all | vkmr verify --root R", damage), 1, cause);
+}
+
+TEST_F(Ethereum, ChecksAWholeFileOfClaims) {
+  for (const char* tree : {"openzeppelin", "keccak --encoding abi"}) {
+    ok(
+        formatted("seq -f '0x%040.0f,0.5' 7000 >list; vkmr --tag --decimals 1 --types address,uint "
+                  "--scheme {} list >R; vkmr prove --expect R --format claims list >all",
+                  tree));
+    EXPECT_EQ(ok("vkmr verify --root R all"),
+              "OK: 7000 proofs\ntotal     35000 (column 2, uint256), or 3500 tokens\n");
+    fails("sed 3d all | vkmr verify --root R", 1, "it has 6999 claims, and the tree has 7000 rows");
+    fails("sed '3d; 9p' all | vkmr verify --root R", 1, "another stands twice");
+    fails("sed '5s/0x0/0x1/' all | vkmr verify --root R", 1, "line 5: wrong address");
+  }
+  EXPECT_THAT(run("vkmr prove --format claims five.csv --index 1,2" + typed_ + "| " + verify_).err,
+              ::testing::HasSubstr("does not have every claim"));
+  const std::string named = "vkmr prove five.csv --index 1" + typed_ +
+                            "| jq '{address: .value[0], amount: .value[1], proof: .path}";
+  ok(named + "' | " + verify_);
+  fails(named + " | .amount = 3' | " + verify_, 1, "wrong root");
+  ok("seq 20000 | tee n | vkmr --tag --scheme openzeppelin --types uint16 >R; vkmr prove --expect "
+     "R "
+     "--all --format multiproof n | vkmr verify --root R");
+}
+
+TEST_F(Ethereum, NamesTheOptionsThatGiveAnExpectedRoot) {
+  for (const std::string options :
+       {"--scheme uniswap", "--scheme keccak --types address,uint256 --sort --encoding abi",
+        "--scheme openzeppelin --types index,address,uint256 --no-sort"}) {
+    fails(formatted("vkmr{}five.csv --expect $(vkmr {} <five.csv)", typed_, options), 1,
+          formatted("; {} gives that root", options));
+  }
+  fails("vkmr five.csv --expect $ROOT" + typed_, 1, "no other Ethereum scheme");
+}
+
+TEST_F(Ethereum, NamesWhatItCannotReadInADump) {
+  ok("vkmr prove --format openzeppelin five.csv >dump" + typed_);
+  for (const auto& [amount, cause] : {std::pair("1234567890123456800", "the rounded number"),
+                                      {"1e+21", "the rounded number"},
+                                      {"[[1]]", "does not support its nested arrays"}})
+    fails(formatted("sed 's/\"2\"]/{}]/' dump | vkmr prove --tree - --all", amount), 2, cause);
 }
 
 TEST_F(Ethereum, ReadsDumpsAndChecksEveryHash) {
@@ -233,6 +321,7 @@ TEST_F(EthereumVectors, PassOnBothEngines) {
   const std::map<std::string, std::string> options{
       {"oz-standard", typed_},
       {"oz-standard-unsorted", typed_ + "--no-sort"},
+      {"uniswap", "--scheme uniswap"},
       {"oz-simple", "--scheme openzeppelin --input hash"},
       {"mtjs-sortPairs", "--scheme keccak --types address,uint256"},
       {"mtjs-sort", "--scheme keccak --sort --types address,uint256"}};
@@ -247,13 +336,8 @@ TEST_F(EthereumVectors, PassOnBothEngines) {
       ok(formatted("vkmr verify{}--root {} {}", typed_, row.at(2), row[0]));
     } else {
       for (const char* device : {"cpu", "vulkan"}) {
-        const std::string command = kind == "uniswap"
-                                        ? formatted("cp {} balances.csv; {}", row[0],
-                                                    recipes_in("ethereum.md", "## Uniswap"))
-                                        : formatted("vkmr {} <{}", options.at(kind), row[0]);
-        EXPECT_EQ(
-            ok(formatted("vkmr() {{ command vkmr \"$@\" --device {}; }}; {}", device, command)),
-            row.at(2) + "\n")
+        EXPECT_EQ(ok(formatted("vkmr {} --device {} <{}", options.at(kind), device, row[0])),
+                  row.at(2) + "\n")
             << line;
       }
     }
@@ -264,6 +348,28 @@ TEST_F(EthereumVectors, PassOnBothEngines) {
             ok("jq -c . five.multiproof.json"));
   EXPECT_EQ(ok("vkmr prove five.csv --format claims" + typed_ + "| jq -c '[.[]]'"),
             ok("jq -c . five.proofs.json"));
+  EXPECT_EQ(ok("vkmr prove five.csv --scheme uniswap --format claims"),
+            ok("jq -c . five.uniswap.json"));
+}
+
+TEST_F(EthereumVectors, IncludeSheetsAsPeopleSaveThem) {
+  VKMR_SKIP_WITHOUT_VECTORS();
+  ok(formatted("cp -r {}/* .", shell_word((vectors_folder() / "field/forms").string())));
+  const std::string root = "0x26a5f6730868b864a788088be6da8e65fb3e19b6e7614e7790acceaf4fe7a7ae";
+  for (const char* file : {"clean.csv", "sep-head.csv", "title.csv", "apostrophe.csv", "upper.csv",
+                           "nbsp.csv", "email.csv --columns wallet,amount",
+                           "swapped.csv --columns Wallet,AMOUNT", "pipe.csv --delimiter '|'"})
+    ok(formatted("vkmr{}--expect {} {}", typed_, root, file));
+  for (const auto& [file, cause] : {std::pair("email.csv", "--columns"),
+                                    {"swapped.csv", "--columns"},
+                                    {"pipe.csv", "--delimiter"},
+                                    {"first-fraction.csv", "line 1"},
+                                    {"first-short.csv", "line 1"},
+                                    {"first-ens.csv --header 1", "line 1"},
+                                    {"three-bad.csv", "3 bad rows"},
+                                    {"rows.jsonl", "JSON"}})
+    fails(formatted("vkmr{}{}", typed_, file), 2, cause);
+  ok(formatted("vkmr verify{}--root {} p-named.json", typed_, root));
 }
 
 }  // namespace

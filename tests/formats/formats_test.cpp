@@ -126,7 +126,6 @@ TEST_F(Formats, NameWhatTheirWriterLacks) {
     return outcome([&] { make_proof_writer(format, context); });
   };
   const Spec dump{&openzeppelin_scheme()};
-  const RowValues numbers(RowTypes("uint8,address"), 0);
   EXPECT_EQ(refusal(tlog_format(), {}), "2 --format tlog needs --scheme rfc6962");
   EXPECT_EQ(refusal(tlog_format(), {.spec = {&rfc6962_scheme()}}),
             "2 --format tlog needs --checkpoint");
@@ -136,8 +135,7 @@ TEST_F(Formats, NameWhatTheirWriterLacks) {
   EXPECT_EQ(refusal(json_format(), {.block_header = BlockHeader{}}),
             "2 --block-header needs --format txoutproof");
   EXPECT_THAT(refusal(multiproof_format(), {.spec = dump}), HasSubstr("holds its leaves"));
-  EXPECT_THAT(refusal(claims_format(), {.spec = dump, .values = &numbers}),
-              HasSubstr("first column is an address"));
+  EXPECT_THAT(refusal(claims_format(), {.spec = dump}), HasSubstr("rows that have an address"));
 }
 
 TEST_F(Formats, ATxoutproofTakesCountsOfEveryWidthUpToItsLimit) {
@@ -252,7 +250,7 @@ TEST_F(Formats, ErrorsNameTheLineAndTheCause) {
       {replaced(json_, ":2,", ":2.5,"), "index: expected a whole number"},
       {replaced(json_, ":2,", ":18446744073709551618,"), "index: expected a whole number"},
       {replaced(json_, "[\"", "[\"00"), "path: a hash has 32 bytes"},
-      {R"({"0x01":{"value":["0x01"],"proof":[]}})", "this is a file of claims"},
+      {R"({"0x01":{"value":["0x01"],"proof":[]}})", "0x01: the address has 2 hex digits"},
       {replaced(std::string(golden::kConsistency), "rfc6962", "bitcoin"), "no consistency proofs"},
       {R"({"id":1,"error":{"code":-5,"message":"not in block"}})", "not a proof: not in block"},
       {R"({"branch":[],"header":"00"})", "states no position"},

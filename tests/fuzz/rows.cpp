@@ -3,7 +3,7 @@
 #include "fuzz/target.hpp"
 #include "input/bytes/byte_input.hpp"
 #include "input/rows/csv_reader.hpp"
-#include "input/rows/row_source.hpp"
+#include "input/rows/sheet_head.hpp"
 #include "schemes/table.hpp"
 
 namespace vkmr::fuzz {
@@ -13,15 +13,16 @@ namespace {
 void fuzz_csv(std::string_view text) {
   const std::size_t line_end = std::min(text.find('\n'), text.size());
   const auto types = unless_refused([&] { return RowTypes(text.substr(0, line_end)); });
-  if (!types) return;
+  if (!types || types->count_in_sheet() == 0) return;
   for (const RowEncoding encoding : {RowEncoding::abi, RowEncoding::packed}) {
     const ByteInput input(memory_storage(bytes_of(text.substr(line_end))));
     const Scheme& scheme = encoding == RowEncoding::abi ? openzeppelin_scheme() : keccak_scheme();
-    const Spec spec{.scheme = &scheme, .types = types->text()};
-    const auto delimiter =
-        unless_refused([&] { return choose_delimiter(input.stream(), spec, 0); });
-    require(input.stream().position() == 0, "choosing the delimiter took input");
-    CsvReader reader(spec, delimiter.value_or(' '), 0);
+    Spec spec{.scheme = &scheme, .types = types->text()};
+    if (encoding == RowEncoding::packed && types->amount_column()) spec.decimals = 2;
+    if (encoding == RowEncoding::packed && types->count_in_sheet() == 2) spec.columns = {"b", "1"};
+    const auto layout = unless_refused([&] { return read_sheet_head(input.stream(), spec); });
+    if (!layout) continue;
+    CsvReader reader(spec, *layout);
     RowEncoder encoder(*types, encoding);
     Tally found;
     while (const auto row = unless_refused([&] {
@@ -35,12 +36,13 @@ void fuzz_csv(std::string_view text) {
       require(encoding != RowEncoding::abi || row->record.size() % sizeof(AbiWord) == 0,
               "a part of a word");
     }
-    unless_refused([&] { return reader.check_addresses(), true; });
+    unless_refused([&] { return reader.check_addresses(input.stream()), true; });
   }
 }
 
 Texts csv_seeds() {
   return {"address,uint256\n0x5aAeb6053F3E94C9b9A09f33669435E7Ef1BeAed, 12\r\n,,\n",
+          "index,uint16,bool\nsep=;\nList\na;B\nTRUE;'12,5\n",
           "string,int16[],bool,bytes,bytes1[2]\n\"a\"\"\n;\";[-1,\"0x2\"];TRUE;0x01;[\"0x01\","
           "\"0x02\"]\n"};
 }

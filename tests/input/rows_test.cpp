@@ -6,6 +6,7 @@
 #include "input/line_error.hpp"
 #include "input/rows/csv_reader.hpp"
 #include "input/rows/row_source.hpp"
+#include "input/rows/sheet_head.hpp"
 #include "support/shell.hpp"
 
 namespace vkmr::test {
@@ -19,7 +20,7 @@ class TypedRows : public ::testing::Test {
     spec.scheme = &openzeppelin_scheme();
     spec.types = types;
     ByteInput input(memory_storage(bytes_of(text)));
-    RowSource source(input, spec, skip_row_header(input.stream(), spec));
+    RowSource source(input, spec, read_sheet_head(input.stream(), spec));
     Table table;
     source.on_rows([&](const Row& row) { table.push_back(row.cells); });
     source.skip_records(UINT64_MAX);
@@ -225,12 +226,87 @@ TEST_F(TypedRows, AreNeverSkippedAsAHeader) {
                                    "0x address,2024 allocation", "\"Amount (1,000s)\",ETH"})
     EXPECT_EQ(read("address,uint256", header + row, {.header_lines = 1}), (Table{{address_, "1"}}))
         << header;
-  // Only a line that may be skipped gets the advice to skip it.
-  EXPECT_THROW(read("address,uint256", "wallet,amount" + row), HeaderError);
-  EXPECT_THAT([&] { read("address,uint256", "bob,12" + row); },
-              ::testing::Throws<InputError>(::testing::Truly([](const InputError& error) {
-                return dynamic_cast<const HeaderError*>(&error) == nullptr;
-              })));
+}
+
+TEST_F(TypedRows, FollowTitlesThatNeedNoCount) {
+  const std::string row = address_ + ",1\n";
+  for (const std::string titles : {"wallet,amount\n", "Spring airdrop,\n,\nwallet,amount\r\n",
+                                   "sep=,\n", "wallet,\"amount\n(wei)\"\n", "[Draft] list\n\n"})
+    EXPECT_EQ(read("address,uint256", titles + row), (Table{{address_, "1"}})) << titles;
+  EXPECT_EQ(read("string,uint8", "sep=;\na,b;1"), (Table{{"a,b", "1"}}));
+  for (const std::string first :
+       {"bob,12", "name.eth,", "0x66,x", "#N/A,#N/A", "wallet,amount\nbob,1"})
+    expect_refusal("address,uint256", formatted("{}\n{}", first, row), "column 1: ");
+  // These are rows, though their first line has only words.
+  EXPECT_EQ(read("string,uint8", "\"a\nb\",1").size(), 1U);
+  EXPECT_EQ(read("bool[]", "[ true ]\n[]").size(), 2U);
+  EXPECT_EQ(read("index,string", "name\nbob"), (Table{{"0", "name"}, {"1", "bob"}}));
+  expect_refusal("address,uint256", "[\n{\"a\":1}]", "this is JSON");
+}
+
+TEST_F(TypedRows, IgnoreWhatASpreadsheetAddsToACell) {
+  EXPECT_EQ(read("address,uint8,string", formatted("\xc2\xa0 0X{},'7\xa0,'a ", address_.substr(2))),
+            (Table{{address_, "7", "'a "}}));
+}
+
+TEST_F(TypedRows, AreChosenByNameOrNumber) {
+  const std::string sheet = formatted("List;;\nAmount ;\"Note\";WALLET\n1;\xe9,\"x;{}\n", address_);
+  for (const Cells& columns : {Cells{"wallet", "amount"}, {"3", "1"}, {"wallet", "1"}})
+    EXPECT_EQ(read("address,index,uint8", sheet, {.columns = columns}),
+              (Table{{address_, "0", "1"}}));
+  const Spec named{.columns = {"to", "n"}};
+  EXPECT_EQ(read("string,string", "n,to\na,b", named), (Table{{"b", "a"}}));
+  for (const auto& [text, cause] : std::vector<std::pair<std::string, std::string>>{
+           {"to,amount\n" + address_ + ",1", "no header has the columns to,n"},
+           {"to,n,n\n" + address_ + ",1,2", "two columns named 'n'"},
+           {"to,n\n" + address_ + ",1,000", "the row has 3 columns, and the header has 2"},
+           {"x,n,to\n,1,0x66", "line 2, column 3: "},
+           {"to|n\n" + address_ + "|1", "--delimiter pipe"},
+           {formatted("to,n,x\n{0},1,\"a\n{0},2,b\"", address_),
+            "joins lines that look like rows"}})
+    expect_refusal("address,uint8", text, cause, named);
+  for (const std::string& text : {"1," + address_, address_ + ",1,x"})
+    expect_refusal("address,uint8", text, "--columns chooses");
+}
+
+TEST_F(TypedRows, HaveExactAmounts) {
+  for (const auto& [amount, units] : {std::pair("17.1", "17100000000000000000"),
+                                      {"12,5", "12500000000000000000"},
+                                      {"0,125", "125000000000000000"},
+                                      {"1234.567", "1234567000000000000000"},
+                                      {".000000000000000001", "1"},
+                                      {"0", "0"},
+                                      {"-2", "-2000000000000000000"}}) {
+    EXPECT_EQ(read("uint8,int256,index", formatted("5;{}", amount), {.decimals = 18}),
+              (Table{{"5", units, "0"}}));
+  }
+  EXPECT_EQ(read("uint8,uint16", "5,1.125", {.decimals = 3}), (Table{{"5", "1125"}}));
+  for (const auto& [row, cause] : {std::pair("5;1,000", "ambiguous"),
+                                   {"5;1.000", "ambiguous"},
+                                   {"5,\"12,5\"", "has a comma"},
+                                   {"5;1E+18", "scientific"},
+                                   {"5;1.000,5", "is not an amount"},
+                                   {"5;0x10", "is not an amount"},
+                                   {"5;1 000", "is not an amount"},
+                                   {"5;0.1234", "4 decimal places"},
+                                   {"5;70", "does not fit"},
+                                   {"5;", "is blank"},
+                                   {"5;1.5\n5;1,5", "another decimal mark"}})
+    expect_refusal("uint8,uint16", row, cause, {.decimals = 3});
+  expect_refusal("uint8", "1.5", "--decimals");
+  EXPECT_EQ(in_whole_tokens("1710", 2), "17.1");
+  EXPECT_EQ(in_whole_tokens("-5", 3), "-0.005");
+  EXPECT_EQ(in_whole_tokens("100", 0), "100");
+}
+
+TEST_F(TypedRows, ThatAreBadAreAllListed) {
+  const std::string mistyped = checksummed_.substr(0, 41) + "D,1\n";
+  std::string text = mistyped;
+  for (int i = 0; i < 3000; ++i) text += i % 100 == 0 ? "0x66,1\n" : address_ + ",1\n";
+  EXPECT_THAT(refusal("address,uint8", text + mistyped),
+              ::testing::AllOf(::testing::HasSubstr("\n  line 1, column 1: 0x5aA"),
+                               ::testing::HasSubstr("\n  line 1802, column 1: the address has 2 "
+                                                    "hex digits, not 40\n32 bad rows in all")));
 }
 
 TEST_F(TypedRows, AreNotJoinedByStrayQuotes) {

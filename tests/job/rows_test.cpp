@@ -25,7 +25,7 @@ TEST_F(TypedRows, ARepeatedAddressIsReportedInAnyColumn) {
 TEST_F(TypedRows, WithoutAddressesOnlyWholeRowsRepeat) {
   const HashedData rows = hashed("255,a\n255,b\n255,a\n", "uint8,string");
   EXPECT_THAT(said_, ::testing::EndsWith("rows: warning: line 3 repeats line 1\n"));
-  EXPECT_THAT(rows.totals, ::testing::ElementsAre("765", std::nullopt));
+  EXPECT_THAT(rows.totals.value().texts(), ::testing::ElementsAre("765", std::nullopt));
   EXPECT_EQ(rows.tree.records, 3U);
 }
 

@@ -32,7 +32,9 @@ std::vector<Digest> leaves_of_five_rows(const Scheme& scheme) {
 }
 
 TEST(SchemeTable, IsAllKnownToTheOracle) {
-  ASSERT_EQ(all_schemes().size(), kSchemeIds.size() + kVeritySchemes.size());
+  ASSERT_EQ(all_schemes().size(), kSchemeIds.size() + kVeritySchemes.size() + 1);
+  // Its engines are those of keccak.
+  EXPECT_EQ(&uniswap_scheme().hashes, &keccak_scheme().hashes);
   for (std::size_t i = 0; i < all_schemes().size(); ++i)
     EXPECT_EQ(all_schemes()[i], &scheme_of(static_cast<SchemeId>(i)));
   EXPECT_EQ(default_scheme().name, "bitcoin");

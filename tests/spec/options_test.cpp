@@ -41,11 +41,9 @@ std::string spec_refusal(const Action& action) {
 
 /// Every way to name one option, with a sample value where there is no list of choices.
 std::vector<std::string> every_option_word() {
-  const std::map<std::string_view, std::string_view> samples{{"header", "2"},
-                                                             {"chunk-size", "4K"},
-                                                             {"types", "address,uint[2]"},
-                                                             {"salt", "0xAB"},
-                                                             {"exclude", "(%)*"}};
+  const std::map<std::string_view, std::string_view> samples{
+      {"header", "2"},       {"chunk-size", "4K"}, {"types", "uint[2],int8"}, {"salt", "0xAB"},
+      {"columns", "A(1),2"}, {"decimals", "18"},   {"exclude", "(%)*"}};
   std::vector<std::string> words;
   for (const SpecOption& option : spec_options()) {
     if (option.choices != nullptr) {

@@ -9,7 +9,16 @@
 namespace vkmr::test {
 
 /// The schemes that the oracle knows. A test holds this list to the table of schemes.
-enum class SchemeId { bitcoin, rfc6962, keccak, openzeppelin, bittorrent, dmverity, fsverity };
+enum class SchemeId {
+  bitcoin,
+  rfc6962,
+  keccak,
+  openzeppelin,
+  bittorrent,
+  dmverity,
+  fsverity,
+  uniswap
+};
 /// Those whose whole tree an engine builds.
 inline constexpr std::array kSchemeIds{SchemeId::bitcoin, SchemeId::rfc6962, SchemeId::keccak,
                                        SchemeId::openzeppelin, SchemeId::bittorrent};
@@ -22,8 +31,8 @@ inline constexpr std::array kStreamingSchemes{SchemeId::bitcoin, SchemeId::rfc69
                                               SchemeId::keccak};
 
 inline std::string_view scheme_name(SchemeId id) {
-  return std::array{"bitcoin",    "rfc6962",  "keccak",  "openzeppelin",
-                    "bittorrent", "dmverity", "fsverity"}
+  return std::array{"bitcoin",    "rfc6962",  "keccak",   "openzeppelin",
+                    "bittorrent", "dmverity", "fsverity", "uniswap"}
       .at(static_cast<std::size_t>(id));
 }
 inline const Scheme& scheme_of(SchemeId id) { return scheme_named(scheme_name(id)); }

@@ -40,7 +40,16 @@ void AddressChecksums::add(std::string_view text, std::uint64_t line, std::size_
   std::memcpy(addresses_.emplace_back(Address{{}, line, column}).digits.data(), &text[2], kDigits);
 }
 
-void AddressChecksums::check() {
+std::string checksummed_address(const AbiWord& word) {
+  std::string digits = to_hex(Bytes(word).last(20));
+  const Digest hash = keccak::method(keccak::LeafHashes::one).fastest().leaf(bytes_of(digits));
+  for (std::size_t at = 0; at < digits.size(); ++at) {
+    if (digits[at] >= 'a' && (hash[at / 2] & (at % 2 == 0 ? 0x80 : 0x08)) != 0) digits[at] ^= 0x20;
+  }
+  return "0x" + digits;
+}
+
+void AddressChecksums::check(const std::function<void(std::uint64_t, const CellError&)>& report) {
   std::vector<std::uint8_t> lowered(kDigits * addresses_.size() + 2 * kRecordMargin);
   std::vector<Extent> extents;
   extents.reserve(addresses_.size());
@@ -64,8 +73,9 @@ void AddressChecksums::check() {
       faults |= digits[2 * at + 1] >> 1 & ~(digits[2 * at + 1] ^ hashes[i][at] << 2);
     }
     if ((faults & 0x20) == 0) continue;
-    throw InputError("line {}, column {}: 0x{} has a wrong EIP-55 checksum, so it may be mistyped",
-                     line, column + 1, std::string_view(digits.data(), kDigits));
+    report(line,
+           CellError(column, formatted("0x{} has a wrong EIP-55 checksum, so it may be mistyped",
+                                       std::string_view(digits.data(), kDigits))));
   }
   addresses_.clear();
 }

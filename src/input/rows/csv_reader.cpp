@@ -1,9 +1,10 @@
 #include "input/rows/csv_reader.hpp"
 
 #include <algorithm>
+#include <array>
 #include <string>
+#include <utility>
 
-#include "base/hex.hpp"
 #include "input/line_error.hpp"
 
 namespace vkmr {
@@ -11,66 +12,31 @@ namespace {
 
 bool is_blank_cell(const std::string& cell) { return trimmed(cell).empty(); }
 
-bool is_string(const ColumnType& type) { return type.kind == ColumnType::Kind::string; }
+void tidy_cell(std::string& cell) {
+  const auto is_plain = [](char byte) { return byte >= '0' && byte <= 'z'; };
+  if (!cell.empty() && !(is_plain(cell.front()) && is_plain(cell.back())))
+    cell = std::string(bare_cell(cell));
+  if (cell.starts_with("0X")) cell[1] = 'x';
+}
+
+bool has_form_of_address(const std::string& cell) {
+  return cell.size() == 42 && cell.starts_with("0x");
+}
 
 }  // namespace
 
-bool looks_like_data(std::string_view cell) {
-  const std::string text = lower_case(trimmed(unquoted(trimmed(cell))));
-  const auto is_letter = [](char byte) { return byte >= 'a' && byte <= 'z'; };
-  const auto is_digit = [](char byte) { return byte >= '0' && byte <= '9'; };
-
-  // A number may have signs around it and a short unit, as in `$5`, `1E+18` and `100 USDC`.
-  constexpr std::ptrdiff_t kLongestUnit = 4;
-  const auto letters = std::count_if(text.begin(), text.end(), [&](char byte) {
-    return is_letter(byte) || static_cast<std::uint8_t>(byte) >= 0x80;
-  });
-  if (letters <= kLongestUnit && std::find_if(text.begin(), text.end(), is_digit) <
-                                     std::find_if(text.begin(), text.end(), is_letter))
-    return true;
-
-  // No word has this many hex digits in a row.
-  constexpr std::size_t kFewestHexDigits = 12;
-  for (std::string_view rest = text; !rest.empty(); rest.remove_prefix(1)) {
-    if (hex_prefix_size(rest) >= kFewestHexDigits) return true;
-    if (rest.starts_with("0x") && hex_prefix_size(rest.substr(2)) >= 2) return true;
-  }
-  return text.ends_with(".eth") || text == "true" || text == "false" || text == "[]" ||
-         text.starts_with("[true") || text.starts_with("[false");
-}
-
-std::optional<std::string_view> data_in_line(std::string_view line, char delimiter) {
-  const std::string delimiters = std::string(",;\t|\r") + delimiter;
-  const bool heeds_quotes = std::count(line.begin(), line.end(), '"') % 2 == 0;
-  bool is_quoted = false;
-  for (std::size_t start = 0, at = 0; at <= line.size(); ++at) {
-    if (at < line.size()) {
-      if (line[at] == '"' && heeds_quotes) is_quoted = !is_quoted;
-      if (is_quoted || delimiters.find(line[at]) == std::string::npos) continue;
+std::string_view bare_cell(std::string_view cell) {
+  // No-break spaces in UTF-8, and then in Windows-1252.
+  constexpr std::array<std::string_view, 4> kSpaces{"\xc2\xa0", "\xe2\x80\xaf", "\xe2\x80\x87",
+                                                    "\xa0"};
+  for (std::size_t size = 0; std::exchange(size, cell.size()) != cell.size();) {
+    cell = trimmed(cell);
+    for (const std::string_view space : kSpaces) {
+      if (cell.starts_with(space)) cell.remove_prefix(space.size());
+      if (cell.ends_with(space)) cell.remove_suffix(space.size());
     }
-    const std::string_view cell = line.substr(start, at - start);
-    if (looks_like_data(cell)) return cell;
-    start = at + 1;
   }
-  return std::nullopt;
-}
-
-std::uint64_t skip_row_header(ByteStream& stream, const Spec& spec) {
-  std::uint64_t skipped = 0;
-  while (skipped < spec.header_lines && !stream.peek().empty()) {
-    at_place(formatted("line {}", ++skipped), [&] {
-      std::string line;
-      append_row_line(stream, line);
-      const auto cell = data_in_line(line, spec.delimiter.value_or(','));
-      if (!cell) return;
-      throw with_hint(
-          InputError("it would be skipped as a header, but '{}' looks like data", excerpt(*cell)),
-          skipped == 1
-              ? "leave out --header; or if the line is no row, remove it"
-              : formatted("use --header {}; or if the line is no row, remove it", skipped - 1));
-    });
-  }
-  return skipped;
+  return cell.substr(cell.starts_with('\'') ? 1 : 0);
 }
 
 void append_row_line(ByteStream& stream, std::string& row) {
@@ -83,39 +49,152 @@ void append_row_line(ByteStream& stream, std::string& row) {
   });
 }
 
+CsvReader::CsvReader(const Spec& spec, SheetLayout layout)
+    : encoder_(RowTypes(spec.types), spec.row_encoding()),
+      layout_(std::move(layout)),
+      amount_column_(encoder_.types().amount_column()),
+      refuses_zero_amounts_(!spec.scheme->fixed_types.empty()),
+      line_(layout_.lines_before) {
+  if (spec.decimals) amounts_.emplace(*spec.decimals, layout_.delimiter == ',');
+  std::size_t taken = 0;
+  for (const ColumnType& type : encoder_.types().columns()) {
+    std::optional<std::size_t>& source = sources_.emplace_back();
+    if (type.is_index && !spec.rows_state_indexes) continue;
+    source = layout_.columns.empty() ? taken : layout_.columns.at(taken);
+    ++taken;
+    targets_.resize(std::max(targets_.size(), *source + 1));
+    targets_[*source] = sources_.size() - 1;
+  }
+}
+
 std::optional<Row> CsvReader::next(ByteStream& stream, Tally& found) {
-  while (!stream.peek().empty()) {
-    first_line_ = line_ + 1;
-    bool is_whole = false;
+  try {
+    return read_row(stream, found);
+  } catch (const InputError& error) {
+    note_bad_row(error);
+  }
+  refuse_bad_rows(stream);
+  return std::nullopt;
+}
+
+void CsvReader::check_addresses(ByteStream& stream) {
+  note_wrong_checksums();
+  if (!bad_rows_.empty()) refuse_bad_rows(stream);
+}
+
+void CsvReader::note_wrong_checksums() {
+  checksums_.check(
+      [&](std::uint64_t line, const CellError& error) { bad_rows_.add(line, in_sheet(error)); });
+}
+
+void CsvReader::note_bad_row(const InputError& error) {
+  note_wrong_checksums();
+  bad_rows_.add(first_line_, error);
+  // After any other error, it is unknown where the next row begins.
+  if (dynamic_cast<const CellError*>(&error) == nullptr) bad_rows_.throw_if_any();
+}
+
+void CsvReader::refuse_bad_rows(ByteStream& stream) {
+  constexpr std::uint64_t kAddressesAtOnce = 1024;
+  for (Tally found; !bad_rows_.is_full();) {
     try {
-      text_.clear();
+      if (!read_row(stream, found)) break;
+      if (found.records % kAddressesAtOnce == 0) note_wrong_checksums();
+    } catch (const InputError& error) {
+      note_bad_row(error);
+    }
+  }
+  note_wrong_checksums();
+  bad_rows_.throw_if_any();
+}
+
+std::optional<Row> CsvReader::read_row(ByteStream& stream, Tally& found) {
+  for (first_line_ = line_ + 1; !stream.peek().empty(); first_line_ = line_ + 1) {
+    text_.clear();
+    try {
       read_line(stream, found);
       ++found.lines;
       read_cells(stream, found);
-      is_whole = true;
-      if (std::all_of(cells_.begin(), cells_.end(), is_blank_cell)) continue;
-      const Row row = encoder_.encode(cells_, first_line_, &checksums_);
-      // One more cell may mean that a comma in a number has shifted the others.
-      if (first_width_.value_or(width_) != width_) {
-        throw cell_error(std::min(width_, *first_width_),
-                         formatted("the row has {}, and the first has {}",
-                                   counted(width_, "column"), *first_width_));
-      }
-      first_width_ = width_;
-      if (line_ > first_line_) refuse_joined_rows();
-      ++found.records;
-      return row;
-    } catch (const InputError& error) {
-      check_addresses();
-      const std::string_view cause = error.what();
-      const std::string message =
-          formatted("line {}{} {}", first_line_, cause.starts_with("column") ? "," : ":", cause);
-      if (!first_width_ && is_whole && !data_in_line(text_, delimiter_))
-        throw HeaderError(message, line_);
-      throw with_hint(InputError("{}", message), error.hint());
+      if (std::all_of(sheet_cells_.begin(), sheet_cells_.end(), is_blank_cell)) continue;
+      check_column_count();
+    } catch (const InputError&) {
+      cells_.clear();
+      throw;
     }
+    const Row row = encode_cells();
+    // One more cell may mean that a comma in a number has shifted the others.
+    if (first_width_.value_or(width_) != width_) {
+      throw CellError(std::min(width_, *first_width_),
+                      formatted("the row has {}, and the first has {}", counted(width_, "column"),
+                                *first_width_));
+    }
+    first_width_ = width_;
+    if (line_ > first_line_) refuse_joined_rows();
+    ++found.records;
+    return row;
   }
   return std::nullopt;
+}
+
+void CsvReader::check_column_count() const {
+  const std::size_t count = sheet_cells_.size();
+  const auto refuse = [&](std::size_t wanted, std::string_view need) {
+    return CellError(std::min(count, wanted),
+                     formatted("the row has {}, and {}", counted(count, "column"), need));
+  };
+  if (layout_.columns.empty() && count != targets_.size()) {
+    throw with_hint(refuse(targets_.size(), formatted("should have {}: {}", targets_.size(),
+                                                      encoder_.types().text())),
+                    count > targets_.size() ? offer_of_columns() : "");
+  }
+  if (count < targets_.size())
+    throw refuse(count, formatted("--columns needs column {}", targets_.size()));
+  const std::size_t titled = layout_.header.size();
+  if ((layout_.has_named_columns || titled >= targets_.size()) && count > titled)
+    throw refuse(titled, formatted("the header has {}", titled));
+}
+
+Row CsvReader::encode_cells() {
+  cells_.resize(sources_.size());
+  for (std::size_t i = 0; i < sources_.size(); ++i) {
+    const std::optional<std::size_t> source = sources_[i];
+    source ? cells_[i].swap(sheet_cells_[*source]) : void(cells_[i] = std::to_string(next_index_));
+    if (encoder_.types().columns()[i].kind != ColumnType::Kind::string) tidy_cell(cells_[i]);
+  }
+  ++next_index_;
+  const std::size_t amount = amount_column_.value_or(0);
+  try {
+    try {
+      if (amounts_) cells_[amount] = amounts_->in_smallest_unit(cells_[amount]);
+    } catch (const InputError& error) {
+      throw CellError(amount, error.what());
+    }
+    const Row row = encoder_.encode(cells_, first_line_, &checksums_);
+    if (refuses_zero_amounts_ && row.words[amount] == AbiWord{})
+      throw CellError(amount, "the amount is zero, which this distributor refuses");
+    return row;
+  } catch (const CellError& error) {
+    const std::optional<std::size_t> address = encoder_.types().first_address_column();
+    const bool is_swapped = address && !has_form_of_address(cells_[*address]) &&
+                            std::any_of(cells_.begin(), cells_.end(), has_form_of_address);
+    throw with_hint(in_sheet(error), is_swapped ? offer_of_columns() : error.hint());
+  }
+}
+
+CellError CsvReader::in_sheet(const CellError& error) const {
+  return {sources_.at(error.column()).value_or(0), error.flaw()};
+}
+
+std::string CsvReader::offer_of_columns() const {
+  return formatted(
+      "--columns chooses and orders the columns, by number or by their names in a header{}",
+      layout_.header.size() > 1 ? formatted(" ({})", excerpt(joined(layout_.header, ","))) : "");
+}
+
+const ColumnType* CsvReader::type_of(std::size_t column) const {
+  const std::optional<std::size_t> target =
+      column < targets_.size() ? targets_[column] : std::nullopt;
+  return target ? &encoder_.types().columns()[*target] : nullptr;
 }
 
 void CsvReader::read_line(ByteStream& stream, Tally& found) {
@@ -130,32 +209,32 @@ void CsvReader::read_cells(ByteStream& stream, Tally& found) {
   width_ = 0;
   for (std::size_t at = 0; at <= text_.size(); ++at) {
     const std::size_t column = width_++;
-    if (column == cells_.size()) cells_.emplace_back();
+    if (column == sheet_cells_.size()) sheet_cells_.emplace_back();
     if (const std::size_t start = after_spaces(at); text_[start] == '"') {
       at = read_quoted_cell(start, column, stream, found);
       continue;
     }
-    cells_[column] = plain_cell(std::string_view(text_).substr(at), column);
-    at += cells_[column].size();
-    if (cells_[column].find('\r') != std::string::npos)
-      throw cell_error(column, "it has a CR that is no part of a line end");
+    sheet_cells_[column] = plain_cell(std::string_view(text_).substr(at), column);
+    at += sheet_cells_[column].size();
+    if (sheet_cells_[column].find('\r') != std::string::npos)
+      throw CellError(column, "it has a CR that is no part of a line end");
   }
   // A spreadsheet writes every column that was ever touched.
   std::size_t count = width_;
-  while (count > encoder_.types().columns().size() && is_blank_cell(cells_[count - 1])) --count;
-  cells_.resize(count);
+  while (count > targets_.size() && is_blank_cell(sheet_cells_[count - 1])) --count;
+  sheet_cells_.resize(count);
 }
 
 std::size_t CsvReader::read_quoted_cell(std::size_t at, std::size_t column, ByteStream& stream,
                                         Tally& found) {
-  std::string& cell = cells_[column];
+  std::string& cell = sheet_cells_[column];
   cell.clear();
   for (++at;;) {
     const std::size_t quote = std::min(text_.find('"', at), text_.size());
     cell.append(text_, at, quote - at);
     if (quote == text_.size()) {
       if (stream.peek().empty() || text_.size() > kLongestRow)
-        throw cell_error(column, "its quote is never closed");
+        throw CellError(column, "its quote is never closed");
       at = quote;
       text_ += '\n';
       read_line(stream, found);
@@ -164,41 +243,45 @@ std::size_t CsvReader::read_quoted_cell(std::size_t at, std::size_t column, Byte
       at = quote + 2;
     } else {
       at = after_spaces(quote + 1);
-      if (at == text_.size() || text_[at] == delimiter_) return at;
-      throw cell_error(column,
-                       formatted("'{}' follows its closing quote", excerpt(text_.substr(at))));
+      if (at == text_.size() || text_[at] == layout_.delimiter) return at;
+      throw CellError(column,
+                      formatted("'{}' follows its closing quote", excerpt(text_.substr(at))));
     }
   }
 }
 
 std::string_view CsvReader::plain_cell(std::string_view text, std::size_t column) const {
-  const std::vector<ColumnType>& types = encoder_.types().columns();
+  const ColumnType* const type = type_of(column);
   // An array needs no quotes, though it may hold the delimiter.
-  const bool is_array = column < types.size() && types[column].is_array &&
-                        trimmed(text.substr(0, text.find(delimiter_))).starts_with('[');
-  return text.substr(0, text.find(delimiter_, is_array ? text.find(']') : 0));
+  const bool is_array = type != nullptr && type->is_array &&
+                        trimmed(text.substr(0, text.find(layout_.delimiter))).starts_with('[');
+  return text.substr(0, text.find(layout_.delimiter, is_array ? text.find(']') : 0));
 }
 
 std::size_t CsvReader::after_spaces(std::size_t at) const {
-  while (text_[at] == ' ' && delimiter_ != ' ') ++at;
+  while (text_[at] == ' ' && layout_.delimiter != ' ') ++at;
   return at;
 }
 
 void CsvReader::refuse_joined_rows() const {
-  const std::vector<ColumnType>& types = encoder_.types().columns();
-  // Only a string could hide other rows, since any other type would be invalid with them.
+  // Only text could hide other rows, since any other type would be invalid with them.
+  const auto has_lines = [&](std::size_t column) {
+    const ColumnType* const type = type_of(column);
+    const std::string& cell =
+        type != nullptr ? cells_[targets_[column].value()] : sheet_cells_[column];
+    return (type == nullptr || type->kind == ColumnType::Kind::string) &&
+           cell.find('\n') != std::string::npos;
+  };
   std::size_t column = 0;
-  while (column < types.size() &&
-         (!is_string(types[column]) || cells_[column].find('\n') == std::string::npos))
-    ++column;
-  if (column == types.size()) return;
+  while (column < sheet_cells_.size() && !has_lines(column)) ++column;
+  if (column == sheet_cells_.size()) return;
   // One such line is normal: it has the cells that stand before or after the string.
   const std::vector<std::string> lines = split(text_, "\n");
   if (std::count_if(lines.begin(), lines.end(),
                     [&](const std::string& line) { return looks_like_row(line); }) < 2)
     return;
   throw with_hint(
-      cell_error(
+      CellError(
           column,
           formatted("its quote runs on to line {}, and joins lines that look like rows", line_)),
       "remove the stray quote; if the text is meant so, give that column in hex as the type bytes, "
@@ -206,16 +289,17 @@ void CsvReader::refuse_joined_rows() const {
 }
 
 bool CsvReader::looks_like_row(std::string line) const {
-  const std::vector<ColumnType>& types = encoder_.types().columns();
   std::erase(line, '"');
   std::size_t count = 0;
   bool has_address = false;
-  for (std::size_t at = 0; at <= line.size() && count < types.size(); ++at, ++count) {
+  for (std::size_t at = 0; at <= line.size() && count < targets_.size(); ++at, ++count) {
     const std::string_view cell = plain_cell(std::string_view(line).substr(at), count);
-    has_address = has_address || (types[count].is_address() && trimmed(cell).starts_with("0x"));
+    const ColumnType* const type = type_of(count);
+    has_address = has_address || (type != nullptr && type->is_address() &&
+                                  lower_case(bare_cell(cell)).starts_with("0x"));
     at += cell.size();
   }
-  return has_address && count == types.size();
+  return has_address && count == targets_.size();
 }
 
 }  // namespace vkmr

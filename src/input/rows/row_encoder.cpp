@@ -40,9 +40,9 @@ RowEncoder::RowEncoder(RowTypes types, RowEncoding encoding)
 Row RowEncoder::encode(const Cells& cells, std::uint64_t line, AddressChecksums* checksums) {
   const std::vector<ColumnType>& columns = types_.columns();
   if (cells.size() != columns.size()) {
-    throw InputError("column {}: the row has {}, and should have {}: {}",
-                     std::min(cells.size(), columns.size()) + 1, counted(cells.size(), "column"),
-                     columns.size(), types_.text());
+    throw CellError(std::min(cells.size(), columns.size()),
+                    formatted("the row has {}, and should have {}: {}",
+                              counted(cells.size(), "column"), columns.size(), types_.text()));
   }
   line_ = line;
   checksums_ = checksums;
@@ -61,7 +61,7 @@ Row RowEncoder::encode(const Cells& cells, std::uint64_t line, AddressChecksums*
       std::copy(length.begin(), length.end(), &tails_[tail]);
       tails_.resize(round_up(tails_.size(), sizeof(AbiWord)));
     } catch (const InputError& error) {
-      throw cell_error(i, error.what());
+      throw with_hint(CellError(i, error.what()), error.hint());
     }
   }
   append_bytes(tails_, record_);

@@ -17,11 +17,6 @@ struct Row {
   Bytes record;
 };
 
-/// The error for a bad cell. `column` counts from 0, and the message begins with its number.
-inline InputError cell_error(std::size_t column, std::string_view cause) {
-  return InputError("column {}: {}", column + 1, cause);
-}
-
 /// Turns rows into records.
 class RowEncoder {
  public:
@@ -29,7 +24,7 @@ class RowEncoder {
 
   [[nodiscard]] const RowTypes& types() const { return types_; }
 
-  /// Throws InputError for a bad cell, or a wrong number of cells. The result is valid until the
+  /// Throws CellError for a bad cell, or a wrong number of cells. The result is valid until the
   /// next call. Addresses are added to `checksums`, unless that is null.
   Row encode(const Cells& cells, std::uint64_t line = 0, AddressChecksums* checksums = nullptr);
 

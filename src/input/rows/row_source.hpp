@@ -6,26 +6,23 @@
 #include "input/bytes/byte_input.hpp"
 #include "input/bytes/byte_stream.hpp"
 #include "input/rows/csv_reader.hpp"
+#include "input/rows/distributor_rows.hpp"
 #include "spec/spec.hpp"
 
 namespace vkmr {
-
-/// The spec's delimiter, or else the one of comma, semicolon and tab under which the first row is
-/// valid. If none is, it returns the likeliest, so that reading the row explains what is wrong. It
-/// only looks ahead in the stream. Throws InputError if the user has to choose.
-char choose_delimiter(ByteStream& stream, const Spec& spec, std::uint64_t lines_before);
 
 /// The records of typed rows. One thread at a time reads and encodes them, since a quote may span
 /// lines and a record is larger than its text.
 class RowSource final : public BatchSource {
  public:
   /// Reads on from where the stream of `input` is. `input` must outlive this object.
-  RowSource(ByteInput& input, const Spec& spec, std::uint64_t lines_before);
+  RowSource(ByteInput& input, const Spec& spec, const SheetLayout& layout);
 
   std::optional<PlainRecord> next_record(const Hasher& hasher) override;
   std::uint64_t skip_records(std::uint64_t count) override;
   std::unique_ptr<BatchSource> twin() override;
   void on_rows(const std::function<void(const Row&)>& notify) override { notify_ = notify; }
+  void number_rows_from(std::uint64_t index) override;
 
   [[nodiscard]] bool has_random_access() const override { return false; }
   [[nodiscard]] std::optional<std::uint64_t> remaining() const override;
@@ -52,18 +49,21 @@ class RowSource final : public BatchSource {
 
   /// Reads more rows if the block is used up. Returns false at the end.
   bool has_record();
+  std::optional<Row> next_row(Tally& found);
   Bytes take_record();
 
   /// Null unless this is a twin.
   std::unique_ptr<ByteInput> own_input_;
   ByteInput& input_;
+  Spec spec_;
   CsvReader reader_;
+  std::optional<DistributorRows> sorted_;
   Block block_;
   bool keeps_texts_ = false;
   std::function<void(const Row&)> notify_;
 };
 
-/// The record of a text that has exactly one row.
+/// The record of a text that has exactly one row, with a cell for each type.
 std::vector<std::uint8_t> record_of_row(std::string_view text, const Spec& spec);
 
 }  // namespace vkmr

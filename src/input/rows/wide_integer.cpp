@@ -21,8 +21,9 @@ constexpr std::size_t kWordLimbs = sizeof(AbiWord) / 4;
   if (text.find_first_of("eE") != std::string_view::npos && has_only("+-.,eE")) {
     cause = "is in scientific notation, which may have lost digits; format the column as text";
   } else if (text.find_first_of(".,'_ ") != std::string_view::npos && has_only("-.,'_ ")) {
-    cause =
-        "has a fraction or separators; write a whole number of the smallest unit, in digits alone";
+    throw with_hint(
+        InputError("'{}' has a fraction or separators", excerpt(text)),
+        "for amounts in whole tokens, give the token's --decimals, such as --decimals 18");
   }
   throw InputError("'{}' {}", excerpt(text), cause);
 }
@@ -107,6 +108,12 @@ std::string WideInteger::decimal() const {
   } while (rest.limbs_ != WideInteger().limbs_);
   if (is_negative()) digits += '-';
   return {digits.rbegin(), digits.rend()};
+}
+
+std::string WideInteger::hex() const {
+  std::string digits;
+  for (std::size_t i = limbs_.size(); i-- > 0;) digits += formatted("{:08x}", limbs_[i]);
+  return "0x" + digits.substr(std::min(digits.find_first_not_of('0'), digits.size() - 1) / 2 * 2);
 }
 
 WideInteger& WideInteger::operator+=(const WideInteger& more) {

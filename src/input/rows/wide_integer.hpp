@@ -26,7 +26,10 @@ class WideInteger {
   [[nodiscard]] bool fits(std::size_t size, bool is_signed) const;
   [[nodiscard]] AbiWord word() const;
   [[nodiscard]] std::string decimal() const;
+  /// For a number that is not negative: 0x, and as few pairs of digits as it needs.
+  [[nodiscard]] std::string hex() const;
 
+  bool operator==(const WideInteger&) const = default;
   WideInteger& operator+=(const WideInteger& more);
 
  private:

@@ -29,7 +29,7 @@ void find_repeats(const DigestList& keys, RowLedger::Repeats& repeats) {
 }  // namespace
 
 RowLedger::RowLedger(std::string_view types, std::uint64_t first_index)
-    : types_(types), first_index_(first_index), totals_(types_.columns().size()) {
+    : types_(types), first_index_(first_index), totals_(types_) {
   for (std::size_t i = 0; i < types_.columns().size(); ++i) {
     if (types_.columns()[i].is_address()) repeats_.push_back({i});
   }
@@ -38,22 +38,21 @@ RowLedger::RowLedger(std::string_view types, std::uint64_t first_index)
 }
 
 void RowLedger::seek_address(const AbiWord& address) {
-  if (!starts_with_address())
-    throw InputError("the rows do not start with an address: they are {}", types_.text());
+  if (!types_.first_address_column())
+    throw InputError("the rows have no address: they are {}", types_.text());
   sought_ = address;
 }
 
 void RowLedger::add(const Row& row, std::size_t part) {
-  for (std::size_t i = 0; i < totals_.size(); ++i) {
-    const ColumnType& type = types_.columns()[i];
-    if (type.kind == ColumnType::Kind::string && !of_several_lines_ &&
+  for (std::size_t i = 0; i < row.cells.size() && !of_several_lines_; ++i) {
+    if (types_.columns()[i].kind == ColumnType::Kind::string &&
         row.cells[i].find('\n') != std::string::npos)
       of_several_lines_ = {part, row.line};
-    if (type.is_integer())
-      totals_[i] += WideInteger(row.words[i], type.kind == ColumnType::Kind::signed_integer);
   }
+  totals_.add(row.words);
   if (values_) values_->add(row.cells);
-  if (sought_ == row.words.front()) found_.push_back(first_index_ + size_);
+  if (sought_ && sought_ == row.words[repeats_.front().column.value()])
+    found_.push_back(first_index_ + size_);
   if (++size_ > kMostCompared) return;
 
   Digest key;
@@ -66,14 +65,6 @@ void RowLedger::add(const Row& row, std::size_t part) {
     std::copy(whole.end() - kKeySize, whole.end(), key.begin());
     keys_[i].push_back(key);
   }
-}
-
-std::vector<std::optional<std::string>> RowLedger::totals() const {
-  std::vector<std::optional<std::string>> texts(totals_.size());
-  for (std::size_t i = 0; i < texts.size(); ++i) {
-    if (types_.columns()[i].is_integer()) texts[i] = totals_[i].decimal();
-  }
-  return texts;
 }
 
 const std::vector<RowLedger::Repeats>& RowLedger::repeats() {

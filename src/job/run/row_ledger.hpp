@@ -6,6 +6,7 @@
 #include "formats/row_values.hpp"
 #include "hash/digest_list.hpp"
 #include "input/rows/row_encoder.hpp"
+#include "input/rows/row_totals.hpp"
 
 namespace vkmr {
 
@@ -41,7 +42,7 @@ class RowLedger {
 
   // Call these two before adding any row.
   void keep_values() { values_ = std::make_unique<RowValues>(types_, first_index_); }
-  /// Throws InputError unless the first column has addresses.
+  /// Throws InputError unless a column has addresses. The first such column is searched.
   void seek_address(const AbiWord& address);
 
   void add(const Row& row, std::size_t part);
@@ -50,14 +51,12 @@ class RowLedger {
   [[nodiscard]] std::uint64_t size() const { return size_; }
   /// Null unless keep_values() was called.
   [[nodiscard]] const RowValues* values() const { return values_.get(); }
-  /// The indexes of the rows that start with the address given to seek_address().
+  /// The indexes of the rows that have the address given to seek_address().
   [[nodiscard]] const std::vector<std::uint64_t>& found() const { return found_; }
   /// The first row with a line end in a string, which may be the work of a stray quote.
   [[nodiscard]] std::optional<Place> first_of_several_lines() const { return of_several_lines_; }
-  /// In decimal, for each column that has integers.
-  [[nodiscard]] std::vector<std::optional<std::string>> totals() const;
+  [[nodiscard]] const RowTotals& totals() const { return totals_; }
 
-  [[nodiscard]] bool starts_with_address() const { return types_.columns().front().is_address(); }
   /// One for each column of addresses, in their order, or else one for whole rows. Call this after
   /// the last row.
   const std::vector<Repeats>& repeats();
@@ -66,7 +65,7 @@ class RowLedger {
   RowTypes types_;
   std::uint64_t first_index_;
   std::uint64_t size_ = 0;
-  std::vector<WideInteger> totals_;
+  RowTotals totals_;
   std::unique_ptr<RowValues> values_;
   std::optional<AbiWord> sought_;
   std::vector<std::uint64_t> found_;

@@ -40,6 +40,7 @@ void TreeBuilder::append(BatchSource& source) {
   CompactRange& tree = state.range;
   const std::uint64_t earlier_end = tree.end();
   const std::shared_ptr<Engine> engine = engine_();
+  source.number_rows_from(earlier_end);
   if (request_.rows != nullptr)
     source.on_rows(
         [rows = request_.rows, part = parts_++](const Row& row) { rows->add(row, part); });
