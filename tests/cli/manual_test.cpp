@@ -80,9 +80,9 @@ TEST_F(Manual, StatesAndSeveralMachinesWork) {
 }
 
 TEST_F(Manual, TheAirdropWorks) {
-  ok("for d in 5 4 3 2 1; do echo 0x$(printf %040d 0 | tr 0 $d),$d; done > balances.csv");
-  // The second line is the root from Uniswap's own program.
-  EXPECT_THAT(ok(recipes_in("ethereum.md")), StartsWith("OK: 3 proofs\n0xa700b84ef6e923b3"));
+  EXPECT_THAT(read_file(source_folder() / "docs/ethereum.md"),
+              HasSubstr(formatted("```text\n{}```", ok(recipes_in("ethereum.md")))));
+  ok("vkmr verify --root UNISWAP result.json");
 }
 
 TEST_F(Manual, ShowsAStateAsItIsSaved) {
