@@ -8,9 +8,11 @@ namespace vkmr::cli {
 
 Failure run_repair(const Arguments& arguments, const Context& context) {
   const bool is_dry_run = arguments.has("--dry-run");
-  if (arguments.files.size() != 1 || !arguments.has("--tree") ||
-      (!arguments.has("--from") && !is_dry_run))
-    throw InputError("repair needs --tree, --from and one PATH; see `vkmr repair --help`");
+  if (arguments.files.size() != 1) throw InputError("repair needs one PATH, the copy to repair");
+  if (!arguments.has("--tree"))
+    throw InputError("repair needs --tree, which `vkmr sum --save-tree` saves");
+  if (!arguments.has("--from") && !is_dry_run)
+    throw InputError("repair needs --from, with another copy to take good bytes from");
   const RepairRequest request{.tree = arguments.text("--tree").value(),
                               .expected = arguments.parsed("--expect", TrustedRoot::read),
                               .sources = arguments.all("--from"),
@@ -19,9 +21,10 @@ Failure run_repair(const Arguments& arguments, const Context& context) {
                               .forces = arguments.has("--force")};
   const RepairResult result = repair(request, context);
   if (!is_dry_run) {
-    context.events().note(formatted("mended {}; fetched {} ({})",
-                                    counted(result.mended_files, "file"),
-                                    counted(result.fetched, "byte"), format_size(result.fetched)));
+    context.events().note(formatted("fetched {} ({}) and wrote {}; mended {} completely",
+                                    counted(result.fetched, "byte"), format_size(result.fetched),
+                                    format_size(result.written),
+                                    counted(result.mended_files, "file")));
   }
 
   const bool is_json = arguments.has("--json");

@@ -81,9 +81,10 @@ void FolderEntry::append_path(std::string& out) const {
 }
 
 FolderListing::FolderListing(const std::string& root, Links links, OwnOutputs outputs,
-                             Exclusions excluded)
+                             Exclusions excluded, bool records_dangling_links)
     : root_(root.empty() || root.ends_with('/') ? root : root + '/'),
       links_(links),
+      records_dangling_links_(records_dangling_links),
       outputs_(std::move(outputs)),
       excluded_(std::move(excluded)),
       unlisted_{&top_} {}
@@ -181,8 +182,11 @@ std::uint64_t FolderListing::scan(const std::string& path,
   for (const std::string& name : links) {
     const std::string link = formatted("{}{}{}", root_, path, name);
     at_place(path + name, [&] {
-      add(links_ == Links::follow ? FolderEntry{name, kind_of_target(link), true}
-                                  : FolderEntry{name, os::EntryKind::link, false, hash_link(link)});
+      const bool is_followed =
+          links_ == Links::follow &&
+          !(records_dangling_links_ && os::kind_at(link) == os::EntryKind::missing);
+      add(is_followed ? FolderEntry{name, kind_of_target(link), true}
+                      : FolderEntry{name, os::EntryKind::link, false, hash_link(link)});
     });
   }
   return fingerprint;

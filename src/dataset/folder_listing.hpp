@@ -102,7 +102,7 @@ class FolderListing {
 
   /// Lists nothing yet.
   FolderListing(const std::string& root, Links links, OwnOutputs outputs,
-                Exclusions excluded = Exclusions());
+                Exclusions excluded = Exclusions(), bool records_dangling_links = false);
 
   /// The folder's path, with a slash at its end.
   [[nodiscard]] const std::string& root() const { return root_; }
@@ -161,6 +161,7 @@ class FolderListing {
 
   std::string root_;
   Links links_;
+  bool records_dangling_links_;
   OwnOutputs outputs_;
   Exclusions excluded_;
   FolderEntry top_;

@@ -69,7 +69,8 @@ std::uint64_t read_folder(const std::string& folder, const Dataset& dataset,
                           const ReadOptions& options, DatasetObserver& observer,
                           const RecordConsumer& consume) {
   const Spec& spec = dataset.spec;
-  FolderListing listing(folder, spec.links, OwnOutputs(dataset.outputs), Exclusions(spec.excluded));
+  FolderListing listing(folder, spec.links, OwnOutputs(dataset.outputs), Exclusions(spec.excluded),
+                        dataset.file_sink != nullptr && dataset.file_sink->takes_dangling_links());
   const std::uint64_t bytes = hash_listed_files(listing, dataset, options, observer);
   listing.check_unchanged(options.hashes_files ? os::threads_within(options.most_threads) : 1);
 
@@ -102,7 +103,8 @@ FolderFile hash_as_in_folder(const std::string& location, const Spec& spec,
   FolderEntry entry{location, before.kind, follows_links};
   at_place(location, [&] {
     if (entry.kind == os::EntryKind::missing)
-      throw InputError("there is no such file; a path starts inside the folder");
+      throw with_hint(InputError("there is no such file; a path starts inside the folder"),
+                      "for `verify`, --record-file says where the file is");
     if (entry.kind == os::EntryKind::link && spec.links == Links::record) {
       entry.digest = hash_link(location);
     } else if (entry.kind != os::EntryKind::file) {

@@ -1,11 +1,13 @@
 #pragma once
 
 #include <deque>
+#include <map>
 #include <optional>
 #include <vector>
 
 #include "diff/anchors.hpp"
 #include "formats/expected_files.hpp"
+#include "tree/scheme.hpp"
 
 namespace vkmr {
 
@@ -36,9 +38,8 @@ struct FileChanges {
   std::optional<std::uint64_t> chunk_size;
 
   // These are about the copy.
-  bool has_bytes = false;
-  /// Whether any file or chunk of it is as in the tree.
-  bool has_match = false;
+  /// Whether it has data, of which nothing is as in the tree. Only a repair's comparer knows.
+  bool is_stranger = false;
   std::uint64_t sum_of_stamps = 0;
 };
 
@@ -46,13 +47,16 @@ struct FileChanges {
 /// position.
 class FileComparer final : public FileSink {
  public:
-  /// With `is_one_file`, paths are not compared. `expected` must outlive this.
-  FileComparer(const ExpectedFiles& expected, bool is_one_file)
+  /// With `is_one_file`, paths are not compared. `expected` must outlive this. With the scheme of
+  /// the chunks, it also finds out whether the copy is a stranger.
+  FileComparer(const ExpectedFiles& expected, bool is_one_file, const Scheme* scheme = nullptr)
       : expected_(expected),
         is_one_file_(is_one_file),
+        scheme_(scheme),
         next_(expected.file_after(nullptr)),
         changes_{.chunk_size = expected.chunk_size()} {}
 
+  [[nodiscard]] bool takes_dangling_links() const override { return true; }
   void on_file(const FolderFile& file) override;
   void on_leaves(std::span<const Digest> leaves) override;
 
@@ -62,9 +66,13 @@ class FileComparer final : public FileSink {
   ExpectedFile take_expected();
   void add_missing();
   void end_file();
+  void compare_chunk(const Digest& wanted, const Digest& found);
+  /// Whether the chunk at hand, in a file of that size, is zeros if it has that leaf.
+  bool is_zeros(const Digest& leaf, std::uint64_t file_size);
 
   const ExpectedFiles& expected_;
   bool is_one_file_;
+  const Scheme* scheme_;
   std::optional<ExpectedFile> next_;
   IndexPair position_;
   /// The file whose leaves are being compared, and how many of them have come.
@@ -72,6 +80,13 @@ class FileComparer final : public FileSink {
   std::uint64_t leaves_ = 0;
   std::vector<Digest> wanted_;
   FileChanges changes_;
+
+  // Unrelated files share chunks of zeros, so those count only if the tree has nothing else.
+  bool has_data_ = false;
+  bool expects_data_ = false;
+  bool has_match_ = false;
+  bool has_match_of_zeros_ = false;
+  std::map<std::uint64_t, Digest> leaves_of_zeros_;
 };
 
 }  // namespace vkmr

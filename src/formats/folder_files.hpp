@@ -36,6 +36,9 @@ class FileSink {
  public:
   virtual ~FileSink() = default;
 
+  /// If so, a link that should be followed and leads nowhere is shown as a link, and is no error.
+  [[nodiscard]] virtual bool takes_dangling_links() const { return false; }
+
   /// Comes first.
   virtual void on_count(std::uint64_t /*files*/) {}
   /// A file that has chunks comes without its digest, and its leaves follow.

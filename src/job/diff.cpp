@@ -59,16 +59,23 @@ class EventsWithoutProgress final : public Events {
 
 class DiffSide {
  public:
-  DiffSide(std::vector<std::string> names, const GivenSpec& given) : dataset_{std::move(names)} {
+  /// `older` is the other side, if this is the new one.
+  DiffSide(std::vector<std::string> names, const GivenSpec& given, const DiffSide* older)
+      : dataset_{std::move(names)} {
     const std::string& first = dataset_.names.front();
     if (first == kStandardInput && os::File::standard_input().version())
       input_position_ = os::File::standard_input().position();
     IdentifiedFile file(first);
     is_folder_ = file.kind() == FileKind::folder;
     if (dataset_.names.size() > 1) refuse_saved_trees(dataset_.names);
-    // These options describe no dump, so they ask for its text.
-    const bool wants_text = given.has("exact") || given.has("chunk-size");
-    if (file.kind() == FileKind::data || (file.kind() == FileKind::dump && wants_text)) {
+    // Any bytes have chunks, and a dump has no exact lines.
+    const bool wants_chunks = given.has("chunk-size") || (older != nullptr && older->tree_ &&
+                                                          older->tree_->state().spec.chunk_size);
+    if (file.kind() == FileKind::url)
+      throw with_hint(InputError("{}: it is a URL, not a file", printable(first)),
+                      "`vkmr repair --dry-run` compares a copy with a tree at a URL");
+    if (file.kind() == FileKind::data || (file.kind() == FileKind::state && wants_chunks) ||
+        (file.kind() == FileKind::dump && (wants_chunks || given.has("exact")))) {
       dataset_.opened = std::make_shared<std::optional<ByteInput>>(file.take_input());
     } else if (!is_folder_ && dataset_.names.size() > 1) {
       throw InputError("{}: it is not data, so it cannot be joined to other files",
@@ -241,8 +248,8 @@ DiffResult diff(const DiffRequest& request, const Context& context) {
       inputs.include_standard_input())
     throw InputError("standard input cannot hold both sides of --diff");
 
-  DiffSide old_side({request.old_name}, inputs.spec);
-  DiffSide new_side(inputs.datasets(inputs.spec.unchecked()).front().names, inputs.spec);
+  DiffSide old_side({request.old_name}, inputs.spec, nullptr);
+  DiffSide new_side(inputs.datasets(inputs.spec.unchecked()).front().names, inputs.spec, &old_side);
   const Spec spec = spec_to_compare(inputs.spec, old_side, new_side);
 
   spec.scheme->require_records("differences");

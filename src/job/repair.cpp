@@ -38,8 +38,18 @@ void check_tree_for_repair(const SavedTree& tree, const std::optional<TrustedRoo
           {.knows_scheme_or_size = true});
 }
 
+constexpr std::string_view kStranger =
+    "nothing in it matches the tree, so it may be something else";
+
+/// With a slash or `/.` at its end, the name of a link would stand for what the link leads to.
+std::string own_name_of(std::string path) {
+  while (path.size() > 1 && (path.ends_with('/') || path.ends_with("/."))) path.pop_back();
+  return path;
+}
+
 class StampSum final : public FileSink {
  public:
+  [[nodiscard]] bool takes_dangling_links() const override { return true; }
   void on_file(const FolderFile& file) override { sum += file.stamp; }
   void on_leaves(std::span<const Digest> /*leaves*/) override {}
 
@@ -58,6 +68,9 @@ class Repair {
   RepairResult run() && {
     result_.left = scan(context_);
     note_similar_paths(result_.left, context_.events());
+    if (request_.is_dry_run && result_.left.is_stranger)
+      context_.events().note(
+          formatted("{}: {}; a repair may need --force", printable(request_.path), kStranger));
     if (request_.is_dry_run) return std::move(result_);
 
     // Unless all went as planned and nothing else has written meanwhile, only hashing can tell.
@@ -73,7 +86,7 @@ class Repair {
   [[nodiscard]] FileChanges scan(const Context& context) const {
     const bool is_folder = spec_.lists_folders;
     const os::EntryKind kind = at_place(request_.path, [&] {
-      const os::EntryKind found = os::kind_at(request_.path, /*follows_links=*/false);
+      const os::EntryKind found = os::kind_at(own_name_of(request_.path), /*follows_links=*/false);
       if (found == os::EntryKind::link)
         throw with_hint(InputError("it is a symbolic link, and vkmr writes through none"),
                         "name what it leads to");
@@ -83,7 +96,7 @@ class Repair {
                          is_folder ? "folder" : "regular file");
       return found;
     });
-    FileComparer comparer(*expected_, !is_folder);
+    FileComparer comparer(*expected_, !is_folder, spec_.scheme);
     if (kind == os::EntryKind::folder) read_folder_files(request_.path, spec_, context, comparer);
     if (kind == os::EntryKind::file) read_one_file(request_.path, spec_, context, &comparer);
     return std::move(comparer).finish();
@@ -118,17 +131,18 @@ class Repair {
                     folder.empty() ? "./" : folder,
                     spec_.lists_folders ? "" : request_.path.substr(folder.size()),
                     request_.forces};
-    reading(request_.path, [&] {
-      if (changes.has_bytes && !changes.has_match && !request_.forces) {
-        const FileChange& first = changes.files.front();
-        site.only_extends = !spec_.lists_folders &&
-                            first.found_size < std::min(first.expected.size, *spec_.chunk_size);
-        if (!site.only_extends) refuse_stranger();
-      }
-      if (spec_.lists_folders) os::make_folders(request_.path);
-    });
     const std::vector<std::unique_ptr<Mirror>> mirrors = open_mirrors(site.only_name);
     site.mirrors = mirrors;
+    reading(request_.path, [&] {
+      const auto is_partial = [&](const FileChange& file) {
+        return file.change == Change::missing ||
+               (!is_added(file) && is_partial_download(file, site));
+      };
+      if (changes.is_stranger && !request_.forces &&
+          !std::all_of(changes.files.begin(), changes.files.end(), is_partial))
+        throw with_hint(InputError("{}", kStranger), "--force repairs it all the same");
+      if (spec_.lists_folders) os::make_folders(request_.path);
+    });
 
     std::uint64_t damaged = 0;
     for (const FileChange& file : changes.files) {
@@ -155,8 +169,8 @@ class Repair {
     for (const std::string& source : request_.sources) {
       mirrors.push_back(at_place(source, [&] { return open_mirror(source); }));
       // One file is looked for under its own name in a source that is a folder.
-      if (!only_name.empty() &&
-          (source.ends_with('/') || is_of_kind(source, os::EntryKind::folder)))
+      if (!only_name.empty() && (source.substr(0, source.find('?')).ends_with('/') ||
+                                 is_of_kind(source, os::EntryKind::folder)))
         mirrors.back() = open_mirror(mirrors.back()->place_of(only_name));
     }
     return mirrors;

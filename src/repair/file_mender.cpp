@@ -33,7 +33,9 @@ class FileMender final : private WantedBytes {
   MendedFile mend() && {
     try {
       on_file([&] {
-        if (file_.is_link) throw InputError("it should be a symbolic link, and vkmr makes none");
+        if (file_.is_link)
+          throw with_hint(InputError("it should be a symbolic link, and vkmr makes none"),
+                          "make it with `ln -s`");
         refuse_shortening();
       });
       for (const std::unique_ptr<Mirror>& mirror : site_.mirrors) {
@@ -44,6 +46,20 @@ class FileMender final : private WantedBytes {
       result_.refusal = error.what();
     }
     return std::move(result_);
+  }
+
+  bool has_start_of_next_chunk() && {
+    const std::uint64_t whole = change_.found_size - change_.found_size % chunk_size_;
+    if (change_.found_size >= file_.size || wanted_.front().begin != whole) return false;
+    if (change_.found_size == whole) return true;
+    wanted_ = {{whole, std::min(whole + chunk_size_, file_.size)}};
+    found_start_.resize(static_cast<std::size_t>(change_.found_size - whole));
+    found_start_.resize(
+        os::File::open(site_.folder + file_.path + site_.only_name).read_at(whole, found_start_));
+    for (const std::unique_ptr<Mirror>& mirror : site_.mirrors) {
+      if (!wanted_.empty() && !found_start_.empty()) fetch_from(*mirror);
+    }
+    return has_found_start_;
   }
 
  private:
@@ -133,20 +149,16 @@ class FileMender final : private WantedBytes {
   }
 
   void write_chunk(ByteRange chunk) {
+    if (!found_start_.empty()) {
+      has_found_start_ = text_of(held_).starts_with(text_of(found_start_));
+      return;
+    }
     if (chunk.end == file_.size) {
       end_ = chunk.begin + held_.size();
       refuse_shortening();
     }
-    if (site_.only_extends && !opened_) refuse_other_start(chunk);
     target().write_at(chunk.begin, held_);
     site_.written += held_.size();
-  }
-
-  /// A download that has stopped within its first chunk can be recognised only with that chunk.
-  void refuse_other_start(ByteRange chunk) const {
-    const auto start = os::read_regular_file(site_.folder + site_.only_name, held_.size());
-    if (chunk.begin > 0 || !start || !text_of(held_).starts_with(text_of(*start)))
-      refuse_stranger();
   }
 
   const os::File& target() {
@@ -181,6 +193,10 @@ class FileMender final : private WantedBytes {
   std::vector<ByteRange> bad_;
   std::uint64_t bad_chunks_ = 0;
 
+  /// If this has the bytes after the file's last whole chunk, they are compared and not replaced.
+  std::vector<std::uint8_t> found_start_;
+  bool has_found_start_ = false;
+
   std::vector<Digest> leaves_;
   std::uint64_t first_leaf_ = 0;
   std::optional<os::OpenedBeneath> opened_;
@@ -189,9 +205,8 @@ class FileMender final : private WantedBytes {
 
 }  // namespace
 
-void refuse_stranger() {
-  throw with_hint(InputError("nothing in it matches the tree, so it may be something else"),
-                  "--force repairs it all the same");
+bool is_partial_download(const FileChange& change, RepairSite& site) {
+  return FileMender(change, site).has_start_of_next_chunk();
 }
 
 MendedFile mend_file(const FileChange& change, RepairSite& site) {

@@ -24,8 +24,6 @@ struct RepairSite {
   std::string only_name;
   /// Whether a file may be shortened, and what stands in a file's way be deleted.
   bool forces = false;
-  /// Whether the one file may only grow, since nothing has shown it to be a copy at all.
-  bool only_extends = false;
   std::atomic<std::uint64_t> written = 0;
 };
 
@@ -40,8 +38,9 @@ struct MendedFile {
   std::optional<os::FileVersion> after;
 };
 
-/// Throws the InputError for a file or folder in which nothing matches the tree.
-[[noreturn]] void refuse_stranger();
+/// Whether the file is a download that has stopped within a chunk. Only that chunk can tell, so it
+/// is fetched. Nothing is written.
+bool is_partial_download(const FileChange& change, RepairSite& site);
 
 /// Fetches the file's wrong and missing chunks from one mirror after another. It writes a chunk
 /// only after that has matched its leaf, and no other byte.

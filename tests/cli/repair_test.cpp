@@ -4,6 +4,7 @@
 #include <random>
 
 #include "cli/commands_fixture.hpp"
+#include "formats/tree_layout.hpp"
 
 namespace vkmr::test {
 namespace {
@@ -163,13 +164,50 @@ TEST_F(Repairs, LoseNothingByDefault) {
   leaves("vkmr repair --tree t --from good --force copy", 1, "new         notes\n1 file:");
   mends("rm copy/notes; vkmr repair --tree t --from good copy");
 
-  ok("mkdir home; seq 5 >home/big; seq 7 9 >short; seq 5 99999 >long; vkmr sum home short long "
+  ok("mkdir home; seq 2 5 >home/big; seq 7 9 >short; seq 5 99999 >long; vkmr sum home short long "
      ">OTHERS");
-  for (const char* other : {"t home", "big.tree long"})
+  for (const char* other : {"t home", "big.tree long", "big.tree short"})
     leaves(formatted("vkmr repair --from good --tree {}", other), 2, "nothing in it matches");
-  leaves("vkmr repair --from good/big --tree big.tree short", 1, "nothing in it matches");
   ok("vkmr -c OTHERS; vkmr repair --tree big.tree --from good/big --force short; cmp short "
      "good/big");
+}
+
+TEST_F(Repairs, TakeNoZerosForASignOfACopy) {
+  ok("for name in disk other; do truncate -s 64K $name; echo $name >>$name; done; "
+     "truncate -s 64K zeros; vkmr sum --save-tree t disk; vkmr sum --save-tree zeros.tree zeros");
+  leaves("vkmr repair --tree t --from disk other", 2, "nothing in it matches");
+  leaves("vkmr repair --tree t --dry-run other", 1, "a repair may need --force");
+  ok("cp zeros flipped; " + flip("flipped", "5") +
+     "vkmr repair --tree zeros.tree --from zeros flipped; cmp zeros flipped");
+  mends(
+      "truncate -s 0 copy/big; truncate -r good/big copy/big; "
+      "vkmr repair --tree big.tree --from good copy/big");
+}
+
+TEST_F(Repairs, FinishDownloadsThatStoppedWithinTheirFirstChunk) {
+  ok("cp -r good bad; " + flip("bad/big", "900") + "rm -r copy/*; head -c 99 good/big >copy/big");
+  leaves("vkmr repair --tree t --from bad copy", 2, "nothing in it matches");
+  mends("vkmr repair --tree t --from bad --from good copy");
+}
+
+TEST_F(Repairs, CutNothingForASizeThatTheRootDoesNotCover) {
+  std::string tree = shell_.read("big.tree");
+  TreeHead head = parse_tree_head(tree.substr(0, kTreeHeadSize));
+  head.short_chunk_size -= 100;
+  shell_.write("bad", tree.replace(0, kTreeHeadSize, format_tree_head(head)));
+  fails(flip("copy/big", "5") + "vkmr repair --tree bad --from good --force copy/big", 2,
+        "does not fit its hashes");
+  EXPECT_EQ(shell_.read("copy/big").size(), shell_.read("good/big").size());
+}
+
+TEST_F(Repairs, GoPastDanglingLinks) {
+  leaves("ln -s nowhere copy/link; rm copy/big; vkmr --diff t copy", 1, "new         link");
+  leaves("vkmr repair --tree t --from good copy", 1, "new         link\n1 file:");
+  ok("cmp good/big copy/big");
+}
+
+TEST_F(Repairs, CompareTheChunksOfAFileThatLooksLikeAState) {
+  ok("vkmr --save-state state abc; vkmr sum --save-tree t state; vkmr --diff t state");
 }
 
 TEST_F(Repairs, WriteNeitherThroughLinksNorIntoOtherHardLinks) {
@@ -177,7 +215,8 @@ TEST_F(Repairs, WriteNeitherThroughLinksNorIntoOtherHardLinks) {
      "cp -r outside before; rm -r copy/big copy/sub; ln -s ../outside/big copy/big; "
      "ln -s ../outside copy/sub; ln -s copy link");
   leaves("vkmr repair --tree t --from good copy", 1, "symbolic link");
-  leaves("vkmr repair --tree t --from good link", 2, "symbolic link");
+  for (const char* name : {"link", "link/", "link/."})
+    leaves(formatted("vkmr repair --tree t --from good {}", name), 2, "it is a symbolic link");
   ok("vkmr repair --tree t --from good --force copy || test $? = 1");
   mends("rm -r copy/big copy/sub; ln outside/big copy/big; vkmr repair --tree t --from good copy");
   ok("diff -r before outside");
