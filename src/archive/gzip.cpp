@@ -62,9 +62,11 @@ class GzipDecoder final : public Decoder {
     state_.next_out = into.data();
     state_.avail_out = room;
     if (place_ == Place::in_header) {
+      refuse_reserved_flags(archive);
       // Left to itself, isal_inflate() forgets a header that arrives in pieces.
       const int status = isa_l().isal_read_gzip_header(&state_, &header_);
       check_inflation(status);
+      header_size_ += offered - state_.avail_in;
       if (status == ISAL_DECOMP_OK) place_ = Place::in_member;
     }
     if (place_ == Place::in_member) {
@@ -94,7 +96,16 @@ class GzipDecoder final : public Decoder {
     return false;
   }
 
+  /// They announce fields that no decoder knows, and ISA-L ignores them.
+  void refuse_reserved_flags(Bytes rest_of_header) const {
+    constexpr std::size_t kFlagsAt = 3;
+    if (header_size_ <= kFlagsAt && kFlagsAt - header_size_ < rest_of_header.size() &&
+        (rest_of_header[kFlagsAt - header_size_] & 0xe0) != 0)
+      check_inflation(ISAL_INVALID_WRAPPER);
+  }
+
   void start_member() {
+    header_size_ = 0;
     isa_l().isal_inflate_init(&state_);
     state_.crc_flag = ISAL_GZIP_NO_HDR_VER;
     header_ = {.extra = extra_.data(), .extra_buf_len = UINT16_MAX};
@@ -113,6 +124,8 @@ class GzipDecoder final : public Decoder {
   inflate_state state_;
   std::array<std::uint8_t, UINT16_MAX> extra_;
   isal_gzip_header header_{};
+  /// As far as it has been read.
+  std::size_t header_size_ = 0;
   bool awaits_end_block_ = false;
   Place place_ = Place::in_header;
 };

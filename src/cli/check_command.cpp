@@ -29,9 +29,7 @@ void summarise(const CheckResult& result, const std::string& list, Events& event
         about_list("a line without --tag holds no options, so give those that it was made with"));
 }
 
-}  // namespace
-
-Failure run_check(const Arguments& arguments, const Context& context) {
+Failure check_lists(const Arguments& arguments, const Context& context, bool are_sums) {
   const bool is_silent = arguments.has("--status");
   const bool is_quiet = arguments.has("--quiet");
   const auto publish = [&](const Dataset& dataset, Verdict verdict) {
@@ -42,6 +40,7 @@ Failure run_check(const Arguments& arguments, const Context& context) {
   };
 
   CheckRequest request{.spec = arguments.spec,
+                       .are_sums = are_sums,
                        .ignores_missing = arguments.has("--ignore-missing")};
   if (arguments.has("--stats"))
     request.on_tree = [](const HashedData& data) { print_aside(tree_stats(data)); };
@@ -55,6 +54,16 @@ Failure run_check(const Arguments& arguments, const Context& context) {
     gravest = std::max(gravest, result.failure());
   }
   return gravest;
+}
+
+}  // namespace
+
+Failure run_check(const Arguments& arguments, const Context& context) {
+  return check_lists(arguments, context, /*are_sums=*/false);
+}
+
+Failure run_check_of_sums(const Arguments& arguments, const Context& context) {
+  return check_lists(arguments, context, /*are_sums=*/true);
 }
 
 }  // namespace vkmr::cli

@@ -41,6 +41,7 @@ std::vector<Operation> make_operations() {
   const std::string engines =
       "--device --threads --batch-size --slice-size --reduction --cross-check --quiet ";
   const std::string hashing = spec_flags() + engines;
+  const std::string sums = engines + "--scheme --chunk-size --salt --links --exclude --stats ";
   const std::string data =
       hashing + "--concat --expect --resume --skip-saved --save-state --stats ";
   const std::string signatures = "--checkpoint --key --witness --quorum ";
@@ -62,14 +63,8 @@ std::vector<Operation> make_operations() {
        {"--tag --json", "--first-index --tag", "--first-index --resume", "--first-index --expect",
         "--first-index --save-tree", "--first-index --checkpoint"},
        run_root},
-      {"sum", "--check", engines + "--ignore-missing --status --stats", {}, {}, run_check},
-      {"sum",
-       "",
-       engines +
-           "--scheme --chunk-size --salt --links --exclude --expect --save-tree --json --stats",
-       {},
-       {},
-       run_sum},
+      {"sum", "--check", sums + "--ignore-missing --status", {}, {}, run_check_of_sums},
+      {"sum", "", sums + "--expect --save-tree --json", {}, {}, run_sum},
       {"repair",
        "",
        engines + "--tree --from --expect --dry-run --force --json",

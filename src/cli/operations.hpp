@@ -52,6 +52,7 @@ const std::vector<Operation>& all_operations();
 
 Failure run_root(const Arguments& arguments, const Context& context);
 Failure run_sum(const Arguments& arguments, const Context& context);
+Failure run_check_of_sums(const Arguments& arguments, const Context& context);
 Failure run_check(const Arguments& arguments, const Context& context);
 Failure run_diff(const Arguments& arguments, const Context& context);
 Failure run_repair(const Arguments& arguments, const Context& context);

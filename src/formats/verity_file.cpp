@@ -5,6 +5,7 @@
 
 #include "base/hex.hpp"
 #include "input/bytes/byte_input.hpp"
+#include "os/folder.hpp"
 
 namespace vkmr {
 namespace {
@@ -39,6 +40,17 @@ std::vector<std::uint8_t> superblock(const Spec& spec, std::uint64_t data_blocks
   put_number(block, 80, salt.size());
   put_bytes(block, 88, salt);
   return block;
+}
+
+/// Whether a file of that size is all dm-verity's, and has no data after its hashes.
+bool is_only_hash_file(Bytes start, std::uint64_t size) {
+  if (start.size() < 88 || !text_of(start).starts_with(kSuperblockMark)) return false;
+  const std::uint64_t block_size = load_little_endian_64(&start[68]) & UINT32_MAX;
+  if (block_size < 2 * sizeof(Digest)) return false;
+  std::uint64_t blocks = 1;
+  for (std::uint64_t hashes = load_little_endian_64(&start[72]); hashes > 1; blocks += hashes)
+    hashes = divide_up<std::uint64_t>(hashes, block_size / sizeof(Digest));
+  return divide_up(size, block_size) <= blocks;
 }
 
 }  // namespace
@@ -86,7 +98,8 @@ void VerityFile::lock() {
 }
 
 bool VerityFile::may_replace(Bytes start) const {
-  if (spec_.scheme->verity() == Verity::dm) return text_of(start).starts_with(kSuperblockMark);
+  if (spec_.scheme->verity() == Verity::dm)
+    return is_only_hash_file(start, os::status_at(target_).version.size);
   // fs-verity's file has no mark. A lone block has hashes, of which none is zeros, and then zeros.
   if (start.size() == block_size_) {
     const std::size_t end = text_of(start).find(text_of(Digest{}));

@@ -15,20 +15,31 @@ namespace {
 /// So that a list of any length takes little memory.
 constexpr std::size_t kLinesAtOnce = 16384;
 
+/// Anyone can make a file whose SHA-256 is a given root, from what the tree has hashed last. Nobody
+/// should be sent to sha256sum with such a file.
+bool may_be_last_hashed(const std::string& name, const Spec& spec) {
+  const std::optional<std::uint64_t> size = os::size_of_separate_file(name);
+  if (!size || spec.scheme->blocks) return true;
+  if (*spec.scheme != rfc6962_scheme()) return size == sizeof(Digest);
+  const auto start = os::read_regular_file(name, 1).value_or(std::vector<std::uint8_t>());
+  if (start == std::vector<std::uint8_t>{0}) return *size - 1 <= spec.chunk_size.value_or(*size);
+  return size == 1 + 2 * sizeof(Digest);
+}
+
 class ListCheck {
  public:
   ListCheck(const CheckRequest& request, const Context& context,
             const std::function<void(const Dataset&, Verdict)>& publish)
       : request_(request), context_(context), publish_(publish) {
     // A list may have both files and folders, and each gets the options that apply to it.
-    const Spec given = request.spec.completed();
+    const Spec given = (request.are_sums ? request.spec.for_sums() : request.spec).completed();
     of_folders_ = {.scheme = given.scheme,
                    .chunk_size = given.lists_folders ? given.chunk_size : std::nullopt,
                    .sorts_leaves = given.sorts_leaves,
                    .lists_folders = true,
                    .links = given.links,
                    .excluded = given.excluded};
-    of_files_ = given.lists_folders ? given : given.for_one_file();
+    of_files_ = given.lists_folders && !request.are_sums ? given : given.for_one_file();
     check_spec(of_files_);
   }
 
@@ -42,6 +53,10 @@ class ListCheck {
       }
     };
     attempt([&] {
+      if (is_of_kind(request_.list, os::EntryKind::folder))
+        throw with_hint(
+            InputError("{}: it is a folder, not a list of roots", printable(request_.list)),
+            "`vkmr --expect LIST FOLDER` checks a folder under any name");
       for_each_line(request_.list,
                     [&](std::string_view line, std::uint64_t number) { add(line, number); });
     });
@@ -108,14 +123,11 @@ class ListCheck {
   /// Whether a line that has failed has the SHA-256 of its file. That never makes it pass.
   bool is_from_sha256sum(std::size_t position) {
     const std::string& name = datasets_[position].names.front();
-    // Anyone can make a file of 32 bytes whose SHA-256 is a given root of Bitcoin's.
-    if (roots_[position].tag || request_.spec.has("scheme") ||
-        os::size_of_separate_file(name).value_or(sizeof(Digest)) == sizeof(Digest) ||
-        sha256_tries_left_ == 0)
-      return false;
+    if (roots_[position].tag || sha256_tries_left_ == 0) return false;
     --sha256_tries_left_;
     try {
-      return hash_file(name) == roots_[position].root;
+      return !may_be_last_hashed(name, datasets_[position].spec) &&
+             hash_file(name) == roots_[position].root;
     } catch (const InputError&) {
       return false;
     }

@@ -12,6 +12,8 @@ struct CheckRequest {
   std::string list;
   /// For lines without a tag.
   GivenSpec spec;
+  /// Whether those lines have the defaults of `vkmr sum`.
+  bool are_sums = false;
   bool ignores_missing = false;
   /// If set, it hears of each tree before its verdict.
   std::function<void(const HashedData&)> on_tree;

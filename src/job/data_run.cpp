@@ -35,6 +35,12 @@ DataRequest checked(DataRequest request) {
     throw InputError("--resume, --save-state and --save-tree take one FILE at most, or --concat");
   if (request.resume && request.resume->path == kStandardInput && inputs.include_standard_input())
     throw InputError("standard input cannot hold both the data and what to resume");
+  for (const std::string& output : request.outputs.all()) {
+    for (const std::string& name : inputs.names) {
+      if (name != kStandardInput && os::canonical_path(name) == os::canonical_path(output))
+        throw InputError("{}: it is this run's input, so it is not replaced", printable(output));
+    }
+  }
   if (request.outputs.tree && !inputs.spec.has("chunk-size")) refuse_saved_trees(inputs.names);
   if (const Scheme* scheme = inputs.spec.scheme(); scheme != nullptr && scheme->blocks) {
     const Spec spec = inputs.spec.with_defaults();

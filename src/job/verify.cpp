@@ -36,6 +36,8 @@ Trusted trusted_by(const VerifyRequest& request, const SignatureChecks& signatur
                   .leaf = request.leaf};
   if (request.path) {
     trusted.spec.scheme->require_records("proofs");
+    if (request.record && request.record->is_on_standard_input())
+      throw InputError("--path needs a regular file as --record-file, not standard input");
     trusted.record = record_of_file(request.record ? request.record->text : *request.path,
                                     *request.path, trusted.spec, context);
   } else if (request.record) {

@@ -249,5 +249,25 @@ TEST_F(PeoplesLists, FromSha256sumAreNamedAndNeverPass) {
   EXPECT_THAT(forged.out, HasSubstr("x: FAILED"));
 }
 
+TEST_F(Sums, ReplaceNeitherTheirInputNorDataBehindHashes) {
+  fails("vkmr sum --save-tree t abc >/dev/null; vkmr sum --save-tree t ./t", 2, "this run's input");
+  const std::string save = "vkmr sum --scheme dmverity --save-tree hashes image";
+  ok(formatted("truncate -s 1M image; {0}; {0}; echo data >>hashes", save));
+  fails(save, 2, "not known to be a hash file");
+}
+
+TEST_F(Sums, CheckUntaggedLinesWithTheirOwnDefaults) {
+  ok(R"sh(mkdir d; seq 9 >d/f; vkmr sum --json abc d | jq -r '"\(.root)  \(.file)"' >LIST)sh");
+  EXPECT_EQ(ok("vkmr sum -c LIST"), "abc: OK\nd: OK\n");
+  fails("sha256sum abc | vkmr sum -c", 2, "these are SHA-256 sums");
+  // This file's SHA-256 is the root of the one that was listed.
+  EXPECT_EQ(run(R"(printf '\0a\nb\nc\n' >abc; vkmr sum -c LIST)").status, 1);
+}
+
+TEST_F(Sums, RefuseGzipWithReservedFlags) {
+  fails(R"(gzip <abc >z; printf '\40' | dd of=z bs=1 seek=3 conv=notrunc status=none; vkmr -d z)",
+        2, "a header is invalid");
+}
+
 }  // namespace
 }  // namespace vkmr::test
