@@ -2,7 +2,7 @@ find_package(CLI11 REQUIRED)
 
 # A library, since the program that writes the manuals needs the table of options too.
 vkmr_library(cli
-  SOURCES bench_report.cpp change_report.cpp check_command.cpp console.cpp devices_command.cpp diff_command.cpp
+  SOURCES bench_report.cpp change_report.cpp audit_command.cpp check_command.cpp console.cpp devices_command.cpp diff_command.cpp
           operations.cpp options.cpp parser.cpp prove_command.cpp repair_command.cpp requests.cpp
           root_command.cpp tree_report.cpp verify_command.cpp
   USES vkmr_operations)

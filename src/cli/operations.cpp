@@ -43,8 +43,8 @@ std::vector<Operation> make_operations() {
   const std::string hashing = spec_flags() + engines;
   const std::string sums = engines + "--scheme --chunk-size --salt --links --exclude --stats ";
   const std::string data =
-      hashing + "--concat --expect --resume --skip-saved --save-state --stats ";
-  const std::string signatures = "--checkpoint --key --witness --quorum ";
+      hashing + "--concat --expect --resume --create --skip-saved --save-state --stats ";
+  const std::string signatures = "--checkpoint --key --witness --quorum --contact ";
   constexpr std::string_view kSubjects =
       "--index --indexes-from --record --record-file --records-from --address --path --all "
       "--consistency";
@@ -52,19 +52,28 @@ std::vector<Operation> make_operations() {
       formatted("{} --format --block-height --block-header {}", kSubjects, signatures);
   constexpr std::string_view kQuorum = "--quorum --witness";
   constexpr std::string_view kSkipSaved = "--skip-saved --resume";
+  constexpr std::string_view kCreate = "--create --resume";
+  constexpr std::string_view kOrigin = "--origin --sign";
 
   return {
-      {"", "--check", hashing + "--ignore-missing --status --stats", {}, {}, run_check},
+      {"", "--check", hashing + "--prefix --ignore-missing --status --stats", {}, {}, run_check},
       {"", "--diff", hashing + "--concat --json --status", {}, {}, run_diff},
       {"",
        "",
-       data + signatures + "--tag --json --save-tree --first-index",
-       {kQuorum, kSkipSaved, "--key --checkpoint", "--first-index --save-state"},
-       {"--tag --json", "--first-index --tag", "--first-index --resume", "--first-index --expect",
-        "--first-index --save-tree", "--first-index --checkpoint"},
+       data + signatures + "--tag --json --save-tree --first-index --prefix --sign --origin",
+       {kQuorum, kSkipSaved, kCreate, kOrigin, "--contact --checkpoint", "--key --checkpoint",
+        "--first-index --save-state"},
+       {"--tag --json --sign", "--first-index --sign", "--first-index --tag",
+        "--first-index --resume", "--first-index --expect", "--first-index --save-tree",
+        "--first-index --checkpoint"},
        run_root},
       {"sum", "--check", sums + "--ignore-missing --status", {}, {}, run_check_of_sums},
-      {"sum", "", sums + "--expect --save-tree --json", {}, {}, run_sum},
+      {"sum",
+       "",
+       sums + "--expect --save-tree --json --sign --origin",
+       {kOrigin},
+       {"--json --sign"},
+       run_sum},
       {"repair",
        "",
        engines + "--tree --from --expect --dry-run --force --json",
@@ -77,12 +86,12 @@ std::vector<Operation> make_operations() {
        {kQuorum},
        {kSubjects},
        run_prove_from_tree},
-      {"prove", "", data + proofs, {kQuorum, kSkipSaved}, {kSubjects}, run_prove},
+      {"prove", "", data + proofs, {kQuorum, kSkipSaved, kCreate}, {kSubjects}, run_prove},
       {"verify",
        "--log",
-       signatures +
-           "--scheme --old-checkpoint --resume --save-state --device --threads --json --quiet",
-       {kQuorum},
+       signatures + "--scheme --old-checkpoint --resume --save-state --create --start --entries "
+                    "--device --threads --json --quiet",
+       {kQuorum, kCreate},
        {},
        run_audit},
       {"verify",
@@ -101,7 +110,12 @@ std::vector<Operation> make_operations() {
        {},
        {},
        run_count},
-      {"merge", "", "--expect --scheme --size --save-state --json", {}, {}, run_merge},
+      {"merge",
+       "",
+       "--expect --scheme --size --save-state --json --sign --origin",
+       {kOrigin},
+       {"--json --sign"},
+       run_merge},
       {"devices", "", "--json", {}, {}, run_devices},
       {"bench", "", "--device --scheme --json --markdown", {}, {"--json --markdown"}, run_bench},
   };

@@ -15,7 +15,7 @@ struct Option {
   /// Such as "-q,--quiet". The last is the name by which the code knows it.
   std::string_view flags;
   /// What the help calls its value; empty if it has none. Shells offer files for FILE, KEY, ROOT
-  /// and FOLDER|URL.
+  /// and those that end in |URL.
   std::string_view placeholder;
   std::string_view help;
   /// If set, the row is for this command alone, and takes the place of a later one with its name.

@@ -45,7 +45,7 @@ ProofRequest proof_request_in(const Arguments& arguments) {
                        .block_height = arguments.number("--block-height"),
                        .block_header = block_header_in(arguments),
                        .checkpoint = arguments.text("--checkpoint"),
-                       .signatures = signature_policy_in(arguments)};
+                       .signatures = log_policy_in(arguments)};
   for (const ProofFormat* format : all_proof_formats()) {
     if (format->name == lower_case(arguments.text("--format").value_or("")))
       request.format = format;

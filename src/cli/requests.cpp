@@ -38,13 +38,20 @@ DataRequest data_request_in(const Arguments& arguments) {
                       .first_index = arguments.number("--first-index"),
                       .outputs = {arguments.text("--save-state"), arguments.text("--save-tree")},
                       .expected = arguments.parsed("--expect", TrustedRoot::read)};
+  if (arguments.has("--create")) request.outputs.created = arguments.text("--resume");
   if (const auto path = arguments.text("--resume"))
     request.resume = {*path, arguments.has("--skip-saved")};
   return request;
 }
 
-SignaturePolicy signature_policy_in(const Arguments& arguments) {
-  return {arguments.all("--key"), arguments.all("--witness"), arguments.number("--quorum", 1)};
+LogPolicy log_policy_in(const Arguments& arguments) {
+  return {arguments.all("--key"), arguments.all("--witness"), arguments.number("--quorum", 1),
+          arguments.text("--contact").value_or("")};
+}
+
+std::optional<Signing> signing_in(const Arguments& arguments) {
+  if (!arguments.has("--sign")) return std::nullopt;
+  return Signing{arguments.text("--sign").value(), arguments.text("--origin")};
 }
 
 std::optional<GivenRecord> record_in(const Arguments& arguments) {

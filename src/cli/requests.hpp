@@ -14,7 +14,8 @@ namespace vkmr::cli {
 EngineChoice engine_choice_in(const Arguments& arguments);
 Inputs inputs_in(const Arguments& arguments);
 DataRequest data_request_in(const Arguments& arguments);
-SignaturePolicy signature_policy_in(const Arguments& arguments);
+LogPolicy log_policy_in(const Arguments& arguments);
+std::optional<Signing> signing_in(const Arguments& arguments);
 std::optional<GivenRecord> record_in(const Arguments& arguments);
 std::optional<BlockHeader> block_header_in(const Arguments& arguments);
 

@@ -18,18 +18,20 @@ void print_result(std::string_view result, const std::string& name, bool is_name
 }
 
 Failure print_roots(RootRequest request, const Arguments& arguments, const Context& context) {
+  request.signing = signing_in(arguments);
   if (arguments.has("--json")) request.form = RootForm::report;
   const auto publish = [form = request.form,
                         shows_stats = arguments.has("--stats")](const RootResult& result) {
     const HashedData& data = result.data;
     const SavedState& state = data.tree.state;
     if (shows_stats) print_aside(tree_stats(data));
+    if (result.checkpoint) return print(*result.checkpoint);
     if (form == RootForm::report) return print(tree_json(data));
     if (!data.tree.root) return;
     if (form == RootForm::line)
       return print_result(state.shown(*data.tree.root), data.files.front(), result.is_named);
     print_with_name(tagged_line(in_order(*data.tree.root, state.order()), data.files,
-                                {state.spec, data.tree.records}));
+                                {result.spec, data.tree.records}));
   };
   return find_roots(std::move(request), context, publish);
 }
@@ -39,7 +41,8 @@ Failure print_roots(RootRequest request, const Arguments& arguments, const Conte
 Failure run_root(const Arguments& arguments, const Context& context) {
   RootRequest request{.data = data_request_in(arguments),
                       .checkpoint = arguments.text("--checkpoint"),
-                      .signatures = signature_policy_in(arguments)};
+                      .signatures = log_policy_in(arguments),
+                      .checks_prefix = arguments.has("--prefix")};
   if (arguments.has("--tag")) request.form = RootForm::tagged_line;
 
   const Failure failure = print_roots(std::move(request), arguments, context);
@@ -66,9 +69,13 @@ Failure run_count(const Arguments& arguments, const Context& context) {
 }
 
 Failure run_merge(const Arguments& arguments, const Context& context) {
-  const MergeRequest request{arguments.files, arguments.spec.scheme(), arguments.number("--size"),
+  const MergeRequest request{arguments.files,
+                             arguments.spec.scheme(),
+                             arguments.number("--size"),
                              arguments.parsed("--expect", TrustedRoot::read),
-                             arguments.text("--save-state")};
+                             arguments.text("--save-state"),
+                             signing_in(arguments),
+                             print};
   merge(request, context.events(), [&](const BuiltTree& tree) {
     if (arguments.has("--json")) return print(tree_json(tree));
     if (tree.root) return print(tree.state.shown(*tree.root) + "\n");

@@ -30,6 +30,7 @@ std::string tree_json(const HashedData& data) {
 
   JsonObject json = fields_of_tree(data.tree).add("file", data.files.front());
   if (data.files.size() > 1) json.add("files", data.files);
+  if (data.tree.prefix) json.add("following", data.tree.records - data.tree.prefix->end());
   if (data.totals) json.add("totals", data.totals->texts());
   return json.add("bytes", data.reading.bytes)
       .add("device", report.device)
@@ -77,6 +78,22 @@ std::string tree_stats(const HashedData& data) {
       add(kStageNames[i], formatted("{:.3f} ms on the device", *seconds * 1e3));
   }
   return stats;
+}
+
+std::string checkpoint_report(const PassedCheckpoint& passed, bool is_json) {
+  const auto origin = passed.origin.empty() ? std::nullopt : std::optional(passed.origin);
+  const std::string root = format_digest(passed.root);
+  if (!is_json)
+    return formatted("origin {}\nsize {}\nroot {}\n", printable(origin.value_or("-")), passed.size,
+                     root);
+  JsonObject json;
+  json.add("ok", true)
+      .add("origin", origin)
+      .add("size", passed.size)
+      .add("root", root)
+      .add("signed", passed.is_signed);
+  if (passed.first_checked > 0) json.add("start", passed.first_checked);
+  return json.line();
 }
 
 }  // namespace vkmr::cli

@@ -5,13 +5,13 @@
 #include "cli/tree_report.hpp"
 #include "dataset/named_input.hpp"
 #include "formats/text_file.hpp"
-#include "job/audit.hpp"
 #include "job/verify.hpp"
 
 namespace vkmr::cli {
 namespace {
 
-void print_proof_json(std::uint64_t line, const Proved& proved, ByteOrder order) {
+void print_proof_json(std::uint64_t line, const Proved& proved, const Claim& claim) {
+  const ByteOrder order = claim.order;
   JsonObject json;
   json.add("ok", true)
       .add("line", line)
@@ -30,6 +30,7 @@ void print_proof_json(std::uint64_t line, const Proved& proved, ByteOrder order)
     if (!proved.indexes.empty()) json.add("indexes", proved.indexes);
     json.add("leaves", leaves);
   }
+  if (claim.is_sigstore) json.add("only_inclusion", true);
   print(json.line());
 }
 
@@ -37,24 +38,8 @@ void print_mismatch_json(std::uint64_t line, const Error& error) {
   print(JsonObject().add("ok", false).add("line", line).add("error", describe(error)).line());
 }
 
-void print_txids(std::uint64_t /*line*/, const Proved& proved, ByteOrder /*order*/) {
+void print_txids(std::uint64_t /*line*/, const Proved& proved, const Claim& /*claim*/) {
   for (const Digest& leaf : proved.leaves) print(format_digest(leaf, ByteOrder::display) + "\n");
-}
-
-void print_checkpoint(const PassedCheckpoint& passed, const Arguments& arguments) {
-  if (arguments.has("--quiet")) return;
-  const auto origin = passed.origin.empty() ? std::nullopt : std::optional(passed.origin);
-  const std::string root = format_digest(passed.root);
-  if (!arguments.has("--json"))
-    return print(formatted("origin {}\nsize {}\nroot {}\n", printable(origin.value_or("-")),
-                           passed.size, root));
-  print(JsonObject()
-            .add("ok", true)
-            .add("origin", origin)
-            .add("size", passed.size)
-            .add("root", root)
-            .add("signed", passed.is_signed)
-            .line());
 }
 
 }  // namespace
@@ -68,7 +53,7 @@ Failure run_verify(const Arguments& arguments, const Context& context) {
       .checkpoint = arguments.text("--checkpoint"),
       .block_header = block_header_in(arguments),
       .size = arguments.number("--size"),
-      .signatures = signature_policy_in(arguments),
+      .signatures = log_policy_in(arguments),
       .old_root = arguments.parsed("--old-root", TrustedRoot::read),
       .old_size = arguments.number("--old-size"),
       .old_checkpoint = arguments.text("--old-checkpoint"),
@@ -86,7 +71,7 @@ Failure run_verify(const Arguments& arguments, const Context& context) {
 
   const VerifyResult result = verify(request, context, handlers);
   if (result.checkpoint) {
-    print_checkpoint(*result.checkpoint, arguments);
+    if (!is_quiet) print(checkpoint_report(*result.checkpoint, is_json));
   } else if (!is_quiet && !is_json) {
     print(formatted("OK: {}\n{}", counted(result.proofs, "proof"),
                     result.totals ? total_lines(*result.totals, result.decimals) : ""));
@@ -96,26 +81,6 @@ Failure run_verify(const Arguments& arguments, const Context& context) {
               .add("claims", result.proofs)
               .add("totals", result.totals->texts())
               .line());
-  }
-  return std::nullopt;
-}
-
-Failure run_audit(const Arguments& arguments, const Context& context) {
-  if (!arguments.files.empty()) throw InputError("--log takes the place of FILE");
-  const AuditRequest request{.log = arguments.text("--log").value(),
-                             .spec = arguments.spec,
-                             .signatures = signature_policy_in(arguments),
-                             .checkpoint = arguments.text("--checkpoint"),
-                             .old_checkpoint = arguments.text("--old-checkpoint"),
-                             .resume = arguments.text("--resume"),
-                             .save_state = arguments.text("--save-state")};
-  try {
-    audit(request, context,
-          [&](const PassedCheckpoint& passed) { print_checkpoint(passed, arguments); });
-  } catch (const Error& error) {
-    if (arguments.has("--json") && error.kind() == ErrorKind::mismatch)
-      print(JsonObject().add("ok", false).add("error", describe(error)).line());
-    throw;
   }
   return std::nullopt;
 }

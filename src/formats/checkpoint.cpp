@@ -8,9 +8,6 @@
 namespace vkmr {
 namespace {
 
-/// An em dash and a space.
-constexpr std::string_view kSignatureMark = "\xe2\x80\x94 ";
-
 constexpr std::string_view kTreeHeadField = "sha256_root_hash";
 
 std::optional<NoteSignature> parse_signature(const std::vector<std::string>& words) {
@@ -95,8 +92,14 @@ std::string big_endian_bytes(std::uint64_t number) {
   return bytes;
 }
 
+bool is_private_key(std::string_view text) {
+  return text.find("PRIVATE+KEY+") != std::string_view::npos ||
+         text.find("PRIVATE KEY-----") != std::string_view::npos;
+}
+
 Checkpoint parse_checkpoint(std::string_view text) {
   check_size(text, kMaxCheckpointSize, "checkpoint");
+  if (is_private_key(text)) throw InputError("this is a private key, not a checkpoint");
   Lines lines(text);
   if (is_tree_head(text)) return parse_tree_head_reply(Json::parse(lines.rest()));
   Checkpoint checkpoint;
@@ -132,8 +135,15 @@ bool starts_as_checkpoint(std::string_view start) {
          (!first.starts_with('{') && !first.starts_with('[') && parse_unsigned(lines.next()));
 }
 
-Checkpoint load_checkpoint(const std::string& path) {
-  return at_place(path, [&] { return parse_checkpoint(read_up_to(path, kMaxCheckpointSize)); });
+LookupReply parse_lookup_reply(std::string_view text) {
+  check_size(text, kMaxCheckpointSize, "reply to /lookup");
+  Lines lines(text);
+  const std::optional<std::uint64_t> index = parse_unsigned(lines.next());
+  if (!index) throw InputError("it is not a reply to Go's /lookup, which begins with a number");
+  LookupReply reply{*index};
+  for (std::string_view line; !(line = lines.next()).empty();) reply.record.append(line) += '\n';
+  reply.checkpoint = parse_checkpoint(lines.rest());
+  return reply;
 }
 
 }  // namespace vkmr

@@ -4,12 +4,16 @@
 #include <string>
 #include <string_view>
 
+#include "base/error.hpp"
 #include "base/json.hpp"
 #include "hash/digest.hpp"
 
 namespace vkmr {
 
 inline constexpr std::size_t kMaxCheckpointSize = kMiB;
+
+/// How a signature line begins: an em dash and a space.
+inline constexpr std::string_view kSignatureMark = "\xe2\x80\x94 ";
 
 /// A signature line of a checkpoint (c2sp.org/signed-note).
 struct NoteSignature {
@@ -31,6 +35,8 @@ struct Checkpoint {
   std::vector<NoteSignature> signatures;
   /// The names on the other signature lines.
   std::vector<std::string> names_of_damaged_signatures;
+  /// Whether it came from a log, and ends as no whole checkpoint does.
+  bool may_be_cut = false;
 
   [[nodiscard]] bool is_note() const { return !text.empty(); }
   /// The lines before the signatures.
@@ -44,13 +50,33 @@ struct Checkpoint {
   void check_same_log(const Checkpoint& newer) const;
 };
 
+/// A log does not extend what it was before.
+class ForkError : public MismatchError {
+ public:
+  using MismatchError::MismatchError;
+
+  /// The texts of the two checkpoints, as evidence. The earlier is empty if it was not kept.
+  std::string earlier;
+  std::string later;
+};
+
+/// Whether the text has a key that no message may show.
+bool is_private_key(std::string_view text);
+
 /// Throws InputError.
 Checkpoint parse_checkpoint(std::string_view text);
 /// Whether a text with this start is meant as a checkpoint, and not as a proof.
 bool starts_as_checkpoint(std::string_view start);
 
-/// Errors name the file.
-Checkpoint load_checkpoint(const std::string& path);
+/// The reply of Go's checksum database to /lookup.
+struct LookupReply {
+  std::uint64_t index = 0;
+  std::string record;
+  Checkpoint checkpoint;
+};
+
+/// Throws InputError.
+LookupReply parse_lookup_reply(std::string_view text);
 
 /// A number as checkpoints and tlog proofs write it: decimal, with no leading zero.
 std::uint64_t parse_log_number(std::string_view text);

@@ -28,6 +28,8 @@ class Output {
   /// A file that did not exist at first could not be locked then, so call this again before saving.
   virtual void lock() = 0;
 
+  [[nodiscard]] bool has_lock() const { return lock_.has_value(); }
+
   /// Saves the state and then runs `next`. If that throws, the old file comes back. Does nothing
   /// and returns false if the file has appeared since lock().
   [[nodiscard]] virtual bool save(const SavedState& state, const std::function<void()>& next) = 0;

@@ -1,5 +1,6 @@
 #include "formats/state.hpp"
 
+#include "base/base64.hpp"
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "formats/text_file.hpp"
@@ -62,11 +63,17 @@ SavedState parse_body(Lines lines) {
   const auto last = version > 1 ? lines.value_of("last") : std::nullopt;
   if ((last || version == 2) && last != "unfinished") throw InputError("'last' is not unfinished");
 
+  AuditedLog log;
+  if (version > 2 && lines.value_of("origin"))
+    log.checkpoint = text_of(from_base64(lines.field("checkpoint")));
+  if (const auto first = version > 2 ? lines.value_of("start") : std::nullopt)
+    log.first_checked = within(parse_unsigned(*first), 0, end);
+
   std::vector<Digest> digests;
   while (!lines.done()) digests.push_back(parse_digest(lines.field("subtree")));
   CompactRange range(*spec.scheme, begin, end, digests, mutated);
   if (tail) range.set_ends_in_equal_pair(tail == "equal");
-  return {range, spec, options.has_value(), last && spec.chunk_size};
+  return {range, spec, options.has_value(), last && spec.chunk_size, 0, log};
 }
 
 }  // namespace
@@ -87,6 +94,12 @@ std::string format_state(const SavedState& state) {
       range.mutated() && tail != RepeatedTail::unknown)
     body += formatted("tail {}\n", tail == RepeatedTail::yes ? "equal" : "distinct");
   if (state.ends_in_short_chunk) body += "last unfinished\n";
+  if (const std::string& checkpoint = state.log.checkpoint; !checkpoint.empty()) {
+    body += formatted("origin {}\ncheckpoint {}\n",
+                      printable(start_of(checkpoint.substr(0, checkpoint.find('\n')), kKiB)),
+                      to_base64(bytes_of(checkpoint)));
+  }
+  if (state.log.first_checked > 0) body += formatted("start {}\n", state.log.first_checked);
   for (const Subtree& subtree : range.subtrees()) {
     body += formatted("subtree {}\n", format_digest(subtree.digest));
   }

@@ -8,8 +8,17 @@
 
 namespace vkmr {
 
-/// The largest state has 124 hashes and its options, in 13 KiB.
-inline constexpr std::size_t kMaxStateSize = 64 * kKiB;
+/// The hashes and options take 13 KiB at most. The rest is room for the largest checkpoint.
+inline constexpr std::size_t kMaxStateSize = 2 * kMiB;
+
+/// What an audit keeps about its log.
+struct AuditedLog {
+  /// The text of the last checkpoint, or nothing. If the audit was cut off, it has more entries
+  /// than the state.
+  std::string checkpoint;
+  /// The entries before this one were not checked.
+  std::uint64_t first_checked = 0;
+};
 
 /// What a run leaves behind for a later one to extend or merge.
 struct SavedState {
@@ -23,6 +32,7 @@ struct SavedState {
   bool ends_in_short_chunk = false;
   /// The size of that chunk, or 0 if it is unknown. Only saved trees keep it.
   std::uint64_t short_chunk_size = 0;
+  AuditedLog log;
 
   /// An empty tree, or an empty shard.
   static SavedState empty(const Spec& spec, std::uint64_t first_index = 0) {

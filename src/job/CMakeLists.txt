@@ -1,7 +1,7 @@
 # What libvkmr needs.
 vkmr_library(job
   SOURCES verify_proofs.cpp run/engine_pool.cpp run/growing_tree.cpp run/row_ledger.cpp
-          run/saved_prefix.cpp run/states.cpp run/tree_builder.cpp
+          run/prefix_watch.cpp run/states.cpp run/tree_builder.cpp
   USES vkmr_auto vkmr_records)
 
 if(PROJECT_IS_TOP_LEVEL)

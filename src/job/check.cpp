@@ -102,11 +102,14 @@ class ListCheck {
   void check_pending() {
     const auto check = [&](std::size_t position, Context& own) {
       const Dataset& dataset = datasets_[position];
-      const HashedData data = hash_dataset(dataset, new_state(dataset.spec), {}, own);
+      BuildRequest build;
+      if (request_.checks_prefixes) build.prefix_size = prefix_size_of(roots_[position]);
+      const HashedData data = hash_dataset(dataset, new_state(dataset.spec), build, own);
       if (request_.on_tree) own.deliver([this, data] { request_.on_tree(data); });
-      at_place(display_name(dataset), [&] {
-        hold_to(roots_[position], data.tree, {request_.spec.has("scheme"), data.reading.leaves});
-      });
+      check_tree_or_prefix(
+          data.tree, display_name(dataset), own.events(), [&](const BuiltTree& tree) {
+            hold_to(roots_[position], tree, {request_.spec.has("scheme"), data.reading.leaves});
+          });
       own.deliver([this, position] {
         if (!roots_[position].tag) sha256_tries_left_ = 0;
         publish_(datasets_[position], Verdict::ok);

@@ -14,6 +14,8 @@ struct CheckRequest {
   GivenSpec spec;
   /// Whether those lines have the defaults of `vkmr sum`.
   bool are_sums = false;
+  /// Whether more records may follow those of a line.
+  bool checks_prefixes = false;
   bool ignores_missing = false;
   /// If set, it hears of each tree before its verdict.
   std::function<void(const HashedData&)> on_tree;

@@ -109,6 +109,10 @@ HashedData hash_dataset(const Dataset& dataset, const SavedState& start, BuildRe
 DataRun::DataRun(DataRequest request, const Context& context)
     : request_(checked(std::move(request))),
       outputs_(request_.outputs, context.events(), request_.inputs.spec.completed()) {
+  if (outputs_.has_created()) {
+    request_.resume.reset();
+    request_ = checked(std::move(request_));
+  }
   const Spec spec =
       request_.resume ? resume(*request_.resume, context) : inputs().spec.with_defaults();
   if (!request_.outputs.all().empty() && verity_file_ == nullptr) require_streaming(spec);
@@ -128,6 +132,9 @@ DataRun::DataRun(DataRequest request, const Context& context)
 
 Spec DataRun::resume(const Resume& from, const Context& context) {
   require_streaming(inputs().spec.unchecked());
+  if (!request_.outputs.all().empty() && is_of_kind(from.path, os::EntryKind::missing))
+    throw with_hint(InputError("{}: cannot open: No such file or directory", printable(from.path)),
+                    "--create starts it");
   IdentifiedFile file(from.path);
   if (file.kind() == FileKind::saved_tree) resumed_tree_ = file.take_saved_tree();
   start_ = resumed_tree_ ? resumed_tree_->state() : file.take_state();
@@ -162,22 +169,24 @@ HashedData DataRun::hash(const Dataset& dataset, BuildRequest request,
                          const Context& context) const {
   if (request.sink == nullptr) request.sink = saved_tree_sink_;
   request.repeats_start = request_.resume && request_.resume->skips_saved;
+  request.prefix_size = request_.prefix_size;
   request.is_shard = request_.first_index.has_value();
   // Among sums, files and folders have different options.
   HashedData data = hash_dataset(
       dataset,
       dataset.spec.lists_folders == start_.spec.lists_folders ? start_ : new_state(dataset.spec),
       request, context, verity_file_);
-  if (request_.expected) {
-    try {
-      hold_to(*request_.expected, data.tree, {inputs().spec.has("scheme"), data.reading.leaves});
-    } catch (Error& error) {
-      if (dynamic_cast<WrongRootError*>(&error) != nullptr && !request_.resume)
-        error.set_hint(options_with_root(request_.expected->root, dataset, data, context));
-      error.add_place(display_name(dataset));
-      throw;
-    }
-  }
+  if (!request_.expected) return data;
+  check_tree_or_prefix(
+      data.tree, display_name(dataset), context.events(), [&](const BuiltTree& tree) {
+        try {
+          hold_to(*request_.expected, tree, {inputs().spec.has("scheme"), data.reading.leaves});
+        } catch (WrongRootError& error) {
+          if (!request_.resume && !request_.prefix_size)
+            error.set_hint(options_with_root(request_.expected->root, dataset, data, context));
+          throw;
+        }
+      });
   return data;
 }
 

@@ -43,6 +43,8 @@ struct DataRequest {
   std::optional<std::uint64_t> first_index;
   OutputPaths outputs;
   std::optional<TrustedRoot> expected;
+  /// If set, what is expected is only the tree of that many first records.
+  std::optional<std::uint64_t> prefix_size;
 };
 
 /// Settles a request's spec, starting state and outputs, and then hashes its inputs.

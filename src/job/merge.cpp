@@ -8,6 +8,7 @@ namespace vkmr {
 void merge(const MergeRequest& request, Events& events,
            const std::function<void(const BuiltTree&)>& publish) {
   if (request.files.empty()) throw InputError("merge needs a STATE");
+  const std::optional<SignedCommit> signed_commit(request.signing);
   OutputTransaction outputs({.state = request.save_state}, events);
   std::vector<NamedState> states;
   states.reserve(request.files.size());
@@ -20,7 +21,10 @@ void merge(const MergeRequest& request, Events& events,
     throw InputError("gap at the start: no state has the {} from index 0",
                      counted(range.begin(), "record"));
   }
-  at_place(request.files.front(), [&] { require_scheme(range.scheme(), request.scheme); });
+  at_place(request.files.front(), [&] {
+    require_scheme(range.scheme(), request.scheme);
+    if (signed_commit) require_scheme(range.scheme(), &rfc6962_scheme());
+  });
   if (request.size.value_or(state.records()) != state.records())
     throw MismatchError("the states have {}, not {}", counted(state.records(), "record"),
                         *request.size);
@@ -31,6 +35,7 @@ void merge(const MergeRequest& request, Events& events,
   if (request.expected)
     hold_to(*request.expected, tree, {request.scheme != nullptr || request.size});
   if (const auto warning = repeated_tail_warning(tree)) events.warn(*warning);
+  if (signed_commit) return signed_commit->run(tree, outputs, events, request.on_checkpoint);
   outputs.commit(state, [&] { publish(tree); });
 }
 

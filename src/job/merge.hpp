@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "job/outputs.hpp"
+#include "job/signatures.hpp"
 #include "job/trust.hpp"
 
 namespace vkmr {
@@ -19,6 +20,9 @@ struct MergeRequest {
   std::optional<TrustedRoot> expected;
   /// With this, the result may be a shard.
   std::optional<std::string> save_state;
+  std::optional<Signing> signing;
+  /// With `signing`, this is called in place of `publish`.
+  std::function<void(std::string checkpoint)> on_checkpoint;
 };
 
 /// Joins the states. If `publish` throws, nothing is saved.

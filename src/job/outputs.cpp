@@ -1,5 +1,6 @@
 #include "job/outputs.hpp"
 
+#include <algorithm>
 #include <span>
 
 #include "dataset/named_input.hpp"
@@ -10,6 +11,12 @@ namespace {
 
 std::string final_path(const std::string& path) {
   return at_place(path, [&] { return os::canonical_path(os::replacement_target(path)); });
+}
+
+std::function<void()> notice_of_waiting(Events& events, const std::string& path,
+                                        std::string_view noun) {
+  return [&events, message = formatted("{}: another run is using this {}; waiting for it to end",
+                                       printable(path), noun)] { events.warn(message); };
 }
 
 /// Each output is saved around the later ones, so that a failure of any undoes those before it.
@@ -38,19 +45,42 @@ OutputTransaction::OutputTransaction(const OutputPaths& paths, Events& events, c
   if (paths.state && paths.tree && final_path(*paths.state) == final_path(*paths.tree))
     throw InputError("--save-tree and --save-state need two different files");
 
-  const auto waiting_for = [&](const std::string& path, std::string_view noun) {
-    return [&events, message = formatted("{}: another run is using this {}; waiting for it to end",
-                                         printable(path), noun)] { events.warn(message); };
-  };
-  if (paths.state)
-    outputs_.push_back(&state_.emplace(*paths.state, waiting_for(*paths.state, "state")));
-  if (!paths.tree) return;
-  const auto before_waiting = waiting_for(*paths.tree, "tree");
-  if (spec.scheme->verity() == Verity::none) {
-    outputs_.push_back(&tree_.emplace(*paths.tree, before_waiting));
-  } else {
-    outputs_.push_back(&verity_.emplace(*paths.tree, before_waiting, spec));
+  if (paths.created) {
+    created_ = final_path(*paths.created);
+    const std::vector<std::string> all = paths.all();
+    if (std::none_of(all.begin(), all.end(),
+                     [&](const std::string& path) { return final_path(path) == created_; }))
+      throw InputError(
+          "--create needs the same file for --resume and for --save-state or --save-tree");
   }
+  if (paths.state) open(state_, *paths.state, "state");
+  if (!paths.tree) return;
+  if (spec.scheme->verity() == Verity::none) {
+    open(tree_, *paths.tree, "tree");
+    return;
+  }
+  outputs_.push_back(
+      &verity_.emplace(*paths.tree, notice_of_waiting(events, *paths.tree, "tree"), spec));
+}
+
+OutputTransaction::~OutputTransaction() {
+  try {
+    if (has_created()) os::remove_file(*created_);
+  } catch (const std::exception&) {
+    // An empty file counts as absent.
+  }
+}
+
+template <class File>
+void OutputTransaction::open(std::optional<File>& file, const std::string& path,
+                             std::string_view noun) {
+  const bool creates = created_ && final_path(path) == created_;
+  // A run that has failed takes its empty file away again.
+  do {
+    if (creates) at_place(path, [&] { os::create_if_missing(*created_); });
+    file.emplace(path, notice_of_waiting(events_, path, noun));
+  } while (creates && !file->has_lock());
+  outputs_.push_back(&*file);
 }
 
 void OutputTransaction::check_writable(const SavedState& state) {

@@ -15,6 +15,9 @@ namespace vkmr {
 struct OutputPaths {
   std::optional<std::string> state;
   std::optional<std::string> tree;
+  /// One of those, which is also resumed. If it is absent, an empty file takes its place at once,
+  /// so that other runs wait for this one.
+  std::optional<std::string> created;
 
   [[nodiscard]] std::vector<std::string> all() const;
 };
@@ -26,6 +29,14 @@ class OutputTransaction {
   /// Waits for any other run that is saving to the same files. So make it before loading a state.
   /// If `spec` is of a verity tree, the tree is saved as that scheme's own hash file.
   OutputTransaction(const OutputPaths& paths, Events& events, const Spec& spec = {});
+  OutputTransaction(const OutputTransaction&) = delete;
+  OutputTransaction& operator=(const OutputTransaction&) = delete;
+  ~OutputTransaction();
+
+  /// Whether the file that may be created has nothing to resume.
+  [[nodiscard]] bool has_created() const {
+    return created_ && os::size_of_separate_file(*created_) == 0U;
+  }
 
   /// Throws if the state could not be saved. Call this before a long run, and before streaming
   /// proofs, which cannot be taken back if the save fails.
@@ -50,7 +61,12 @@ class OutputTransaction {
   void commit(const SavedState& state, const std::function<void()>& publish);
 
  private:
+  template <class File>
+  void open(std::optional<File>& file, const std::string& path, std::string_view noun);
+
   Events& events_;
+  /// Where the path that may be created leads.
+  std::optional<std::string> created_;
   std::optional<StateFile> state_;
   std::optional<TreeFile> tree_;
   std::optional<VerityFile> verity_;

@@ -19,7 +19,7 @@ struct ProofRequest {
   std::optional<BlockHeader> block_header;
   /// The name of a file.
   std::optional<std::string> checkpoint;
-  SignaturePolicy signatures;
+  LogPolicy signatures;
 };
 
 /// Gets the text of the proofs in order, from any thread but one call at a time.

@@ -64,20 +64,41 @@ class SeparateFiles final : private FileSink {
   Failure gravest_;
 };
 
+std::uint64_t expected_prefix_size(const DataRequest& data,
+                                   const std::optional<Checkpoint>& checkpoint) {
+  if (checkpoint) return within(checkpoint->size, 0, kMaxLeaves);
+  if (!data.expected) throw InputError("--prefix needs --checkpoint, --expect or --check");
+  return prefix_size_of(*data.expected);
+}
+
+void check_for_signing(const DataRequest& data, Events& events) {
+  if (!data.inputs.make_one_tree()) throw InputError("--sign takes one FILE at most, or --concat");
+  if (data.resume && data.outputs.all().empty())
+    events.warn(
+        "warning: nothing is saved, so a later run could sign another history; add --save-state or "
+        "--save-tree");
+}
+
 }  // namespace
 
 Failure find_roots(RootRequest request, const Context& context,
                    const std::function<void(const RootResult&)>& publish) {
-  if (request.form == RootForm::tagged_line && request.data.resume)
+  // The line of a file that is only appended to a tree could never be checked against that file.
+  const bool is_checkable = !request.data.resume || request.data.resume->skips_saved;
+  if (request.form == RootForm::tagged_line && !is_checkable)
     throw InputError(
-        "--tag cannot go with --resume: its line must name all the data that was hashed");
+        "--tag cannot go with --resume without --skip-saved: its line must name all the data");
   const SignatureChecks signatures(request.signatures);
-  if (request.checkpoint) request.data.inputs.spec = for_transparency_log(request.data.inputs.spec);
+  const std::optional<SignedCommit> signed_commit(request.signing);
+  if (request.checkpoint || request.signing)
+    request.data.inputs.spec = for_transparency_log(request.data.inputs.spec);
   const std::optional<Checkpoint> checkpoint = signatures.load(request.checkpoint);
   if (checkpoint) signatures.note_if_unchecked(context.events());
 
-  // The line of a file that is only appended to a tree could never be checked against that file.
-  const bool is_checkable = !request.data.resume || request.data.resume->skips_saved;
+  if (request.checks_prefix)
+    request.data.prefix_size = expected_prefix_size(request.data, checkpoint);
+  if (request.signing) check_for_signing(request.data, context.events());
+
   const bool has_size = request.data.expected && request.data.expected->tag;
   DataRun run(std::move(request.data), context);
   const bool is_named = run.inputs().results_have_names();
@@ -85,10 +106,14 @@ Failure find_roots(RootRequest request, const Context& context,
                                   !has_size && !run.inputs().spec.has("scheme");
 
   const auto find_root = [&](const Dataset& dataset, const Context& own) {
-    RootResult result{run.hash(dataset, {}, own), is_named};
+    RootResult result{run.hash(dataset, {}, own), is_named, dataset.spec};
     const BuiltTree& tree = result.data.tree;
+    if (checkpoint) {
+      check_tree_or_prefix(tree, display_name(dataset), own.events(), [&](const BuiltTree& held) {
+        checkpoint->check_tree(held.records, held.root.value());
+      });
+    }
     at_place(display_name(dataset), [&] {
-      if (checkpoint) checkpoint->check_tree(tree.records, tree.root.value());
       if (tree.root && needs_fixed_length) refuse_line_without_size(tree.state.range);
     });
     if (const auto warning = repeated_tail_warning(tree);
@@ -102,8 +127,13 @@ Failure find_roots(RootRequest request, const Context& context,
                     display_name(dataset)));
     }
 
-    own.deliver([&, result = std::move(result)] {
-      run.outputs().commit(result.data.tree.state, [&] { publish(result); });
+    own.deliver([&, result = std::move(result)]() mutable {
+      if (!signed_commit)
+        return run.outputs().commit(result.data.tree.state, [&] { publish(result); });
+      signed_commit->run(result.data.tree, run.outputs(), context.events(), [&](std::string text) {
+        result.checkpoint = std::move(text);
+        publish(result);
+      });
     });
   };
   const DatasetRun find_all = [&](std::span<const Dataset> datasets) {

@@ -22,15 +22,22 @@ enum class RootForm {
 struct RootRequest {
   DataRequest data;
   RootForm form = RootForm::line;
-  /// A file with the checkpoint that each input must have.
+  /// A file or URL with the checkpoint that each input must have.
   std::optional<std::string> checkpoint;
-  SignaturePolicy signatures;
+  LogPolicy signatures;
+  /// Whether more records may follow those of the checkpoint or the expected tagged line.
+  bool checks_prefix = false;
+  std::optional<Signing> signing;
 };
 
 struct RootResult {
   HashedData data;
   /// Whether a line for it has the name of its input.
   bool is_named = false;
+  /// The options by which this input was read. A resumed state may have had another header.
+  Spec spec;
+  /// Only with RootRequest::signing. It takes the place of the root.
+  std::optional<std::string> checkpoint;
 };
 
 /// Finds the root of each input, and gives the results to `publish` in order. If that throws, the

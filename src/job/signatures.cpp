@@ -1,4 +1,6 @@
 #include "job/signatures.hpp"
+#include "job/run/states.hpp"
+#include "log/log_files.hpp"
 
 namespace vkmr {
 namespace {
@@ -14,7 +16,22 @@ std::vector<VerifierKey> keys_in(const std::vector<std::string>& values, std::st
 
 }  // namespace
 
-SignatureChecks::SignatureChecks(const SignaturePolicy& policy) {
+SignedCommit::SignedCommit(const Signing& signing)
+    : signer_(at_place("--sign",
+                       [&] { return CheckpointSigner::load(signing.key_file, signing.origin); })) {}
+
+void SignedCommit::run(const BuiltTree& tree, OutputTransaction& outputs, Events& events,
+                       const std::function<void(std::string checkpoint)>& publish) const {
+  refuse_shard(tree.state);
+  events.wait_for_output();
+  outputs.commit(tree.state, nullptr);
+  events.note(formatted("the verifier key is {}", signer_.verifier_key()));
+  publish(signer_.checkpoint_of(tree.records, tree.root.value()));
+}
+
+SignatureChecks::SignatureChecks(const LogPolicy& policy) : http_{.contact = policy.contact} {
+  if (printable(policy.contact) != policy.contact)
+    throw InputError("--contact must be one line of text, such as an email address");
   if (policy.keys.empty() && !policy.witnesses.empty())
     throw InputError("--witness needs --key: a witness cannot stand in for the log");
   if (policy.keys.empty()) return;
@@ -23,14 +40,21 @@ SignatureChecks::SignatureChecks(const SignaturePolicy& policy) {
 }
 
 void SignatureChecks::check(const Checkpoint& checkpoint) const {
-  if (signers_) signers_->check(checkpoint);
+  try {
+    if (signers_) signers_->check(checkpoint);
+  } catch (const MismatchError& error) {
+    if (!checkpoint.may_be_cut) throw;
+    throw InputError("the checkpoint seems to be cut short: {}", error.what());
+  }
 }
 
 std::optional<Checkpoint> SignatureChecks::load(const std::optional<std::string>& path) const {
   if (!path) return std::nullopt;
-  Checkpoint checkpoint = load_checkpoint(*path);
-  at_place(*path, [&] { check(checkpoint); });
-  return checkpoint;
+  return at_place(without_password(*path), [&] {
+    Checkpoint checkpoint = load_checkpoint(*path, http_);
+    check(checkpoint);
+    return checkpoint;
+  });
 }
 
 PassedCheckpoint SignatureChecks::passed(const Checkpoint& checkpoint) const {

@@ -155,7 +155,7 @@ std::unique_ptr<Tree> open_tree(IdentifiedFile& file, const RowLedgerMaker& make
 
 std::unique_ptr<Tree> open_log(const std::string& place, std::optional<Checkpoint> chosen,
                                const SignatureChecks& signatures) {
-  auto log = std::make_unique<TiledLog>(place, std::move(chosen));
+  auto log = std::make_unique<TiledLog>(place, std::move(chosen), signatures.http());
   at_place(log->place(), [&] { signatures.check(log->checkpoint()); });
   auto tiles = log->checked_tiles(CheckedTiles::kTilesForProofs);
   return std::make_unique<TreeInLog>(std::move(log), std::move(tiles));

@@ -101,6 +101,28 @@ void hold_to(const TrustedRoot& trusted, const BuiltTree& tree, const Grounds& g
   }
 }
 
+std::uint64_t prefix_size_of(const TrustedRoot& trusted) {
+  if (!trusted.tag)
+    throw InputError("--prefix needs the number of records, so give a line from --tag");
+  return trusted.tag->records;
+}
+
+void check_tree_or_prefix(const BuiltTree& tree, const std::string& name, Events& events,
+                          const std::function<void(const BuiltTree&)>& check) {
+  if (!tree.prefix) return at_place(name, [&] { check(tree); });
+  const std::uint64_t size = tree.prefix->end();
+  try {
+    check({{*tree.prefix, tree.state.spec}, size, tree.prefix->root()});
+  } catch (MismatchError& error) {
+    error.add_place(formatted("{}: its first {}", name, counted(size, "record")));
+    if (tree.state.spec.chunk_size && !tree.state.spec.lists_folders)
+      error.set_hint("a last chunk that was short cannot match once the file has grown");
+    throw;
+  }
+  events.note(formatted("{}: it begins with the expected {}, and has {} more", name,
+                        counted(size, "record"), tree.records - size));
+}
+
 void refuse_line_without_size(const CompactRange& tree) {
   if (tree.repeated_tail() != RepeatedTail::yes) return;
   throw with_hint(

@@ -5,6 +5,7 @@
 
 #include "formats/check_list.hpp"
 #include "input/sniff.hpp"
+#include "job/context.hpp"
 #include "job/run/tree_builder.hpp"
 #include "spec/given_spec.hpp"
 
@@ -48,6 +49,14 @@ struct Grounds {
 /// Throws WrongRootError unless the tree is the trusted one. Throws MismatchError if the root
 /// matches, but other data could have been given that root without breaking the hash.
 void hold_to(const TrustedRoot& trusted, const BuiltTree& tree, const Grounds& grounds);
+
+/// The size of the prefix that a trusted root is of. Throws InputError if it does not say.
+std::uint64_t prefix_size_of(const TrustedRoot& trusted);
+
+/// Runs `check` on the tree's prefix if it has one, and says how many records follow. Otherwise it
+/// runs it on the whole tree.
+void check_tree_or_prefix(const BuiltTree& tree, const std::string& name, Events& events,
+                          const std::function<void(const BuiltTree&)>& check);
 
 /// Throws InputError if a line with only the root and a name would also pass a shorter file.
 void refuse_line_without_size(const CompactRange& tree);

@@ -107,8 +107,11 @@ VerifyResult verify(const VerifyRequest& request, const Context& context, ProofH
       trusted.spec.lists_folders && !request.path && request.record && request.record->is_file;
   const std::optional<unsigned> decimals = trusted.spec.decimals;
   VerifiedProofs verified;
+  if (is_url(request.file) && handlers.trusts_signed_roots)
+    verified.lone_checkpoint = signatures.load(request.file);
   reading(request.file, [&] {
     try {
+      if (verified.lone_checkpoint) return;
       verified = verify_proofs(open_input(request.file), std::move(trusted), handlers,
                                context.most_threads());
     } catch (MismatchError& error) {

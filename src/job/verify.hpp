@@ -11,7 +11,7 @@
 namespace vkmr {
 
 struct VerifyRequest {
-  /// The proofs, or a lone checkpoint.
+  /// The proofs, or a lone checkpoint, which may be at a URL.
   std::string file;
   /// The tree's scheme, the types of its rows, and what `record` holds.
   GivenSpec spec;
@@ -22,7 +22,7 @@ struct VerifyRequest {
   std::optional<std::string> checkpoint;
   std::optional<BlockHeader> block_header;
   std::optional<std::uint64_t> size;
-  SignaturePolicy signatures;
+  LogPolicy signatures;
 
   // For consistency proofs: the first two, or the third.
   std::optional<TrustedRoot> old_root;

@@ -142,7 +142,7 @@ class ProofRun {
         if (!verified_.claims) verified_.claims.emplace(verifier_.trusted().spec);
         verified_.claims->add(*sorted, proved);
       }
-      if (handlers_.on_proof) handlers_.on_proof(line, proved, claim.order);
+      if (handlers_.on_proof) handlers_.on_proof(line, proved, claim);
     } catch (const Error& error) {
       ++refused_;
       if (error.kind() != ErrorKind::mismatch || !handlers_.on_mismatch) throw;

@@ -22,7 +22,7 @@ struct VerifiedProofs {
 
 /// Any of these may be empty. `line` is where the proof begins.
 struct ProofHandlers {
-  std::function<void(std::uint64_t line, const Proved&, ByteOrder)> on_proof;
+  std::function<void(std::uint64_t line, const Proved&, const Claim&)> on_proof;
   /// With this, a proof that does not hold is not thrown, and the others are still checked.
   std::function<void(std::uint64_t line, const Error&)> on_mismatch;
   /// Throws MismatchError unless a checkpoint is rightly signed. With this, every proof must carry

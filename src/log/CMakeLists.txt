@@ -1,6 +1,6 @@
 vkmr_library(log
-  SOURCES entry_bundle.cpp keys.cpp log_files.cpp log_source.cpp
-          public_key.cpp signed_message.cpp signers.cpp tiled_log.cpp
+  SOURCES checkpoint_signer.cpp entry_bundle.cpp keys.cpp log_files.cpp log_source.cpp
+          private_key.cpp public_key.cpp signed_message.cpp signers.cpp tiled_log.cpp
   USES vkmr_formats vkmr_net)
 target_link_libraries(vkmr_log PRIVATE ${CMAKE_DL_LIBS})
 

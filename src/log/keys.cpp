@@ -1,5 +1,6 @@
 #include "log/keys.hpp"
 
+#include <algorithm>
 #include "base/base64.hpp"
 #include "base/hex.hpp"
 #include "base/json.hpp"
@@ -30,14 +31,12 @@ Keys bare_keys(const std::optional<PublicKey>& key) {
   return keys;
 }
 
-constexpr std::size_t kIdDigits = 8;
-
 /// Whether the line has the form NAME+ID+KEY.
 bool is_verifier_key(std::string_view line) {
   const std::size_t plus = line.find('+');
   return plus > 0 && plus != std::string_view::npos &&
-         hex_prefix_size(line.substr(plus + 1)) == kIdDigits &&
-         line.substr(plus + 1 + kIdDigits).starts_with('+');
+         hex_prefix_size(line.substr(plus + 1)) == kKeyIdDigits &&
+         line.substr(plus + 1 + kKeyIdDigits).starts_with('+');
 }
 
 std::vector<std::uint8_t> key_bytes(std::string_view base64) {
@@ -51,8 +50,8 @@ std::vector<std::uint8_t> key_bytes(std::string_view base64) {
 
 VerifierKey parse_verifier_key(std::string_view line) {
   const std::string_view name = line.substr(0, line.find('+'));
-  const std::vector<std::uint8_t> id = from_hex(line.substr(name.size() + 1, kIdDigits));
-  const std::vector<std::uint8_t> typed = key_bytes(line.substr(name.size() + kIdDigits + 2));
+  const std::vector<std::uint8_t> id = from_hex(line.substr(name.size() + 1, kKeyIdDigits));
+  const std::vector<std::uint8_t> typed = key_bytes(line.substr(name.size() + kKeyIdDigits + 2));
   if (typed.empty()) throw InputError("the verifier key is cut short");
   const auto type = static_cast<SignatureType>(typed.front());
   const Bytes body = Bytes(typed).subspan(1);
@@ -74,30 +73,57 @@ VerifierKey parse_verifier_key(std::string_view line) {
   throw InputError("the verifier key is damaged: its name, ID and key do not fit together");
 }
 
-Keys keys_of_lines(Lines lines) {
+/// The line without quotes, and without a comment at its end.
+std::string_view key_in(std::string_view line) {
+  line = trimmed(line);
+  if (line.starts_with('#')) return "";
+  return unquoted(trimmed(line.substr(0, std::min(line.find(" #"), line.find("\t#")))));
+}
+
+/// Takes one line, or all those of a key that has several.
+Keys take_keys(Lines& lines) {
+  std::string_view rest = lines.rest();
+  const std::string_view line = key_in(lines.next());
+  if (line.empty()) return {};
+  if (is_verifier_key(line)) return {parse_verifier_key(line)};
+  if (line.starts_with("-----BEGIN")) {
+    const std::optional<PublicKey> key = PublicKey::from_pem(rest);
+    lines = Lines(rest);
+    return bare_keys(key);
+  }
+  // `base64` wraps its lines.
+  std::string base64(line);
+  const std::size_t width = line.size();
+  while ((width == 64 || width == 76) && base64.size() % width == 0 && !base64.ends_with('=') &&
+         !lines.done()) {
+    base64 += key_in(lines.next());
+  }
+  return bare_keys(PublicKey::from_der(key_bytes(base64)));
+}
+
+Keys keys_of_lines(std::string_view text) {
   Keys keys;
-  const auto add = [&](const Keys& more) { keys.insert(keys.end(), more.begin(), more.end()); };
-  while (!lines.done()) {
-    std::string_view rest = lines.rest();
-    const std::string_view line = trimmed(lines.next());
-    if (line.empty() || line.starts_with('#')) continue;
-    if (is_verifier_key(line)) {
-      keys.push_back(parse_verifier_key(line));
-    } else if (line.starts_with("-----BEGIN")) {
-      add(bare_keys(PublicKey::from_pem(rest)));
-      lines = Lines(rest);
-    } else {
-      // `base64` wraps its lines.
-      std::string base64(line);
-      const std::size_t width = line.size();
-      while ((width == 64 || width == 76) && base64.size() % width == 0 && !base64.ends_with('=') &&
-             !lines.done()) {
-        base64 += trimmed(lines.next());
-      }
-      add(bare_keys(PublicKey::from_der(key_bytes(base64))));
+  for (Lines lines(text); !lines.done();) {
+    const char* const start = lines.rest().data();
+    try {
+      const Keys more = take_keys(lines);
+      keys.insert(keys.end(), more.begin(), more.end());
+    } catch (InputError& error) {
+      if (text.find('\n') == std::string_view::npos) throw;
+      error.add_place(formatted("line {}", std::count(text.data(), start, '\n') + 1));
+      error.set_hint("a line that is no key must begin with #");
+      throw;
     }
   }
   return keys;
+}
+
+const char* hash_in(const Json& public_key) {
+  const std::string_view details =
+      public_key.has("keyDetails") ? public_key.read("keyDetails", &Json::string) : "";
+  return details.ends_with("SHA_384")   ? "SHA384"
+         : details.ends_with("SHA_512") ? "SHA512"
+                                        : "SHA256";
 }
 
 Keys keys_of_trusted_root(const Json& root) {
@@ -113,22 +139,23 @@ Keys keys_of_trusted_root(const Json& root) {
     // A log with another kind of key must not keep the others from being checked.
     if (!key || name.empty()) continue;
     const SignatureType type = types_of(key->algorithm()).front();
-    if (type == SignatureType::ed25519 || type == SignatureType::ecdsa)
-      keys.push_back({std::string(name), type, *key});
+    // Rekor v1's verifier ignores the signer's name. For v2, sigstore-go expects the host alone.
+    const std::string_view host = name.substr(0, name.find_first_of(":/"));
+    if (type == SignatureType::ecdsa)
+      keys.push_back(
+          {std::string(name), type, *key, log.read("publicKey", hash_in), /*ignores_names=*/true});
+    if (type != SignatureType::ed25519) continue;
+    keys.push_back({std::string(name), type, *key});
+    if (host != name) keys.push_back({std::string(host), type, *key});
   }
   return keys;
-}
-
-bool is_private(std::string_view text) {
-  return text.find("PRIVATE+KEY+") != std::string_view::npos ||
-         text.find("PRIVATE KEY-----") != std::string_view::npos;
 }
 
 bool is_key_itself(const std::string& text) {
   constexpr std::size_t kShortestBase64 = 59;
   const bool is_base64 = text.size() >= kShortestBase64 && text.starts_with('M') &&
                          text.find_first_of("._-") == std::string::npos;
-  const bool looks_so = is_private(text) || is_verifier_key(text) || is_base64 ||
+  const bool looks_so = is_private_key(text) || is_verifier_key(text) || is_base64 ||
                         text.find('\n') != std::string::npos;
   return looks_so && !os::is_regular_file(text);
 }
@@ -146,11 +173,11 @@ std::uint32_t VerifierKey::id_under(std::string_view signer) const {
 
 std::vector<VerifierKey> parse_keys(std::string_view text) {
   check_size(text, kMaxKeysSize, "file of keys");
-  if (is_private(text)) throw InputError("this is a private key; give the public one");
+  if (is_private_key(text)) throw InputError("this is a private key; give the public one");
   if (const auto key = PublicKey::from_der(bytes_of(text))) return bare_keys(key);
-  Lines lines(text);
+  const Lines lines(text);
   Keys keys = lines.rest().starts_with('{') ? keys_of_trusted_root(Json::parse(lines.rest()))
-                                            : keys_of_lines(lines);
+                                            : keys_of_lines(text);
   if (keys.empty()) throw InputError("it has no key of a log");
   return keys;
 }

@@ -17,12 +17,19 @@ enum class SignatureType : std::uint8_t {
   ml_dsa = 6
 };
 
+/// The length of the ID in NAME+ID+KEY.
+inline constexpr std::size_t kKeyIdDigits = 8;
+
 /// A public key, for one type of signature.
 struct VerifierKey {
   /// Empty for a bare public key, which fits a signature under any name.
   std::string name;
   SignatureType type;
   PublicKey public_key;
+  /// What a signature of type 02 is made over, by its name in libcrypto.
+  const char* hash = "SHA256";
+  /// Whether it fits a signature under any name, although it has one.
+  bool ignores_names = false;
 
   /// The key ID that this key's signatures carry when they are made under that name.
   [[nodiscard]] std::uint32_t id_under(std::string_view signer) const;

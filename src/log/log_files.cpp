@@ -5,6 +5,7 @@
 #include "archive/decoder.hpp"
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "formats/text_file.hpp"
 #include "os/file_common.hpp"
 #include "os/folder.hpp"
 
@@ -31,23 +32,26 @@ class FolderFiles final : public LogFiles {
   std::string folder_;
 };
 
+void download(HttpClient& client, const std::string& url, std::size_t limit, FileBuffer& into) {
+  const auto start_again = [&] {
+    into.resize(0);
+    return std::nullopt;
+  };
+  client.get({url, start_again, [&](std::uint64_t offset, Bytes piece) {
+                if (offset + piece.size() > limit) refuse_large_file(limit);
+                const auto at = static_cast<std::size_t>(offset);
+                std::copy(piece.begin(), piece.end(), into.resize(at + piece.size()).data() + at);
+                return true;
+              }});
+}
+
 class ServedFiles final : public LogFiles {
  public:
   ServedFiles(std::string url, const HttpPolicy& policy)
       : url_(std::move(url)), client_(url_, policy) {}
 
   void read(const std::string& path, std::size_t limit, FileBuffer& into) const override {
-    const auto start_again = [&] {
-      into.resize(0);
-      return std::nullopt;
-    };
-    client_.get({os::path_below(url_, path), start_again, [&](std::uint64_t offset, Bytes piece) {
-                   if (offset + piece.size() > limit) refuse_large_file(limit);
-                   const auto at = static_cast<std::size_t>(offset);
-                   std::copy(piece.begin(), piece.end(),
-                             into.resize(at + piece.size()).data() + at);
-                   return true;
-                 }});
+    download(client_, os::path_below(url_, path), limit, into);
   }
 
   void cancel() const override { client_.cancel(); }
@@ -76,6 +80,22 @@ std::unique_ptr<LogFiles> open_log_files(const std::string& place, const HttpPol
   throw InputError(
       "{}; a log is a folder, or a URL with https:// or http://",
       kind == os::EntryKind::missing ? "there is no such folder" : "it is not a folder");
+}
+
+Checkpoint parse_checkpoint_of_log(std::string_view text, bool is_served) {
+  Checkpoint checkpoint = parse_checkpoint(text);
+  const bool is_unsigned = text.find(kSignatureMark) == std::string_view::npos;
+  checkpoint.may_be_cut =
+      checkpoint.is_note() && (!text.ends_with('\n') || (is_served && is_unsigned));
+  return checkpoint;
+}
+
+Checkpoint load_checkpoint(const std::string& place, const HttpPolicy& policy) {
+  if (!is_url(place)) return parse_checkpoint(read_up_to(place, kMaxCheckpointSize));
+  HttpClient client(place, policy);
+  FileBuffer file;
+  download(client, place, kMaxCheckpointSize, file);
+  return parse_checkpoint_of_log(text_of(file.bytes()), /*is_served=*/true);
 }
 
 void refuse_large_file(std::size_t limit) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/error.hpp"
+#include "formats/checkpoint.hpp"
 #include "hash/hasher.hpp"
 #include "net/http_client.hpp"
 
@@ -48,6 +49,11 @@ void inflate_whole(Bytes gzipped, std::size_t limit, FileBuffer& into);
 
 /// `place` is a folder or a URL.
 std::unique_ptr<LogFiles> open_log_files(const std::string& place, const HttpPolicy& policy = {});
+
+/// Also notes whether the text may have been cut short on its way.
+Checkpoint parse_checkpoint_of_log(std::string_view text, bool is_served);
+/// `place` is a file or a URL. The caller adds it to errors.
+Checkpoint load_checkpoint(const std::string& place, const HttpPolicy& policy);
 
 [[noreturn]] void refuse_large_file(std::size_t limit);
 

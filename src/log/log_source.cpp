@@ -6,22 +6,6 @@
 #include "schemes/table.hpp"
 
 namespace vkmr {
-namespace {
-
-void check_not_shrunk(const TiledLog& log, std::uint64_t size, std::string_view whose) {
-  if (log.checkpoint().size >= size) return;
-  throw MismatchError("{}: the log has shrunk: it has {}, and {} has {}", printable(log.place()),
-                      counted(log.checkpoint().size, "record"), whose, size);
-}
-
-std::unique_ptr<CheckedTiles> tiles_of_no_less(const TiledLog& log, std::uint64_t size) {
-  // The tiles of an old checkpoint may be gone, so this comes first.
-  check_not_shrunk(log, size, "the state");
-  constexpr std::size_t kCachedTiles = 127;
-  return log.checked_tiles(kCachedTiles);
-}
-
-}  // namespace
 
 std::vector<Digest> LogSource::checked_leaves(std::uint64_t tile, const Hasher& hasher,
                                               EntryBundle& bundle) const {
@@ -30,8 +14,10 @@ std::vector<Digest> LogSource::checked_leaves(std::uint64_t tile, const Hasher& 
   log_.read_entries(tile, bundle);
   hasher.hash_leaves(bundle.data(), bundle.records().first(leaves.size()), leaves.data());
 
-  // The last tile was read with the right edge.
-  if (leaves.size() == kTileWidth) {
+  // The last tile was read with the right edge. Unless its entries are shown, another is held to
+  // the root only once the engine has hashed it.
+  const bool is_checked_later = leaves.size() == kTileWidth && !take_entries_;
+  if (is_checked_later) {
     std::vector<Digest> stored(kTileWidth);
     log_.read(id, stored);
     if (stored == leaves) return leaves;
@@ -40,8 +26,25 @@ std::vector<Digest> LogSource::checked_leaves(std::uint64_t tile, const Hasher& 
   for (std::size_t i = 0; i < leaves.size(); ++i) {
     if (right->node({0, i}) != leaves[i]) log_.refuse_entry(tile * kTileWidth + i);
   }
-  if (leaves.size() == kTileWidth) log_.refuse(id);
+  if (is_checked_later) log_.refuse(id);
   return leaves;
+}
+
+void LogSource::show_entries(std::uint64_t begin, std::uint64_t end, const EntryBundle& bundle) {
+  if (!take_entries_) return;
+  std::vector<Bytes> entries;
+  const std::uint64_t count = std::min(end - begin, kTileWidth - begin % kTileWidth);
+  for (const Extent& extent : bundle.records().subspan(begin % kTileWidth, count))
+    entries.emplace_back(bundle.data() + extent.begin, bundle.data() + extent.end);
+
+  MutexLock lock(mutex_);
+  while (next_shown_ < begin && first_failed_ > begin) has_moved_on_.wait(lock);
+  if (next_shown_ != begin) return;
+  lock.unlock();
+  take_entries_(begin, entries);
+  lock.lock();
+  next_shown_ += count;
+  has_moved_on_.notify_all();
 }
 
 BatchSource::Filler LogSource::claim(BatchRoom& room) {
@@ -58,6 +61,7 @@ BatchSource::Filler LogSource::claim(BatchRoom& room) {
     } catch (...) {
       const MutexLock lock(mutex_);
       first_failed_ = std::min(first_failed_.load(), begin);
+      has_moved_on_.notify_all();
       throw;
     }
   };
@@ -77,6 +81,7 @@ void LogSource::fill(std::uint64_t begin, std::uint64_t end, BatchRoom& room, Ba
   room.extents.clear();
   for (std::uint64_t index = begin; index < end;) {
     const std::vector<Digest> leaves = checked_leaves(index / kTileWidth, hasher, bundle);
+    show_entries(index, end, bundle);
     for (auto i = static_cast<std::size_t>(index % kTileWidth); i < leaves.size() && index < end;
          ++i, ++index) {
       std::memcpy(&room.buffer[used], &leaves[i], sizeof(Digest));
@@ -100,6 +105,7 @@ std::optional<PlainRecord> LogSource::next_record(const Hasher& hasher) {
     EntryBundle bundle;
     plain_leaves_ = checked_leaves(next_ / kTileWidth, hasher, bundle);
     plain_tile_ = next_ / kTileWidth;
+    show_entries(next_, log_.checkpoint().size, bundle);
   }
   count_outside_batches({.records = 1, .lines = 1});
   return PlainRecord{.leaf = plain_leaves_[static_cast<std::size_t>(next_++ % kTileWidth)]};
@@ -127,37 +133,27 @@ ReadProgress LogSource::progress() const {
   return {tally().records, log_.checkpoint().size - first_, /*is_in_records=*/true};
 }
 
-EntryChecks::EntryChecks(const TiledLog& log, const CompactRange& start)
+EntryChecks::EntryChecks(const TiledLog& log, const CheckedTiles& tiles, const CompactRange& start)
     : LevelSink(LevelSet().set(kTileHeight)),
-      log_(log),
       start_(start),
-      tiles_(tiles_of_no_less(log, start.end())),
-      source_(log, *tiles_, start.end()),
+      tiles_(tiles),
+      source_(log, tiles, start.end()),
       passed_(start.scheme()) {
-  check_extends(start.end(), start.root(), "the state");
   for (const Subtree& subtree : start.subtrees()) {
     if (subtree.level >= kTileHeight) passed_.append(subtree.level, subtree.digest);
   }
 }
 
-void EntryChecks::check_extends(std::uint64_t size, const Digest& root,
-                                std::string_view whose) const {
-  check_not_shrunk(log_, size, whose);
-  if (tiles_->range_at(size).root() == root) return;
-  throw MismatchError("{}: the log has forked, or is another: its first {} are not those of {}",
-                      printable(log_.place()), counted(size, "record"), whose);
-}
-
 // Each full tile of leaves is checked against the tile above it, and CheckedTiles checks that one
 // against the root. So every tile of every level is read.
 void EntryChecks::on_level(NodeId first, std::span<const Digest> tops) {
-  const NodeFinder node = tiles_->nodes();
+  const NodeFinder node = tiles_.nodes();
   for (const Digest& top : tops) {
     const NodeId id{first.level, first.index++};
     if ((id.index + 1) * kTileWidth > source_.first_failed()) return;
     if (node(id) != top) {
       // This throws if the tile is to blame.
-      static_cast<void>(tiles_->tile({0, id.index}));
+      static_cast<void>(tiles_.tile({0, id.index}));
       throw DeviceError("the engine's hash of tile {} is wrong, or the tile has changed", id.index);
     }
     const MutexLock lock(mutex_);

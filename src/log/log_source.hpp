@@ -11,13 +11,25 @@
 
 namespace vkmr {
 
+/// Gets neighbouring entries as they are hashed, and the index of the first.
+using EntryTaker = std::function<void(std::uint64_t first, std::span<const Bytes>)>;
+
 /// The leaves of a log's entries, each held to the log's own tile of leaves. The reading threads
 /// hash the entries, since a bundle's size is not known until it is read.
 class LogSource final : public BatchSource {
  public:
   /// From entry `first` to the checkpoint's size. Both references must outlive this.
   LogSource(const TiledLog& log, const CheckedTiles& tiles, std::uint64_t first)
-      : BatchSource(Content::leaves), log_(log), tiles_(tiles), first_(first), next_(first) {}
+      : BatchSource(Content::leaves),
+        log_(log),
+        tiles_(tiles),
+        first_(first),
+        next_(first),
+        next_shown_(first) {}
+
+  /// `take` gets each entry once it has been held to the root: in order, and before an engine gets
+  /// its leaf.
+  void on_entries(EntryTaker take) { take_entries_ = std::move(take); }
 
   std::optional<PlainRecord> next_record(const Hasher& hasher) override;
   std::uint64_t skip_records(std::uint64_t count) override;
@@ -36,6 +48,8 @@ class LogSource final : public BatchSource {
   void fill(std::uint64_t begin, std::uint64_t end, BatchRoom& room, Batch& batch);
   [[nodiscard]] std::vector<Digest> checked_leaves(std::uint64_t tile, const Hasher& hasher,
                                                    EntryBundle& bundle) const;
+  /// The entries from `begin` up to `end`, or to the end of that bundle.
+  void show_entries(std::uint64_t begin, std::uint64_t end, const EntryBundle& bundle);
 
   const TiledLog& log_;
   const CheckedTiles& tiles_;
@@ -43,7 +57,11 @@ class LogSource final : public BatchSource {
   std::atomic<std::uint64_t> next_;
   std::atomic<std::uint64_t> first_failed_ = kMaxLeaves;
 
+  EntryTaker take_entries_;
+
   Mutex mutex_;
+  Condition has_moved_on_;
+  std::uint64_t next_shown_ VKMR_GUARDED_BY(mutex_);
   std::vector<EntryBundle> spare_bundles_ VKMR_GUARDED_BY(mutex_);
 
   // For next_record().
@@ -56,15 +74,11 @@ class LogSource final : public BatchSource {
 /// does.
 class EntryChecks final : public LevelSink {
  public:
-  /// Reads the right edge, and throws MismatchError unless the log extends `start`, which is an
-  /// rfc6962 tree from leaf 0. `log` must outlive this.
-  EntryChecks(const TiledLog& log, const CompactRange& start);
+  /// `start` is an rfc6962 tree from leaf 0, which the log is known to extend. `log` and its
+  /// `tiles` must outlive this.
+  EntryChecks(const TiledLog& log, const CheckedTiles& tiles, const CompactRange& start);
 
-  /// Throws MismatchError unless the log began with a tree of that size and root. `whose` is "the
-  /// state" or the like.
-  void check_extends(std::uint64_t size, const Digest& root, std::string_view whose) const;
-
-  BatchSource& source() { return source_; }
+  LogSource& source() { return source_; }
 
   /// The first leaves that have passed. A later audit can go on from there. Safe from any thread.
   [[nodiscard]] CompactRange passed() const;
@@ -72,9 +86,8 @@ class EntryChecks final : public LevelSink {
  private:
   void on_level(NodeId first, std::span<const Digest> tops) override;
 
-  const TiledLog& log_;
   CompactRange start_;
-  std::unique_ptr<CheckedTiles> tiles_;
+  const CheckedTiles& tiles_;
   LogSource source_;
 
   mutable Mutex mutex_;

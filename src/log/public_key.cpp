@@ -1,45 +1,14 @@
 #include "log/public_key.hpp"
 
-#ifdef VKMR_HAS_CRYPTO
-#include <openssl/evp.h>
-#include <openssl/pem.h>
-#include <openssl/x509.h>
-#endif
-
 #include <array>
 #include <memory>
 
 #include "base/error.hpp"
-#include "os/shared_library.hpp"
+#include "log/libcrypto.hpp"
 
 namespace vkmr {
 #ifdef VKMR_HAS_CRYPTO
 namespace {
-
-struct Libcrypto {
-  os::SharedLibrary library{"signatures need the libcrypto of OpenSSL 3 or later",
-                            {"libcrypto.so.4", "libcrypto.so.3", "libcrypto.3.dylib"}};
-  VKMR_FUNCTION_OF(library, BIO_new_mem_buf);
-  VKMR_FUNCTION_OF(library, BIO_ctrl_pending);
-  VKMR_FUNCTION_OF(library, BIO_free);
-  VKMR_FUNCTION_OF(library, CRYPTO_free);
-  VKMR_FUNCTION_OF(library, PEM_read_bio);
-  VKMR_FUNCTION_OF(library, d2i_PUBKEY);
-  VKMR_FUNCTION_OF(library, i2d_PUBKEY);
-  VKMR_FUNCTION_OF(library, EVP_PKEY_new_raw_public_key_ex);
-  VKMR_FUNCTION_OF(library, EVP_PKEY_is_a);
-  VKMR_FUNCTION_OF(library, EVP_PKEY_free);
-  VKMR_FUNCTION_OF(library, EVP_MD_CTX_new);
-  VKMR_FUNCTION_OF(library, EVP_MD_CTX_free);
-  VKMR_FUNCTION_OF(library, EVP_sha256);
-  VKMR_FUNCTION_OF(library, EVP_DigestVerifyInit);
-  VKMR_FUNCTION_OF(library, EVP_DigestVerify);
-};
-
-const Libcrypto& crypto() {
-  static const Libcrypto loaded;
-  return loaded;
-}
 
 /// libcrypto's names, in the order of KeyAlgorithm.
 constexpr std::array kAlgorithmNames{"ED25519", "EC", "RSA", "ML-DSA-44"};
@@ -68,8 +37,7 @@ std::optional<PublicKey> PublicKey::from_der(Bytes der) {
 }
 
 std::optional<PublicKey> PublicKey::from_pem(std::string_view& text) {
-  const std::unique_ptr<BIO, int (*)(BIO*)> source(
-      crypto().BIO_new_mem_buf(text.data(), static_cast<int>(text.size())), crypto().BIO_free);
+  const auto source = source_of(text);
   char* name = nullptr;
   char* header = nullptr;
   unsigned char* der = nullptr;
@@ -89,13 +57,12 @@ std::optional<PublicKey> PublicKey::from_raw(KeyAlgorithm algorithm, Bytes raw) 
       raw.size()));
 }
 
-bool PublicKey::has_signed(std::string_view message, Bytes signature) const {
+bool PublicKey::has_signed(std::string_view message, Bytes signature, const char* hash) const {
   const bool signs_hash = algorithm_ == KeyAlgorithm::ecdsa || algorithm_ == KeyAlgorithm::rsa;
-  const std::unique_ptr<EVP_MD_CTX, void (*)(EVP_MD_CTX*)> context(crypto().EVP_MD_CTX_new(),
-                                                                   crypto().EVP_MD_CTX_free);
-  if (!context || crypto().EVP_DigestVerifyInit(context.get(), nullptr,
-                                                signs_hash ? crypto().EVP_sha256() : nullptr,
-                                                nullptr, key_.get()) != 1) {
+  const auto context = new_signature_context();
+  if (!context ||
+      crypto().EVP_DigestVerifyInit_ex(context.get(), nullptr, signs_hash ? hash : nullptr, nullptr,
+                                       nullptr, key_.get(), nullptr) != 1) {
     throw InputError("OpenSSL cannot verify with this key");
   }
   return crypto().EVP_DigestVerify(context.get(), signature.data(), signature.size(),
@@ -108,7 +75,7 @@ std::optional<PublicKey> PublicKey::adopt(evp_pkey_st* /*key*/) {
 std::optional<PublicKey> PublicKey::from_der(Bytes) { return adopt(nullptr); }
 std::optional<PublicKey> PublicKey::from_pem(std::string_view&) { return adopt(nullptr); }
 std::optional<PublicKey> PublicKey::from_raw(KeyAlgorithm, Bytes) { return adopt(nullptr); }
-bool PublicKey::has_signed(std::string_view, Bytes) const { return false; }
+bool PublicKey::has_signed(std::string_view, Bytes, const char*) const { return false; }
 #endif
 
 }  // namespace vkmr

@@ -32,8 +32,9 @@ class PublicKey {
     return der().last(algorithm_ == KeyAlgorithm::ed25519 ? 32 : 1312);
   }
 
-  /// ECDSA and RSA sign the message's SHA-256.
-  [[nodiscard]] bool has_signed(std::string_view message, Bytes signature) const;
+  /// ECDSA and RSA sign a hash of the message, which has this name in libcrypto.
+  [[nodiscard]] bool has_signed(std::string_view message, Bytes signature,
+                                const char* hash = "SHA256") const;
 
   bool operator==(const PublicKey& other) const { return der_ == other.der_; }
 

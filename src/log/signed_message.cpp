@@ -44,7 +44,7 @@ bool has_rfc6962_form(const NoteSignature& line) {
 bool VerifierKey::has_signed(const Checkpoint& checkpoint, const NoteSignature& line) const {
   if (type == SignatureType::rfc6962) return has_signed_tree_head(public_key, checkpoint, line);
   if (type == SignatureType::ed25519 || type == SignatureType::ecdsa)
-    return public_key.has_signed(checkpoint.signed_text(), line.body);
+    return public_key.has_signed(checkpoint.signed_text(), line.body, hash);
 
   if (line.body.size() < kTimestampSize) return false;
   const std::uint64_t seconds = big_endian_number(Bytes(line.body).first(kTimestampSize));

@@ -18,7 +18,8 @@ std::string name_for_people(const VerifierKey& key) {
 bool may_have_made(const VerifierKey& key, const NoteSignature& line,
                    const Checkpoint& checkpoint) {
   if (!checkpoint.is_note()) return key.type == SignatureType::rfc6962;
-  return (key.name.empty() || key.name == line.name) && key.id_under(line.name) == line.key_id;
+  return (key.name.empty() || key.ignores_names || key.name == line.name) &&
+         key.id_under(line.name) == line.key_id;
 }
 
 void check_note_text(std::string_view text) {
@@ -47,6 +48,9 @@ Signers::Signers(const std::vector<VerifierKey>& logs, const std::vector<Verifie
   for (const VerifierKey& key : witnesses) {
     if (!is_among(only_of_logs, key)) {
       add_witness(key);
+      // The tools of transparency-dev give a witness's key as type 01, and cosign with type 04.
+      if (key.type == SignatureType::ed25519)
+        add_witness({key.name, SignatureType::cosignature, key.public_key});
     } else if (std::any_of(only_of_logs.begin(), only_of_logs.end(), [&](const VerifierKey& other) {
                  return other.public_key != key.public_key;
                })) {

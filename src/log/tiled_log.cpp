@@ -12,13 +12,6 @@ std::string folder_of_entries(EntryFormat format) {
   return format == EntryFormat::static_ct ? "tile/data" : "tile/8/data";
 }
 
-std::string without_password(std::string place) {
-  if (!is_url(place)) return place;
-  const std::size_t host = place.find("//") + 2;
-  const std::size_t at = place.rfind('@', place.find('/', host));
-  return at == std::string::npos ? place : place.erase(host, at + 1 - host);
-}
-
 /// Tile 1234067 is x001/x234/067.
 std::string tile_path(const std::string& folder, std::uint64_t index, std::size_t width) {
   std::string path = formatted("{:03}", index % 1000);
@@ -29,9 +22,10 @@ std::string tile_path(const std::string& folder, std::uint64_t index, std::size_
 
 }  // namespace
 
-TiledLog::TiledLog(const std::string& place, std::optional<Checkpoint> chosen)
+TiledLog::TiledLog(const std::string& place, std::optional<Checkpoint> chosen,
+                   const HttpPolicy& policy)
     : place_(without_password(place)),
-      files_(at_place(place_, [&] { return open_log_files(place); })) {
+      files_(at_place(place_, [&] { return open_log_files(place, policy); })) {
   read_checkpoint();
   served_size_ = checkpoint_.size;
   if (chosen) checkpoint_ = std::move(*chosen);
@@ -55,16 +49,39 @@ void TiledLog::read_checkpoint() {
     format_ = EntryFormat::go_checksums;
     knows_format_ = true;
   }
-  checkpoint_ =
-      at_place(name_of_file(path), [&] { return parse_checkpoint(text_of(file.bytes())); });
+  checkpoint_ = at_place(name_of_file(path), [&] {
+    return parse_checkpoint_of_log(text_of(file.bytes()), is_url(place_));
+  });
   const auto& lines = checkpoint_.signatures;
   if (!knows_format_ && std::any_of(lines.begin(), lines.end(), has_rfc6962_form))
     format_ = EntryFormat::static_ct;
 }
 
 std::unique_ptr<CheckedTiles> TiledLog::checked_tiles(std::size_t cached_tiles) const {
-  return std::make_unique<CheckedTiles>(*this, rfc6962_scheme(), checkpoint_.size, checkpoint_.root,
-                                        cached_tiles);
+  try {
+    return std::make_unique<CheckedTiles>(*this, rfc6962_scheme(), checkpoint_.size,
+                                          checkpoint_.root, cached_tiles);
+  } catch (const MissingFileError&) {
+    refuse_serverless_layout();
+    throw;
+  }
+}
+
+void TiledLog::refuse_serverless_layout() const {
+  const std::string width = served_size_ < kTileWidth ? formatted(".{:02x}", served_size_) : "";
+  for (const std::string& path :
+       {formatted("tile/00/0000/00/00{}", width), std::string("seq/00/00/00/00/00")}) {
+    try {
+      FileBuffer file;
+      files_->read(path, largest_bundle(EntryFormat::tlog_tiles), file);
+    } catch (const InputError&) {
+      continue;
+    }
+    throw InputError(
+        "{}: this log has the older layout of serverless-log, and vkmr reads only tlog-tiles, "
+        "static CT and Go's",
+        printable(place_));
+  }
 }
 
 std::string TiledLog::name_of_file(std::string_view path) const {

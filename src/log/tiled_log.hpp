@@ -14,7 +14,8 @@ namespace vkmr {
 class TiledLog final : public TileSource {
  public:
   /// Reads only the checkpoint that the log serves. `chosen`, if given, takes its place.
-  TiledLog(const std::string& place, std::optional<Checkpoint> chosen);
+  TiledLog(const std::string& place, std::optional<Checkpoint> chosen,
+           const HttpPolicy& policy = {});
 
   /// The log's folder or URL without any password, for messages.
   [[nodiscard]] const std::string& place() const { return place_; }
@@ -43,6 +44,7 @@ class TiledLog final : public TileSource {
   };
 
   void read_checkpoint();
+  void refuse_serverless_layout() const;
   void read_entries_within(std::size_t limit, std::uint64_t tile, EntryBundle& bundle) const;
   void read_file(const std::string& path, std::size_t limit, FileBuffer& into) const;
   /// Takes a wider tile if the partial one has gone.

@@ -36,6 +36,13 @@ bool is_url(std::string_view place) {
   return start.starts_with("http://") || start.starts_with("https://");
 }
 
+std::string without_password(std::string place) {
+  if (!is_url(place)) return place;
+  const std::size_t host = place.find("//") + 2;
+  const std::size_t at = place.rfind('@', place.find('/', host));
+  return at == std::string::npos ? place : place.erase(host, at + 1 - host);
+}
+
 HttpClient::HttpClient(std::string_view url, HttpPolicy policy) : policy_(std::move(policy)) {
   const bool is_secure = lower_case(url).starts_with("https");
   while (idle_.size() < HttpPolicy::kConnections)

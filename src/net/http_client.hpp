@@ -15,6 +15,8 @@
 namespace vkmr {
 
 bool is_url(std::string_view place);
+/// A file's name or a URL, for messages.
+std::string without_password(std::string place);
 
 /// There is no file at that path.
 class MissingFileError : public InputError {

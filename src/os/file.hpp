@@ -112,6 +112,9 @@ std::optional<std::vector<std::uint8_t>> read_regular_file(const std::string& pa
 /// The first 8 KiB of one of the system's own files. Empty if it cannot be read.
 std::string read_setting(const std::string& path);
 
+/// Leaves any file that exists as it is.
+void create_if_missing(const std::string& path);
+
 /// Creates the folder and those above it, as far as they are missing.
 void make_folders(const std::string& path);
 

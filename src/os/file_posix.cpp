@@ -18,6 +18,10 @@ File File::open(const std::string& path) { return open_to("open", path, O_RDONLY
 
 File File::open_for_update(const std::string& path) { return open_to("write", path, O_RDWR); }
 
+void create_if_missing(const std::string& path) {
+  open_to("create", path, O_RDONLY | O_CREAT, 0666);
+}
+
 std::string temporary_folder() {
   // /var/tmp is on disk where /tmp is often in memory, which a spill is meant to spare.
   return environment(kTemporaryFolderVariable)

@@ -160,6 +160,12 @@ File File::open_for_update(const std::string& path) {
   return {number(opened), true};
 }
 
+void create_if_missing(const std::string& path) {
+  const HANDLE opened = open_handle(path, GENERIC_READ, OPEN_ALWAYS);
+  if (opened == INVALID_HANDLE_VALUE) fail("create");
+  ::CloseHandle(opened);
+}
+
 std::string temporary_folder() {
   return to_utf8(
       text_from([](wchar_t* buffer, DWORD size) { return ::GetTempPathW(size, buffer); }));

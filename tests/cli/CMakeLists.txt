@@ -1,5 +1,5 @@
 set(on_vectors *Vector*:*PublicRoots*)
-set(on_logs Audits.*:Signatures.*:Served*)
+set(on_logs Audits.*:Monitors.*:OwnLogs.*:Signatures.*:Served*)
 vkmr_test(cli
   FOLDERS cli SOURCES ../engines/samples.cpp
   USES vkmr_cli

@@ -169,7 +169,9 @@ TEST_F(ServedLogs, AreReadOnceOverFewConnections) {
 }
 
 TEST_F(ServedLogs, AreAskedAgainAfterAPause) {
-  EXPECT_EQ(ok(served("429,checkpoint,1 503,tile/0/005,2 cut,tile/entries/009,1", audit_url_)),
+  EXPECT_EQ(ok(served("429,checkpoint,1 503,tile/0/005,1 408,tile/0/006,1 cut,tile/entries/009,1 "
+                      "members,tile/0/007,1",
+                      audit_url_)),
             report_);
   ok("awk '/^checkpoint/ { pause = $4 - last; last = $4 } END { exit pause < 1 }' requests");
 }
@@ -178,6 +180,8 @@ TEST_F(ServedLogs, FailWithTheFileAndTheCause) {
   for (const auto& [fault, cause] : std::vector<std::pair<std::string, std::string>>{
            {"404,tile/entries/009,9 stall,tile/0/008,1",
             "/tile/entries/009: it is missing: the server answers 404"},
+           {"limit,checkpoint,1", "429 ('Please give a contact')"},
+           {"short,checkpoint,1", "the checkpoint seems to be cut short"},
            {"401,checkpoint,9", "/checkpoint: the server answers 401"},
            {"cut,tile/0/009,9", "/tile/0/009: cannot download"},
            {"moved,checkpoint,9", "/checkpoint: cannot download"},
@@ -218,13 +222,32 @@ TEST_F(ServedLogs, NeedATrustedCertificate) {
      "ec roots >server.pem");
   fails(served("", audit_url_), 2, "certificate");
   EXPECT_EQ(ok(served("", "SSL_CERT_FILE=roots " + audit_url_)), report_);
+  ok("mkdir certs; cp roots certs/$(openssl x509 -hash -noout -in roots).0");
+  EXPECT_EQ(ok(served("", "SSL_CERT_DIR=certs " + audit_url_)), report_);
+}
+
+TEST_F(ServedLogs, AreAskedAgainIfAProxyIsBusy) {
+  fails(served("503,CONNECT,1",
+               "no_proxy= NO_PROXY= https_proxy=$URL vkmr verify --log ${URL/http/https}"),
+        2, "404");
+}
+
+TEST_F(ServedLogs, AreToldTheContactAndGiveTheirCheckpoint) {
+  ok(served("",
+            "seq 0 19999 | vkmr --key ed.01.vkey --checkpoint $URL/checkpoint --contact "
+            "me@example.com; " +
+                audit_url_ + " --contact me@example.com"));
+  EXPECT_EQ(ok("cut -d ' ' -f 3,4 requests | sort -u"),
+            "vkmr/" VKMR_VERSION " (+me@example.com)\n");
+  fails("vkmr verify --log log --contact $'a\\r\\nb: c'", 2, "one line of text");
 }
 
 TEST_F(ServedLogs, TheAuditorsPageWorks) {
-  ok("cp ed.01.vkey log.vkey; cp log/checkpoint .; seq 0 20009 >entries.txt");
+  ok("cp ed.01.vkey log.vkey; seq 0 20009 >entries.txt");
   shell_.write("recipes", recipes_in("logs.md"));
   EXPECT_THAT(ok(served("", "export LOG=$URL; bash recipes")),
               ::testing::EndsWith("OK: 1 proof\n"));
+  EXPECT_EQ(ok("wc -l <entries.jsonl"), "20000\n");
 }
 
 }  // namespace

@@ -3,9 +3,10 @@
 
 Serves a folder on the loopback interface until its standard input ends, with TLS if there is a file
 server.pem. It prints its URL, and adds a line for each request to the file `requests`. A fault
-strikes the first TIMES requests for PATH: a status, `cut`, `stall`, `slow`, `bomb` or `moved`.
+strikes the first TIMES requests for PATH: a status, `cut`, `stall`, `slow`, `bomb`, `moved` or `limit`.
 A request for a range may also get the `whole` file, all of it as `gzip`, a `gzip-range` of that,
-`wrong` bytes, or an `early` or `late` range.
+`wrong` bytes, or an `early` or `late` range. A `short` file lacks its last ten bytes, and one in
+`members` is gzipped in two parts. As a proxy it only refuses, with the status of the path CONNECT.
 """
 
 import gzip
@@ -25,6 +26,10 @@ class Handler(BaseHTTPRequestHandler):
     protocol_version = "HTTP/1.1"
     disable_nagle_algorithm = True
 
+    def do_CONNECT(self):
+        self.path = "CONNECT"
+        self.do_GET()
+
     def do_GET(self):
         path = unquote(self.path.lstrip("/"))
         with open("requests", "a") as requests:
@@ -34,9 +39,15 @@ class Handler(BaseHTTPRequestHandler):
             return self.reply(302, b"", {"Location": f"file://{(folder / path).resolve()}"})
         if fault.isdigit():
             return self.reply(int(fault), b"no", {"Retry-After": "1"} if fault == "429" else {})
+        if fault == "limit":
+            return self.reply(429, b"Please give a contact", {"Retry-After": "999"})
         if not (folder / path).is_file():
             return self.reply(404, b"no", {})
         body = bytes(65 << 20) if fault == "bomb" else (folder / path).read_bytes()
+        if fault == "short":
+            return self.reply(200, body[:-10], {})
+        if fault == "members":
+            return self.reply(200, gzip.compress(body[:9]) + gzip.compress(body[9:]), {"Content-Encoding": "gzip"})
         if "entries" in path:
             return self.reply(200, gzip.compress(body, 1), {"Content-Encoding": "gzip"}, fault)
         headers = {"Content-Encoding": "gzip"} if fault.startswith("gzip") else {}

@@ -140,6 +140,7 @@ TEST_F(ServedProofs, OfSigstoreNeedOnlyTheKey) {
     EXPECT_EQ(outcome.out, "OK: 1 proof\n") << filter << outcome.err;
     EXPECT_THAT(outcome.err, ::testing::HasSubstr("cosign"));
   }
+  EXPECT_EQ(ok(reshaped("inclusion", bundle) + verify + " --json | jq .only_inclusion"), "true\n");
   fails(reshaped("inclusion", entry + " | del(.inclusionProof.checkpoint)") + verify, 1,
         "the proof carries no checkpoint");
   fails(reshaped("inclusion", entry + R"( | .canonicalizedBody = "OA==")") + verify, 1,

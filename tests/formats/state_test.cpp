@@ -93,7 +93,7 @@ TEST(State, NamesWhatIsWrong) {
   EXPECT_EQ(parsing(replaced(good, "end 3", "end 5")),
             "2 damaged state: the checksum does not match");
   EXPECT_EQ(parsing(good + good), "2 damaged state: text follows the checksum");
-  EXPECT_THAT(parsing(good + std::string(kMaxStateSize, ' ')), HasSubstr("the limit is 64 KiB"));
+  EXPECT_THAT(parsing(good + std::string(kMaxStateSize, ' ')), HasSubstr("the limit is 2 MiB"));
   EXPECT_EQ(parsing(forged_state("end 3", "end 5")), "ok");
   EXPECT_THAT(parsing(forged_state("state 1", "state 2")), HasSubstr("'last' is not"));
   EXPECT_THAT(parsing(forged_state("end 3", "end 7")), HasSubstr("do not cover"));

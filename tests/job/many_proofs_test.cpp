@@ -19,7 +19,7 @@ class ManyProofs : public Operations {
     const VerifyRequest request{.file = write("proofs", joined(proofs_, line_end)),
                                 .root = TrustedRoot::read(root_of(numbers(1, kCount)))};
     lines_.clear();
-    ProofHandlers handlers{.on_proof = [&](std::uint64_t line, const Proved&, ByteOrder) {
+    ProofHandlers handlers{.on_proof = [&](std::uint64_t line, const Proved&, const Claim&) {
       lines_.push_back(static_cast<int>(line));
     }};
     if (goes_on) {

@@ -43,7 +43,7 @@ std::vector<std::string_view> flags_of(const Option& option) {
 
 bool takes_file(const Option& option) {
   return option.placeholder.starts_with("FILE") || option.placeholder == "KEY" ||
-         option.placeholder == "ROOT" || option.placeholder == "FOLDER|URL" ||
+         option.placeholder == "ROOT" || option.placeholder.ends_with("|URL") ||
          option.placeholder == "SOURCE";
 }
 

@@ -87,6 +87,7 @@ Spec continue_state(SavedState& state, const GivenSpec& given) {
     throw InputError("it was saved {}, and must be resumed so", kind_of_leaves(state.spec));
   state.spec = spec;
   state.knows_options = true;
+  state.log = {};
   return spec;
 }
 

@@ -27,12 +27,17 @@ TreeBuilder::TreeBuilder(EngineGetter engine, SavedState start, const BuildReque
     : engine_(std::move(engine)), request_(request), built_{std::move(start)} {
   SavedState& state = built_.state;
   if (request.repeats_start) {
-    request_.sink = &prefix_.emplace(state.range, request.sink);
+    request_.sink = &saved_records_.emplace(state.range, request.sink);
     state.range = CompactRange(state.range.scheme(), state.range.begin());
   } else if (state.spec.holds_all_leaves() && !request.stops_at_leaves) {
     request_.sink = &held_leaves_.emplace();
     request_.stops_at_leaves = true;
   }
+  if (!request.prefix_size) return;
+  if (held_leaves_ || state.spec.scheme->blocks)
+    throw InputError("--prefix needs a tree to which records can be appended, and this is none");
+  refuse_shard(state);
+  request_.sink = &prefix_.emplace(*request.prefix_size, state.range, request_.sink);
 }
 
 void TreeBuilder::append(BatchSource& source) {
@@ -79,7 +84,8 @@ void TreeBuilder::reduce_held_leaves() {
 BuiltTree TreeBuilder::finish() && {
   const SavedState& state = built_.state;
   built_.records = state.records();
-  if (prefix_) prefix_->check(state.range);
+  if (saved_records_) saved_records_->check(state.range);
+  if (prefix_) built_.prefix = prefix_->prefix_of(state.range);
   if (held_leaves_) reduce_held_leaves();
   refuse_repeated_transactions(state);
   if (state.range.begin() == 0 && !request_.is_shard) built_.root = engine_()->root(state.range);

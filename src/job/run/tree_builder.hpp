@@ -7,8 +7,8 @@
 #include "engines/engine.hpp"
 #include "formats/state.hpp"
 #include "hash/digest_list.hpp"
+#include "job/run/prefix_watch.hpp"
 #include "job/run/row_ledger.hpp"
-#include "job/run/saved_prefix.hpp"
 #include "proof/held_tree.hpp"
 
 namespace vkmr {
@@ -45,6 +45,8 @@ struct BuildRequest {
   bool stops_at_leaves = false;
   /// Whether a tree that holds all its leaves is kept for proofs.
   bool keeps_held_tree = false;
+  /// If set, the tree of that many first records is wanted too.
+  std::optional<std::uint64_t> prefix_size;
 };
 
 struct BuiltTree {
@@ -56,6 +58,8 @@ struct BuiltTree {
   RunReport report;
   /// Only with BuildRequest::keeps_held_tree.
   std::shared_ptr<const HeldTree> held;
+  /// Only with BuildRequest::prefix_size.
+  std::optional<CompactRange> prefix;
 };
 
 /// The one place where sources are given to an engine. Every operation builds its trees with it.
@@ -84,7 +88,8 @@ class TreeBuilder {
   BuiltTree built_;
   std::size_t parts_ = 0;
   std::optional<HeldLeaves> held_leaves_;
-  std::optional<SavedPrefix> prefix_;
+  std::optional<PrefixWatch> saved_records_;
+  std::optional<PrefixWatch> prefix_;
 };
 
 }  // namespace vkmr
