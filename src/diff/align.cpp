@@ -172,18 +172,15 @@ Alignment align(LeafWindow& old_side, LeafWindow& new_side,
 
 void compare_by_position(LeafWindow& old_side, LeafWindow& new_side,
                          const std::function<void(const Difference&)>& report) {
-  std::optional<std::uint64_t> begin;
-  for (std::uint64_t index = 0;; ++index) {
+  for (std::uint64_t begin = 0, index = 0;; ++index) {
     old_side.release_before(old_side.size_up_to(index));
     new_side.release_before(new_side.size_up_to(index));
     const bool has_old = old_side.has(index);
     const bool has_new = new_side.has(index);
-    if (has_old != has_new || (has_old && old_side[index] != new_side[index])) {
-      begin = begin.value_or(index);
-      continue;
-    }
-    if (begin) report({{*begin, *begin}, {old_side.size_up_to(index), new_side.size_up_to(index)}});
-    begin.reset();
+    if (has_old != has_new || (has_old && old_side[index] != new_side[index])) continue;
+    if (begin < index)
+      report({{begin, begin}, {old_side.size_up_to(index), new_side.size_up_to(index)}});
+    begin = index + 1;
     if (!has_old) return;
   }
 }

@@ -15,22 +15,33 @@ const Json* address_in(const Json& claim) {
   return claim.has("address") ? claim.find("address") : claim.find("account");
 }
 
+/// A web page would not find a claim under a wrong checksum.
+AbiWord parse_key(const std::string& key) {
+  const AbiWord address = parse_address(key);
+  if (key != lower_case(key) && key != checksummed_address(address))
+    throw InputError("its checksum is wrong");
+  return address;
+}
+
 /// `key` is the address that the claim stands under, if any.
 Claim read_claim(const Json& json, const std::optional<std::string>& key) {
   SortedPairProof proof{.path = json.read("proof", each(hex_digest(ByteOrder::digest)))};
-  if (key) proof.key = parse_address(*key);
+  if (key) proof.key = parse_key(*key);
+  if (json.has("merkleRoot")) proof.root = json.read("merkleRoot", hex_digest(ByteOrder::digest));
+  if (json.has("address") && json.has("account") &&
+      lower_case(json.read("address", &Json::string)) !=
+          lower_case(json.read("account", &Json::string)))
+    throw InputError("its address and its account differ");
   SortedPairProof::Subject& subject = proof.subjects.emplace_back();
-  const Json* const address = address_in(json);
-  if (json.has("value")) {
-    subject = json.read("value", subject_of);
-  } else {
-    subject.named_row = {address != nullptr ? std::string(address->string()) : key.value(),
-                         std::string(json.read("amount", &Json::text))};
-    if (json.has("index")) subject.named_row->index = json.read("index", &Json::text);
-  }
-  // A web page might use these in place of the value.
-  const bool is_doubtful = key && json.has("value") && (address != nullptr || json.has("amount"));
-  if (is_doubtful) throw InputError("a claim has either a value, or an address and an amount");
+  if (json.has("value")) subject = json.read("value", subject_of);
+
+  // Beside a value these are checked too, since a web page might use them.
+  SortedPairProof::NamedRow named;
+  if (const Json* address = address_in(json)) named.address = address->string();
+  if (json.has("index")) named.index = json.read("index", &Json::text);
+  if (json.has("amount") || !json.has("value")) named.amount = json.read("amount", &Json::text);
+  if (named.address.empty() && !json.has("value")) named.address = key.value_or("");
+  if (!subject.leaf) subject.named_row = std::move(named);
   return {std::move(proof)};
 }
 

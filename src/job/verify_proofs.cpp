@@ -138,7 +138,8 @@ class ProofRun {
       if (handlers_.check_signatures) check_signatures(claim);
       const Proved proved = accept_or_explain(verifier_, claim, judgement);
       ++held_;
-      if (sorted != nullptr && sorted->key) {
+      if (sorted != nullptr && sorted->key && !verifier_.trusted().record &&
+          !verifier_.trusted().leaf) {
         if (!verified_.claims) verified_.claims.emplace(verifier_.trusted().spec);
         verified_.claims->add(*sorted, proved);
       }
@@ -179,6 +180,8 @@ VerifiedProofs verify_proofs(ByteInput input, Trusted trusted, const ProofHandle
   const std::string_view head = stream.look_ahead(kHeadSize);
   if (const auto compression = compression_of(head))
     throw InputError("this is {} data, not a proof; unpack it first", name_of(*compression));
+  if (is_private_key(head.substr(0, head.find('\n'))))
+    throw InputError("this is a private key, not a proof");
   const unsigned threads = head.size() < kHeadSize ? 1 : os::threads_within(most_threads);
 
   VerifiedProofs verified;

@@ -1,5 +1,6 @@
 #include "proof/claim_list.hpp"
 
+#include <algorithm>
 #include <random>
 
 #include "base/text.hpp"
@@ -29,6 +30,8 @@ ClaimList::ClaimList(const Spec& spec)
 void ClaimList::add(const SortedPairProof& proof, const Proved& proved) {
   ++count_;
   totals_.add(proved.words);
+  constexpr std::size_t kMostCompared = 1 << 20;
+  if (addresses_.size() < kMostCompared) addresses_.push_back(fingerprint(proof.key.value(), key_));
   if (proof.token_total) stated_total_ = proof.token_total;
 
   std::uint64_t sum = 0;
@@ -43,13 +46,17 @@ void ClaimList::add(const SortedPairProof& proof, const Proved& proved) {
   weight_ = (weight_ + halved(1, proof.path.size())) % kPrime;
 }
 
-void ClaimList::check(std::optional<std::uint64_t> size) const {
+void ClaimList::check(std::optional<std::uint64_t> size) {
   if (size && *size != count_) {
     throw MismatchError("wrong size: it has {}, and the tree has {}", counted(count_, "claim"),
                         counted(*size, "row"));
   }
   if (size && !is_complete())
     throw MismatchError("wrong claims: one is missing, and another stands twice");
+  std::sort(addresses_.begin(), addresses_.end());
+  if (std::adjacent_find(addresses_.begin(), addresses_.end()) != addresses_.end())
+    throw MismatchError(
+        "wrong address: one stands twice, so a reader would see only one of its claims");
   if (stated_total_ && totals_.types().amount_column() && *stated_total_ != totals_.of_amounts()) {
     throw MismatchError("wrong total: its tokenTotal is {}, but its claims add up to {}",
                         stated_total_->decimal(), totals_.of_amounts().decimal());

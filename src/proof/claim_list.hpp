@@ -17,8 +17,9 @@ class ClaimList {
 
   void add(const SortedPairProof& proof, const Proved& proved);
 
-  /// Throws MismatchError if the claims contradict the file's total, or the tree's trusted size.
-  void check(std::optional<std::uint64_t> size) const;
+  /// Throws MismatchError if the claims contradict the file's total or the tree's trusted size, or
+  /// if one would hide another under the same address.
+  void check(std::optional<std::uint64_t> size);
 
   [[nodiscard]] std::uint64_t count() const { return count_; }
   [[nodiscard]] const RowTotals& totals() const { return totals_; }
@@ -32,6 +33,8 @@ class ClaimList {
   std::optional<WideInteger> stated_total_;
   std::uint64_t weight_ = 0;
   std::uint64_t imbalance_ = 0;
+  /// Fingerprints of the first addresses.
+  std::vector<std::uint64_t> addresses_;
 };
 
 }  // namespace vkmr

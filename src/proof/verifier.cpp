@@ -250,6 +250,7 @@ class Checks {
     const Cells cells = subject.row ? *subject.row : cells_for(subject.named_row.value(), columns);
     const Row row = at_place("value", [&] { return encoder_->encode(cells); });
     KnownLeaf leaf = leaf_of_record(row.record, scheme_);
+    if (subject.row && subject.named_row) check_fields(*subject.named_row, row, columns);
     if (proof.key) {
       const std::optional<std::size_t> column = columns.first_address_column();
       if (!column || row.words[*column] != *proof.key) {
@@ -262,6 +263,23 @@ class Checks {
     if (subject.leaf && *subject.leaf != leaf.hash)
       refuse("leaf", "has a value whose leaf is", leaf.hash, *subject.leaf);
     return leaf;
+  }
+
+  /// The fields that a claim has beside its value must agree with that.
+  static void check_fields(const SortedPairProof::NamedRow& fields, const Row& row,
+                           const RowTypes& types) {
+    const auto check = [&](std::string_view name, const AbiWord& word,
+                           std::optional<std::size_t> column) {
+      if (!column || row.words[*column] != word)
+        throw MismatchError("wrong leaf: the claim's {} is not the one in its value", name);
+    };
+    if (!fields.address.empty())
+      check("address", parse_address(fields.address), types.first_address_column());
+    if (!fields.amount.empty())
+      check("amount", WideInteger::parse(fields.amount).word(), types.amount_column());
+    for (std::size_t i = 0; fields.index && i < types.columns().size(); ++i) {
+      if (types.columns()[i].is_index) check("index", WideInteger::parse(*fields.index).word(), i);
+    }
   }
 
   struct Roots {

@@ -372,5 +372,42 @@ TEST_F(EthereumVectors, IncludeSheetsAsPeopleSaveThem) {
   ok(formatted("vkmr verify{}--root {} p-named.json", typed_, root));
 }
 
+TEST_F(Ethereum, RefusesAnAmountThatACommaHasSplit) {
+  const std::string read = " | vkmr --decimals 18 --columns 1,2" + typed_;
+  for (const char* sheet : {"A,1,000", "wallet,amount, A,12,5", "wallet,amount,note A,1,000"})
+    fails(formatted("strm {} | sed s/A/{}/{}", sheet, address_of('1'), read), 2,
+          "may be one amount");
+  ok(formatted("strm wallet,amount,score {},1,250{}", address_of('1'), read));
+}
+
+TEST_F(Ethereum, TakesNoRecipientForATitle) {
+  for (const char* start : {"wallet,amount pending,tbd", "bob.crypto,some",
+                            "7EcDhSYGxXyscszYEp35KHN8vvw3svAuLKTzXwCFLtV,some"})
+    fails(formatted("strm {} | cat - five.csv | vkmr{}", start, typed_), 2, "is not an address");
+  fails("strm who,what bob,some | cat - five.csv | vkmr --header 1" + typed_, 2, "line 2");
+  fails("strm Snapshot,2026 wallet,amount | cat - five.csv | vkmr --columns wallet,amount" + typed_,
+        2, "line 1: it stands before the header");
+}
+
+TEST_F(Ethereum, HoldsEveryFieldOfAClaimToItsRow) {
+  ok("vkmr --tag five.csv >R" + typed_ + "; vkmr prove --expect R --format claims five.csv >all");
+  const std::string claim = "jq 'first(.[]) | . + {address: .value[0], amount: .value[1]} | ";
+  ok(claim + ".' all | " + verify_);
+  for (const char* damage :
+       {".amount = 9", ".address |= sub(\"1\"; \"2\")", ".merkleRoot = .proof[0]"})
+    fails(formatted("{}{}' all | {}", claim, damage, verify_), 1, "wrong ");
+  ok("vkmr prove --expect R --format claims --index 0 five.csv | vkmr verify --root R --record "
+     "$(head -n 1 five.csv)");
+
+  ok("head -n 1 five.csv | sed s/,1/,9/ >>five.csv; vkmr --tag five.csv >R" + typed_);
+  fails(
+      R"sh(vkmr prove --expect R --all five.csv | jq -r '"\"\(.value[0])\": \({value, proof: .path})"' | )sh"
+      "paste -sd , | sed 's/.*/{&}/' | vkmr verify --root R",
+      1, "one stands twice");
+  fails(formatted("echo {},1 | vkmr prove --scheme uniswap --format claims | sed s/5aA/5AA/ | {}",
+                  checksummed_, verify_),
+        2, "its checksum is wrong");
+}
+
 }  // namespace
 }  // namespace vkmr::test

@@ -19,11 +19,12 @@ std::string AmountReader::in_smallest_unit(std::string_view text) {
       mark + 1 == number.size()) {
     const bool is_scientific = digits.find_first_not_of("0123456789+-eE") == std::string::npos &&
                                digits.find_first_of("eE") != std::string::npos;
-    throw InputError("'{}' {}", excerpt(text),
-                     is_scientific
-                         ? "is in scientific notation, which may have lost digits; "
-                           "format the column as text"
-                         : "is not an amount, which has only digits and one decimal mark");
+    throw InputError(
+        "'{}' {}", excerpt(text),
+        is_scientific
+            ? "is in scientific notation, which may have lost digits; "
+              "format the column as text"
+            : "is not an amount; write only digits and a decimal mark, with no unit or separator");
   }
   if (!places.empty()) {
     check_mark(text, number[mark],

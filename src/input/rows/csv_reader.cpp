@@ -5,6 +5,7 @@
 #include <string>
 #include <utility>
 
+#include "input/bytes/byte_input.hpp"
 #include "input/line_error.hpp"
 
 namespace vkmr {
@@ -117,6 +118,7 @@ std::optional<Row> CsvReader::read_row(ByteStream& stream, Tally& found) {
       read_cells(stream, found);
       if (std::all_of(sheet_cells_.begin(), sheet_cells_.end(), is_blank_cell)) continue;
       check_column_count();
+      refuse_split_amount();
     } catch (const InputError&) {
       cells_.clear();
       throw;
@@ -136,6 +138,25 @@ std::optional<Row> CsvReader::read_row(ByteStream& stream, Tally& found) {
   return std::nullopt;
 }
 
+Row CsvReader::take_cells(Cells cells) {
+  sheet_cells_ = std::move(cells);
+  check_column_count();
+  checksums_ = {};
+  const Row row = encode_cells();
+  checksums_.check([&](std::uint64_t /*line*/, const CellError& error) { throw in_sheet(error); });
+  return row;
+}
+
+Row CsvReader::take_text(std::string_view text) {
+  const ByteInput input(memory_storage(bytes_of(text)));
+  Tally found;
+  text_.clear();
+  read_line(input.stream(), found);
+  read_cells(input.stream(), found);
+  if (!input.stream().peek().empty()) throw InputError("it has more than one row");
+  return take_cells(std::exchange(sheet_cells_, {}));
+}
+
 void CsvReader::check_column_count() const {
   const std::size_t count = sheet_cells_.size();
   const auto refuse = [&](std::size_t wanted, std::string_view need) {
@@ -152,6 +173,27 @@ void CsvReader::check_column_count() const {
   const std::size_t titled = layout_.header.size();
   if ((layout_.has_named_columns || titled >= targets_.size()) && count > titled)
     throw refuse(titled, formatted("the header has {}", titled));
+}
+
+void CsvReader::refuse_split_amount() const {
+  if (layout_.columns.empty() || layout_.delimiter != ',' || !amount_column_) return;
+  const std::size_t column = sources_[*amount_column_].value();
+  if (column + 1 >= sheet_cells_.size() || type_of(column + 1) != nullptr) return;
+  const auto is_digits = [](std::string_view text) {
+    return !text.empty() && text.find_first_not_of("0123456789") == std::string_view::npos;
+  };
+  const std::string_view amount = trimmed(sheet_cells_[column]);
+  const std::string& next = sheet_cells_[column + 1];
+  const std::string_view whole = std::string_view(next).substr(0, next.find('.'));
+  if (!is_digits(amount) || !is_digits(whole)) return;
+  const bool may_be_thousands = amount.size() <= 3 && whole.size() == 3;
+  const bool has_header = layout_.header.size() > column + 1;
+  const bool has_name = has_header && !layout_.header[column + 1].empty();
+  if (has_name ? !may_be_thousands || whole != "000" : !has_header && !may_be_thousands) return;
+  throw with_hint(CellError(column, formatted("'{},{}' may be one amount with a comma in it",
+                                              excerpt(amount), excerpt(next))),
+                  "write amounts without commas; or if the next column is meant, name it in a "
+                  "header or remove it");
 }
 
 Row CsvReader::encode_cells() {

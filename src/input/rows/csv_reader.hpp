@@ -46,6 +46,10 @@ class CsvReader {
   /// Reads one row, and throws InputError, without the line, if that is bad.
   std::optional<Row> read_row(ByteStream& stream, Tally& found);
 
+  // These take a row that is given by itself. They throw InputError if it is bad.
+  Row take_cells(Cells cells);
+  Row take_text(std::string_view text);
+
   // These describe the last row that was read, even if it was refused.
   [[nodiscard]] const std::string& text() const { return text_; }
   /// One for each type, or none if the row has the wrong number of columns.
@@ -72,6 +76,8 @@ class CsvReader {
   [[nodiscard]] const ColumnType* type_of(std::size_t column) const;
 
   void check_column_count() const;
+  /// A column that is not hashed could take the rest of an amount such as 1,000.
+  void refuse_split_amount() const;
   Row encode_cells();
   /// The same error, for the sheet's column in place of the type's.
   [[nodiscard]] CellError in_sheet(const CellError& error) const;

@@ -38,7 +38,17 @@ bool looks_like_data(std::string_view cell) {
   constexpr std::array<std::string_view, 11> kValues{"true",  "false",   "[]",       "#n/a",
                                                      "#ref!", "#value!", "#name?",   "#div/0!",
                                                      "null",  "nan",     "undefined"};
-  return has_long_hex(text) || text.ends_with(".eth") || text.starts_with("[true") ||
+  constexpr std::array<std::string_view, 8> kNameServices{".eth",  ".base", ".cb.id", ".crypto",
+                                                          ".lens", ".nft",  ".sol",   ".xyz"};
+  const bool is_name = std::any_of(kNameServices.begin(), kNameServices.end(),
+                                   [&](std::string_view end) { return text.ends_with(end); });
+  // The addresses of other chains.
+  constexpr std::size_t kShortestCode = 25;
+  const bool is_code = text.size() >= kShortestCode &&
+                       std::any_of(text.begin(), text.end(), is_digit) &&
+                       std::all_of(text.begin(), text.end(),
+                                   [&](char byte) { return is_letter(byte) || is_digit(byte); });
+  return has_long_hex(text) || is_name || is_code || text.starts_with("[true") ||
          text.starts_with("[false") ||
          std::find(kValues.begin(), kValues.end(), text) != kValues.end();
 }
@@ -118,6 +128,17 @@ class SheetHead {
     return names;
   }
 
+  /// Whether the row is surely the header, so that any later one is a recipient.
+  [[nodiscard]] bool names_addresses(std::string_view row) const {
+    constexpr std::array<std::string_view, 5> kNames{"account", "address", "recipient", "wallet",
+                                                     "wallet address"};
+    return std::any_of(kSheetDelimiters.begin(), kSheetDelimiters.begin() + 3, [&](char delimiter) {
+      const Cells names = names_in(row, spec_.delimiter.value_or(delimiter));
+      return std::find_first_of(names.begin(), names.end(), kNames.begin(), kNames.end()) !=
+             names.end();
+    });
+  }
+
   void skip_header_line() {
     std::string line;
     append_row_line(stream_, line);
@@ -132,7 +153,8 @@ class SheetHead {
   }
 
   bool skip_title() {
-    if (layout_.has_named_columns || (has_only_strings_ && !lacks_names_) ||
+    const bool is_past_header = has_passed_header_ || spec_.header_lines > 0;
+    if (layout_.has_named_columns || ((has_only_strings_ || is_past_header) && !lacks_names_) ||
         spec_.rows_state_indexes || titles_ == kMostTitles)
       return false;
     // A header's cell may have several lines.
@@ -151,6 +173,7 @@ class SheetHead {
       return false;
     stream_.discard(size);
     note_title(row, lines);
+    has_passed_header_ = has_passed_header_ || names_addresses(row);
     titles_ += is_blank ? 0 : 1;
     layout_.title_lines += is_blank ? 0 : lines;
     return true;
@@ -196,6 +219,16 @@ class SheetHead {
   }
 
   [[noreturn]] void refuse_names() const {
+    const std::string_view rest = stream_.look_ahead(kHeadSize);
+    const std::string_view row = rest.substr(0, rest.find('\n'));
+    const bool has_names_below =
+        lower_case(rest.substr(row.size())).find(spec_.columns.front()) != std::string::npos;
+    if (const auto cell = data_in(row);
+        cell && has_names_below && !parse_unsigned(spec_.columns.front())) {
+      throw with_hint(InputError("line {}: it stands before the header, but '{}' looks like data",
+                                 layout_.lines_before + 1, excerpt(*cell)),
+                      "if it is a title, remove or reword it");
+    }
     throw with_hint(
         InputError("no header has the columns {}{}", excerpt(joined(spec_.columns, ",")),
                    last_title_.empty() ? ""
@@ -210,6 +243,7 @@ class SheetHead {
   bool has_only_strings_ = RowTypes(spec_.types).has_only_strings();
   SheetLayout layout_;
   bool lacks_names_ = false;
+  bool has_passed_header_ = false;
   std::uint64_t titles_ = 0;
   std::string last_title_;
 };
