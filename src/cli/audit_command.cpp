@@ -19,6 +19,18 @@ void print_entries(std::uint64_t first, std::span<const Bytes> entries) {
   print(lines);
 }
 
+/// A run that was killed may have left half a line in the file that this one appends to.
+void end_unfinished_line() {
+  const std::uint64_t size = os::File::standard_output().version().value_or(os::FileVersion()).size;
+  std::uint8_t last = '\n';
+  try {
+    if (size > 0) static_cast<void>(os::File::open("/dev/stdout").read_at(size - 1, {&last, 1}));
+  } catch (const InputError&) {
+    // Not every system lets the file be read again.
+  }
+  if (last != '\n') print("\n");
+}
+
 void flush_output_to_disk() {
   const os::File output = os::File::standard_output();
   at_place("standard output", [&] {
@@ -79,6 +91,7 @@ void run_whole_audit(const Arguments& arguments, const Context& context) {
                        .creates_state = arguments.has("--create"),
                        .start = arguments.number("--start").value_or(0)};
   if (arguments.has("--entries")) {
+    end_unfinished_line();
     request.on_entries = print_entries;
     request.keep_entries = flush_output_to_disk;
   }

@@ -77,7 +77,13 @@ std::unique_ptr<CheckedTiles> tiles_extending(const TiledLog& log,
   constexpr std::size_t kCachedTiles = 127;
   std::unique_ptr<CheckedTiles> tiles = log.checked_tiles(kCachedTiles);
   for (const EarlierTree& earlier : trees) {
-    if (tiles->range_at(earlier.size).root() != earlier.root) refuse_fork(log, earlier);
+    try {
+      if (tiles->range_at(earlier.size).root() != earlier.root) refuse_fork(log, earlier);
+    } catch (MissingFileError& error) {
+      error.set_hint(formatted("if the log was pruned beyond {}, begin a new state with --start",
+                               earlier.whose));
+      throw;
+    }
   }
   return tiles;
 }
@@ -106,14 +112,17 @@ void run_and_save_progress(const std::function<void()>& run, const EntryChecks& 
                            SavedState saved, const AuditRequest& request,
                            OutputTransaction& outputs, Events& events) {
   const std::uint64_t start = saved.range.end();
+  // The log has signed its checkpoint, and is held to that even if no further entry passes.
+  bool is_checkpoint_saved = !request.resume;
   const auto save = [&] {
     try {
       SavedState passed = saved;
       passed.range = checks.passed();
-      if (passed.range.end() == saved.range.end()) return;
+      if (passed.range.end() == saved.range.end() && is_checkpoint_saved) return;
       if (request.keep_entries) request.keep_entries();
       outputs.save_progress(passed);
       saved = passed;
+      is_checkpoint_saved = true;
     } catch (const std::exception&) {
       // The audit can do without. If the cause lasts, the last save reports it.
     }
@@ -153,7 +162,9 @@ void audit(const AuditRequest& request, const Context& context,
                         return earlier_trees(log, start, old);
                       }));
   skip_to(request.start, *tiles, start);
-  if (log.checkpoint().is_note()) start.log.checkpoint = log.checkpoint().text;
+  if (log.checkpoint().is_note() &&
+      (!log.checkpoint().signatures.empty() || start.log.checkpoint.empty()))
+    start.log.checkpoint = log.checkpoint().text;
   EntryChecks checks(log, *tiles, start.range);
   checks.source().on_entries(request.on_entries);
 
@@ -161,8 +172,13 @@ void audit(const AuditRequest& request, const Context& context,
   TreeBuilder builder([&] { return engines.engine_for(rfc6962_scheme()); }, start,
                       {.sink = &checks});
   const auto run = [&] {
-    events.watch([&] { return checks.source().progress(); },
-                 [&] { builder.append(checks.source()); });
+    try {
+      events.watch([&] { return checks.source().progress(); },
+                   [&] { builder.append(checks.source()); });
+    } catch (MissingFileError& error) {
+      error.set_hint("if the log was pruned, give --start the first index that is left");
+      throw;
+    }
   };
   // The finished state of another audit is worth more than a part of this one.
   const auto& path = request.save_state;

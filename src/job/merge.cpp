@@ -12,8 +12,15 @@ void merge(const MergeRequest& request, Events& events,
   OutputTransaction outputs({.state = request.save_state}, events);
   std::vector<NamedState> states;
   states.reserve(request.files.size());
-  for (const std::string& file : request.files)
+  for (const std::string& file : request.files) {
+    // Another run may yet take back what it has saved, and that must not have been signed.
+    const bool is_own =
+        request.save_state && os::canonical_path(*request.save_state) == os::canonical_path(file);
+    const auto lock = signed_commit && !is_own
+                          ? at_place(file, [&] { return os::WriterLock::acquire(file, [] {}); })
+                          : std::nullopt;
     states.push_back({file, IdentifiedFile(file).take_state()});
+  }
 
   const SavedState state = merge_states(std::move(states));
   const CompactRange& range = state.range;
@@ -35,6 +42,8 @@ void merge(const MergeRequest& request, Events& events,
   if (request.expected)
     hold_to(*request.expected, tree, {request.scheme != nullptr || request.size});
   if (const auto warning = repeated_tail_warning(tree)) events.warn(*warning);
+  if (signed_commit && request.files.size() > 1)
+    warn_unless_saved(request.files, OutputPaths{request.save_state}.all(), events);
   if (signed_commit) return signed_commit->run(tree, outputs, events, request.on_checkpoint);
   outputs.commit(state, [&] { publish(tree); });
 }

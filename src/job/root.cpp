@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "os/file_common.hpp"
+#include "os/folder.hpp"
 
 namespace vkmr {
 namespace {
@@ -71,12 +72,18 @@ std::uint64_t expected_prefix_size(const DataRequest& data,
   return prefix_size_of(*data.expected);
 }
 
-void check_for_signing(const DataRequest& data, Events& events) {
+/// A saved tree or state may have been signed before, so the run must extend it.
+void keep_to_one_history(DataRequest& data, const Signing& signing, Events& events) {
   if (!data.inputs.make_one_tree()) throw InputError("--sign takes one FILE at most, or --concat");
-  if (data.resume && data.outputs.all().empty())
-    events.warn(
-        "warning: nothing is saved, so a later run could sign another history; add --save-state or "
-        "--save-tree");
+  if (data.inputs.include_standard_input() &&
+      os::status_at(signing.key_file).id == os::status_of(os::File::standard_input()).id)
+    throw InputError("standard input cannot hold both the key and the data");
+  const std::vector<std::string> outputs = data.outputs.all();
+  if (!data.resume && !outputs.empty()) {
+    data.outputs.created = outputs.back();
+    data.resume = {outputs.back(), /*skips_saved=*/true};
+  }
+  if (data.resume) warn_unless_saved(std::span(&data.resume->path, 1), outputs, events);
 }
 
 }  // namespace
@@ -97,10 +104,13 @@ Failure find_roots(RootRequest request, const Context& context,
 
   if (request.checks_prefix)
     request.data.prefix_size = expected_prefix_size(request.data, checkpoint);
-  if (request.signing) check_for_signing(request.data, context.events());
+  if (request.signing) keep_to_one_history(request.data, *request.signing, context.events());
 
   const bool has_size = request.data.expected && request.data.expected->tag;
+  const bool may_create = request.data.outputs.created.has_value();
   DataRun run(std::move(request.data), context);
+  if (request.signing && may_create && run.start().records() == 0)
+    context.events().warn("no records were saved before, so this begins a new log");
   const bool is_named = run.inputs().results_have_names();
   const bool needs_fixed_length = request.form == RootForm::line && is_named && is_checkable &&
                                   !has_size && !run.inputs().spec.has("scheme");

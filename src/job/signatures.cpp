@@ -68,6 +68,19 @@ void SignatureChecks::note_if_unchecked(Events& events) const {
     events.note("signatures, such as the checkpoint's, were not checked; --key does that");
 }
 
+void warn_unless_saved(std::span<const std::string> earlier, std::span<const std::string> outputs,
+                       Events& events) {
+  for (const std::string& output : outputs) {
+    for (const std::string& path : earlier) {
+      if (os::canonical_path(path) == os::canonical_path(output)) return;
+    }
+  }
+  events.warn(
+      formatted("warning: the result is not saved into {}, so a later run from there could sign "
+                "another history",
+                printable(earlier.front())));
+}
+
 GivenSpec for_transparency_log(GivenSpec given) {
   if (given.scheme() != nullptr && *given.scheme() != rfc6962_scheme()) {
     throw InputError(

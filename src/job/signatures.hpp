@@ -79,6 +79,11 @@ class SignatureChecks {
   HttpPolicy http_;
 };
 
+/// For a run that signs more records than it has found in those files. Warns unless it saves its
+/// result into one of them.
+void warn_unless_saved(std::span<const std::string> earlier, std::span<const std::string> outputs,
+                       Events& events);
+
 /// Makes the scheme that of transparency logs. Throws InputError if the user has named another.
 GivenSpec for_transparency_log(GivenSpec given);
 

@@ -86,7 +86,8 @@ Checkpoint parse_checkpoint_of_log(std::string_view text, bool is_served) {
   Checkpoint checkpoint = parse_checkpoint(text);
   const bool is_unsigned = text.find(kSignatureMark) == std::string_view::npos;
   checkpoint.may_be_cut =
-      checkpoint.is_note() && (!text.ends_with('\n') || (is_served && is_unsigned));
+      checkpoint.is_note() && (!(text.ends_with('\n') || (text.ends_with('=') && !is_unsigned)) ||
+                               (is_served && is_unsigned));
   return checkpoint;
 }
 

@@ -176,7 +176,7 @@ void TiledLog::read_entries_within(std::size_t limit, std::uint64_t tile,
     try {
       found = fetch();
     } catch (const MissingFileError&) {
-      throw InputError("{}", missing.what());
+      throw MissingFileError("{}", missing.what());
     }
   }
   format_ = format;

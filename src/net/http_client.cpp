@@ -100,7 +100,7 @@ Reply HttpClient::try_once(const Download& download, std::optional<ByteRange> ra
   }
   if (cancelled_) throw Cancelled();
   next_request_ = Clock::now() + spacing_;
-  spacing_ = spacing_ * 127 / 128;
+  spacing_ = spacing_ * 15 / 16;
   // The one that was used last is the likeliest to be open.
   std::unique_ptr<Connection> connection = std::move(idle_.back());
   idle_.pop_back();

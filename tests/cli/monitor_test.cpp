@@ -43,11 +43,15 @@ TEST_F(Monitors, PrintNoEntryThatTheRootDoesNotCover) {
 TEST_F(Monitors, KeepTheirStateBehindWhatWasPrinted) {
   make_log(3000);
   fails(follow_ + " --entries >/dev/full", 2, "standard output");
-  fails(
-      "test ! -e state && mv log/tile/entries/004 . && " + follow_ + " --entries --threads 7 >out",
-      2, "missing");
+  fails("mv log/tile/entries/004 . && " + follow_ + " --entries --threads 7 >out", 2, "missing");
   ok("mv 004 log/tile/entries; " + follow_ + " --entries >>out");
   expect_entries("out", 0, 2999);
+}
+
+TEST_F(Monitors, AppendNoEntryToHalfALine) {
+  make_log(3);
+  ok("printf '{' >out; " + follow_ + " --entries >>out; sed -i 1d out");
+  expect_entries("out", 0, 2);
 }
 
 TEST_F(Monitors, ShowBothCheckpointsOfAForkOrARollback) {
@@ -68,7 +72,7 @@ TEST_F(Monitors, ShowBothCheckpointsOfAForkOrARollback) {
 
 TEST_F(Monitors, HoldALogToTheCheckpointOfAnUnfinishedAudit) {
   make_log(3000);
-  fails("mv log/tile/entries/008 .; " + follow_ + " --threads 1", 2, "saved the first 2048");
+  fails("rm log/tile/entries/000; " + follow_ + " --threads 1", 2, "if the log was pruned");
   make_log(2900);
   fails(follow_, 1, "the log has shrunk");
 }
@@ -83,7 +87,8 @@ TEST_F(Monitors, StartLaterAndSaySo) {
   EXPECT_THAT(run(follow_ + " --start 600 --entries >>out").err,
               ::testing::HasSubstr("before index 600 were not checked"));
   expect_entries("out", 600, 1999);
-  EXPECT_EQ(ok(follow_ + " --json | jq .start"), "600\n");
+  EXPECT_EQ(ok("vkmr merge state --save-state state >root; " + follow_ + " --json | jq .start"),
+            "600\n");
 }
 
 TEST_F(Monitors, ProveAReplyToGosLookup) {

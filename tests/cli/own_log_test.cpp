@@ -14,7 +14,10 @@ TEST_F(OwnLogs, HaveTheCheckpointsThatOpenSslSigns) {
   make_log(300);
   const Outcome outcome = run("seq 0 299 | " + sign_ + " --save-state state");
   EXPECT_EQ(outcome.out, shell_.read("log/checkpoint"));
-  EXPECT_EQ(outcome.err, "vkmr: the verifier key is " + shell_.read("ed.01.vkey"));
+  EXPECT_EQ(
+      outcome.err,
+      "vkmr: no records were saved before, so this begins a new log\nvkmr: the verifier key is " +
+          shell_.read("ed.01.vkey"));
   EXPECT_EQ(ok(sign_ + " merge state"), outcome.out);
 }
 
@@ -36,6 +39,8 @@ TEST_F(OwnLogs, RefuseWithoutShowingTheKey) {
            {"--sign locked --origin a abc", "needs a password"},
            {R"sh(--sign "$(cat ed)" --origin a abc)sh", "give the name of a file"},
            {"--sign $(sed -n 2p ed) --origin a abc", "cannot open"},
+           {"--check ed", "this is a private key"},
+           {"--sign /dev/stdin --origin a <ed", "both the key and the data"},
            {"--checkpoint ed abc", "this is a private key"},
            {"--sign ed --origin a --scheme bitcoin abc", "need --scheme rfc6962"},
            {"--sign ed --origin a merge other", "its scheme is bitcoin"},
@@ -53,6 +58,17 @@ TEST_F(OwnLogs, NeverForgetWhatMayHaveBeenSigned) {
     EXPECT_EQ(ok(append + " | sed -n 2p"), "6\n");
   }
   fails(sign_ + " --save-state nowhere/state abc", 2, "nowhere/state");
+}
+
+TEST_F(OwnLogs, ReplaceNoHistoryWithAnother) {
+  for (const char* command :
+       {"--save-state s", "--save-tree t", "sum --chunk-size 2 --save-tree u"}) {
+    const std::string sign = formatted(" | vkmr {} --sign ed --origin a", command);
+    ok(formatted("seq 3{0}; seq 5{0}", sign));
+    fails("seq 2 6" + sign, 1, "it does not begin with the 5 records");
+  }
+  EXPECT_THAT(run(sign_ + " --resume s --save-state other abc").err,
+              ::testing::HasSubstr("could sign another history"));
 }
 
 TEST_F(OwnLogs, AreCreatedOnceByManyRunsAtOnce) {

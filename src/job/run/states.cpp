@@ -141,7 +141,12 @@ SavedState merge_states(std::vector<NamedState> states) {
     last = &next;
     if (!has_binding_options(model->state)) model = &next;
   }
-  return {range, model->state.spec, model->state.knows_options, last->state.ends_in_short_chunk};
+  return {range,
+          model->state.spec,
+          model->state.knows_options,
+          last->state.ends_in_short_chunk,
+          0,
+          last == states.data() ? last->state.log : AuditedLog()};
 }
 
 }  // namespace vkmr
