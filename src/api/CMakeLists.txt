@@ -1,14 +1,21 @@
 # libvkmr: vkmr::vkmr is the shared library, and vkmr::static the static one.
 
 set(header "${CMAKE_CURRENT_SOURCE_DIR}/include/vkmr.h")
-vkmr_library(api SOURCES boundary.cpp vkmr.cpp USES vkmr_job)
+vkmr_library(api SOURCES boundary.cpp options.cpp vkmr.cpp USES vkmr_data)
 target_include_directories(vkmr_api PUBLIC include)
 
 # Each is made of the folders' objects, so that callers need no other library of ours.
 set(objects)
-foreach(folder api job records auto vulkan engine formats proof store input spec schemes tree hash os base)
+foreach(folder api data job dataset net archive auto vulkan engine formats proof store input spec
+               schemes tree hash os base)
   list(APPEND objects $<TARGET_OBJECTS:vkmr_${folder}>)
 endforeach()
+if(VKMR_ZSTD_HEADERS AND NOT WIN32)
+  vkmr_library(loaded_zstd SOURCES ../archive/zstd.cpp USES vkmr_input)
+  vkmr_use(vkmr_loaded_zstd ZSTD zstd.h)
+  target_compile_definitions(vkmr_loaded_zstd PRIVATE VKMR_LOADS_ZSTD)
+  set(objects "$<FILTER:${objects},EXCLUDE,/zstd[.]cpp[.]o$>" $<TARGET_OBJECTS:vkmr_loaded_zstd>)
+endif()
 add_library(vkmr_shared SHARED ${objects})
 add_library(vkmr_static STATIC ${objects})
 set_target_properties(vkmr_shared PROPERTIES EXPORT_NAME vkmr VERSION ${PROJECT_VERSION} SOVERSION 1)
@@ -25,6 +32,9 @@ foreach(library vkmr_shared vkmr_static)
     "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>"
     "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
   target_link_libraries(${library} PRIVATE ${CMAKE_THREAD_LIBS_INIT} ${CMAKE_DL_LIBS})
+  if(WIN32 AND VKMR_ZSTD_LIBRARY)
+    target_link_libraries(${library} PRIVATE ${VKMR_ZSTD_LIBRARY})
+  endif()
 endforeach()
 
 # A C program is linked without the C++ runtime, unless it is told.

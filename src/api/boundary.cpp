@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "base/task_group.hpp"
 #include "base/text.hpp"
 
 namespace vkmr::api {
@@ -26,6 +27,9 @@ vkmr_status report_exception() noexcept {
     set_message("", error.what());
     if (error.kind() == ErrorKind::mismatch) return VKMR_MISMATCH;
     return error.kind() == ErrorKind::device ? VKMR_DEVICE_FAILURE : VKMR_BAD_INPUT;
+  } catch (const Cancelled&) {
+    set_message("it was cancelled", "");
+    return VKMR_CANCELLED;
   } catch (const std::bad_alloc&) {
     set_message("out of memory", "");
     return VKMR_OUT_OF_MEMORY;

@@ -26,6 +26,7 @@ struct FolderHashing {
   unsigned most_threads;
   bool cross_checks;
   std::atomic<std::uint64_t>& bytes_read;
+  const std::function<bool()>& asks_to_stop;
 
   /// Hashes the small files as they are listed, and returns the large ones.
   std::vector<LargeFile> hash_small_files() {
@@ -84,6 +85,7 @@ struct FolderHashing {
       const auto own_take_file = take_file;
       std::uint64_t unreported = 0;
       while (!cancelled) {
+        if (asks_to_stop()) throw Cancelled();
         if (lanes.has_room() && own_take_file(lanes)) continue;
         if (lanes.is_idle()) break;
         unreported += lanes.advance();
@@ -110,7 +112,7 @@ struct FolderHashing {
 void hash_files(FolderListing& listing, const ReadOptions& options,
                 std::atomic<std::uint64_t>& bytes_read) {
   FolderHashing work{listing, os::threads_within(options.most_threads), options.cross_checks,
-                     bytes_read};
+                     bytes_read, options.asks_to_stop};
   work.hash_large_files(work.hash_small_files());
 }
 

@@ -126,10 +126,11 @@ void FolderListing::skip_files() {
   }
 }
 
-void FolderListing::note_all_files(unsigned threads) {
+void FolderListing::note_all_files(unsigned threads, const std::function<bool()>& asks_to_stop) {
   const auto work = [&] {
     std::string whole_path;
     for (std::vector<FolderEntry*> files; !(files = take_files(/*may_wait=*/true)).empty();) {
+      if (asks_to_stop()) throw Cancelled();
       for (FolderEntry* file : files) {
         file->append_path(whole_path = root_);
         at_place(std::string_view(whole_path).substr(root_.size()), [&] {

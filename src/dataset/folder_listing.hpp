@@ -115,7 +115,7 @@ class FolderListing {
   /// Takes all files, for a caller that will not read them.
   void skip_files();
   /// Takes all files on several threads, and notes their statuses.
-  void note_all_files(unsigned threads);
+  void note_all_files(unsigned threads, const std::function<bool()>& asks_to_stop);
 
   /// Ends take_files() on all threads.
   void cancel();

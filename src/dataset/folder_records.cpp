@@ -42,7 +42,7 @@ std::uint64_t hash_listed_files(FolderListing& listing, const Dataset& dataset,
     observer.watch([&] { return ReadProgress{bytes}; },
                    [&] { hash_files(listing, options, bytes); });
   } else if (options.hashes_files || sink != nullptr) {
-    listing.note_all_files(os::threads_within(options.most_threads));
+    listing.note_all_files(os::threads_within(options.most_threads), options.asks_to_stop);
   } else {
     listing.skip_files();
   }

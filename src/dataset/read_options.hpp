@@ -18,6 +18,8 @@ struct ReadOptions {
   bool cross_checks = false;
   /// Gives the engine for the chunks of a folder's files.
   std::function<std::shared_ptr<Engine>(const Scheme&)> engine_for;
+  /// Asked often, from several threads, while no engine is at work.
+  std::function<bool()> asks_to_stop = [] { return false; };
 };
 
 }  // namespace vkmr

@@ -121,10 +121,11 @@ void TreeFile::lock() {
   });
 }
 
-LevelSink& TreeFile::begin(const SavedTree* earlier, const Spec& spec) {
+LevelSink& TreeFile::begin(const SavedTree* earlier, const Spec& spec, bool was_opened_earlier) {
   head_ = earlier != nullptr ? earlier->head() : TreeHead{.spec = spec};
   at_place(path_, [&] {
-    if (earlier != nullptr && !head_.manifest && is_same_path(earlier->name(), target_)) {
+    if (earlier != nullptr && !was_opened_earlier && !head_.manifest &&
+        is_same_path(earlier->name(), target_)) {
       in_place_.emplace(os::File::open_for_update(target_));
       old_head_ = head_;
       return;

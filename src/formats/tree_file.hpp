@@ -59,8 +59,8 @@ class TreeFile final : public Output {
 
   /// Returns what takes a run's new nodes. `earlier` is the tree that they extend, or null; `spec`
   /// is used only then. An earlier tree in this very file is extended in place unless it has a
-  /// manifest, and any other is copied.
-  LevelSink& begin(const SavedTree* earlier, const Spec& spec);
+  /// manifest, and any other is copied. So is one that was opened before this took its lock.
+  LevelSink& begin(const SavedTree* earlier, const Spec& spec, bool was_opened_earlier = false);
 
   /// Call this after begin() if the run will read all the files of the tree's one folder. Returns
   /// what must be shown them, or null if the tree is extended in place and so gets no manifest.

@@ -1,6 +1,7 @@
 #include "input/record_source.hpp"
 
 #include <algorithm>
+#include <cstring>
 #include <numeric>
 
 #include "base/task_group.hpp"
@@ -79,14 +80,23 @@ void RecordSource::go_to(Records rest) {
 void RecordSource::copy(Records records, BatchRoom& room, Batch& batch) const {
   const std::uint32_t gap = batch.content == Content::decoded ? 1 : 0;
   const std::uint8_t* from = records.bytes.data();
+  std::size_t left = records.bytes.size();
   std::uint32_t end = 0;
   room.extents.resize(records.sizes.size());
   for (std::size_t i = 0; i < records.sizes.size(); ++i) {
     const MutableBytes record = room.buffer.subspan(end, records.sizes[i]);
-    std::copy_n(from, record.size(), record.data());
+    // A copy of a fixed size has no branches to mispredict. The next record overwrites the excess.
+    constexpr std::size_t kShort = 128;
+    if (record.size() <= kShort && kShort <= std::min(left, room.buffer.size() - end)) {
+      std::memcpy(record.data(), from, kShort);
+    } else {
+      std::copy_n(from, record.size(), record.data());
+    }
     from += record.size();
-    const std::size_t size = at_line(
-        i, [&] { return finish_decoding(record, encoding_); }, kRecordNoun);
+    left -= record.size();
+    const auto finish = [&] { return finish_decoding(record, encoding_); };
+    const std::size_t size =
+        encoding_ == Encoding::text ? record.size() : at_line(i, finish, kRecordNoun);
     room.extents[i] = {end, end + static_cast<std::uint32_t>(size)};
     end = room.extents[i].end + gap;
   }

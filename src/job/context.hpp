@@ -30,6 +30,13 @@ class Events {
   }
   /// Returns once a short result could be published without waiting.
   virtual void wait_for_output() {}
+
+  /// Gives the engine that the operation must use in place of this one.
+  virtual std::shared_ptr<Engine> in_view(std::shared_ptr<Engine> engine) { return engine; }
+  /// Work that no engine does should ask this often, from any thread, and then throw Cancelled.
+  [[nodiscard]] virtual bool asks_to_stop() const { return false; }
+  /// Whether the operation may set signal handlers.
+  [[nodiscard]] virtual bool owns_process() const { return true; }
 };
 
 /// The gravest failure among several inputs, if any has failed.
@@ -44,7 +51,8 @@ class Context {
   [[nodiscard]] Events& events() const { return events_; }
   [[nodiscard]] const EngineChoice& choice() const { return engines_.choice(); }
   [[nodiscard]] std::shared_ptr<Engine> engine_for(const Scheme& scheme) const {
-    return turn_ != nullptr ? turn_->engine_for(scheme) : engines_.engine_for(scheme);
+    return events_.in_view(turn_ != nullptr ? turn_->engine_for(scheme)
+                                            : engines_.engine_for(scheme));
   }
   /// Whether other trees are being built at the same time.
   [[nodiscard]] bool runs_beside_others() const {

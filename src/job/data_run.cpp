@@ -190,4 +190,12 @@ HashedData DataRun::hash(const Dataset& dataset, BuildRequest request,
   return data;
 }
 
+BuiltTree hash_path(const std::string& path, DataRequest request, const Context& context) {
+  request.inputs.names = {path == kStandardInput ? "./-" : path};
+  DataRun run(std::move(request), context);
+  BuiltTree tree = run.hash(run.datasets().front(), {}, context).tree;
+  run.outputs().commit(tree.state, nullptr);
+  return tree;
+}
+
 }  // namespace vkmr

@@ -78,4 +78,7 @@ class DataRun {
   VerityFile* verity_file_ = outputs_.verity_file();
 };
 
+/// The tree of one file or folder, for a caller that prints nothing. `-` is a name like any other.
+BuiltTree hash_path(const std::string& path, DataRequest request, const Context& context);
+
 }  // namespace vkmr

@@ -5,6 +5,7 @@
 #include "archive/decompress.hpp"
 #include "dataset/folder_records.hpp"
 #include "dataset/named_input.hpp"
+#include "formats/checkpoint.hpp"
 #include "formats/text_file.hpp"
 
 namespace vkmr {
@@ -84,7 +85,8 @@ ReadOptions read_options(const Context& context, FolderFiles files) {
   const EngineChoice& choice = context.choice();
   return {context.most_threads(), files == FolderFiles::hashed,
           choice.cross_check || lower_case(choice.device) == "reference",
-          std::bind_front(&Context::engine_for, &context)};
+          std::bind_front(&Context::engine_for, &context),
+          std::bind_front(&Events::asks_to_stop, &context.events())};
 }
 
 }  // namespace
@@ -190,6 +192,8 @@ void for_each_line(const std::string& name,
                              format_size(kLongestLine));
         });
         if (line.ends_with('\r')) line.pop_back();
+        if (number == 1 && is_private_key(line))
+          throw InputError("this is a private key, not a list");
         take(without_mark(line), number);
       }
     });

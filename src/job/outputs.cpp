@@ -104,8 +104,9 @@ void OutputTransaction::commit(const SavedState& state, const std::function<void
   while (true) {
     for (Output* output : outputs_) output->lock();
     if (publish) events_.wait_for_output();
-    os::SignalDelay delay;
-    if (save_all(outputs_, state, last_step)) return delay.ignore_until_exit();
+    std::optional<os::SignalDelay> delay;
+    if (events_.owns_process()) delay.emplace();
+    if (save_all(outputs_, state, last_step)) return delay ? delay->ignore_until_exit() : void();
   }
 }
 

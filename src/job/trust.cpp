@@ -44,6 +44,8 @@ void refuse_ambiguous_root(const CompactRange& tree, LeafEvidence leaves) {
 
 }  // namespace
 
+TrustedRoot TrustedRoot::parse(std::string_view text) { return parse_trusted_root(text); }
+
 TrustedRoot TrustedRoot::read(const std::string& text) {
   // A root is never taken for a name, so no file that is named after one can stand in for it.
   try {

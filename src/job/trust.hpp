@@ -24,6 +24,8 @@ struct TrustedRoot {
   /// From a hash in hex or base64, a line that vkmr has printed, or the name of a file that has one
   /// of those. Throws InputError.
   static TrustedRoot read(const std::string& text);
+  /// The same, but never from a file.
+  static TrustedRoot parse(std::string_view text);
   static TrustedRoot of(const CheckLine& line) {
     return {line.root, line.tag, line.names.size() > 1};
   }

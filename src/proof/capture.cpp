@@ -131,6 +131,19 @@ NodeFinder WholeTree::nodes() {
   return nodes_of_tiles(std::bind_front(&WholeTree::hash_tile, this));
 }
 
+void WholeTree::show_to(LevelSink& sink, std::uint64_t size) {
+  const MutexLock lock(mutex_);
+  for (unsigned level = 0; level < kKeptLevels.size(); level += kTileHeight) {
+    for (NodeId node{level, start_.end() >> level}; node.index < size >> level;) {
+      const std::span<const Digest> nodes = kept_levels_[level / kTileHeight].view(
+          place_of(node),
+          static_cast<std::size_t>(std::min<std::uint64_t>((size >> level) - node.index, kMiB)));
+      sink.on_level(node, nodes);
+      node.index += nodes.size();
+    }
+  }
+}
+
 std::shared_ptr<const TileNodes> WholeTree::hash_tile(TileId tile) {
   auto nodes = std::make_shared<TileNodes>();
   MutexLock lock(mutex_);

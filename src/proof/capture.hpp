@@ -74,6 +74,8 @@ class WholeTree final : public Capture {
   void on_level(NodeId first, std::span<const Digest> nodes) override;
   /// The tree may go on growing, but the result is only valid until it does.
   NodeFinder nodes() override;
+  /// Shows the sink the kept levels, as the runs up to `size` leaves have shown them.
+  void show_to(LevelSink& sink, std::uint64_t size);
 
  private:
   /// The spools begin with the tile in which `start_` ends.

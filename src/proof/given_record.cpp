@@ -8,7 +8,6 @@
 #include "input/rows/row_source.hpp"
 
 namespace vkmr {
-namespace {
 
 std::vector<std::uint8_t> decoded_line(std::string_view line, Encoding encoding) {
   if (encoding == Encoding::text) return {line.begin(), line.end()};
@@ -19,8 +18,6 @@ std::vector<std::uint8_t> decoded_line(std::string_view line, Encoding encoding)
   bytes.resize(decode_line(bytes_of(line), spec, bytes.data()).value_or(0));
   return bytes;
 }
-
-}  // namespace
 
 KnownLeaf leaf_of_record(Bytes record, const Scheme& scheme) {
   KnownLeaf leaf{.hash = scheme.leaf(record), .has_record = true};

@@ -44,4 +44,7 @@ struct NearRecord {
 /// What may have been meant. Nothing for a record too long to hash several times over.
 std::vector<NearRecord> near_records(std::string_view record);
 
+/// The bytes that a line in that encoding stands for, as RecordSource takes them.
+std::vector<std::uint8_t> decoded_line(std::string_view line, Encoding encoding);
+
 }  // namespace vkmr

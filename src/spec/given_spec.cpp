@@ -1,4 +1,5 @@
 #include "spec/given_spec.hpp"
+#include "tree/shape.hpp"
 
 #include <algorithm>
 
@@ -57,6 +58,28 @@ Spec GivenSpec::continuing(const Spec& saved) const {
                      describe_option(*option, spec));
   }
   return replacing(saved);
+}
+
+GivenWords::GivenWords(std::string_view words) {
+  for (const std::string& word : split(words, " ")) {
+    if (word.empty() || word == "concat") continue;
+    const std::size_t equals = word.find('=');
+    const std::string name = word.substr(0, equals);
+    at_place(formatted("bad word '{}'", excerpt(word)), [&] {
+      const bool has_value = equals != std::string::npos;
+      const std::string value = has_value ? percent_decoded(word.substr(equals + 1)) : "";
+      if (name == "records") {
+        records = within(parse_unsigned(value), 0, kMaxLeaves);
+        return;
+      }
+      if (spec_option(name).placeholder.empty() == has_value)
+        throw InputError("it {} value", has_value ? "takes no" : "needs a");
+      if (spec.has(name) && !spec_option(name).is_repeatable) throw InputError("it stands twice");
+      spec.set(name, value);
+    });
+  }
+  // That is how a tagged line says that links were skipped.
+  if (records && spec.has("recursive") && !spec.has("links")) spec.set("links", "skip");
 }
 
 void require_scheme(const Scheme& found, const Scheme* wanted) {

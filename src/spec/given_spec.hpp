@@ -43,6 +43,15 @@ class GivenSpec {
   std::vector<std::pair<const SpecOption*, std::string>> values_;
 };
 
+/// The words of a tagged line, in any order. The scheme and the number of records may be left out.
+struct GivenWords {
+  /// Throws InputError.
+  explicit GivenWords(std::string_view words);
+
+  GivenSpec spec;
+  std::optional<std::uint64_t> records;
+};
+
 /// Throws InputError if another scheme is wanted. `wanted` may be null.
 void require_scheme(const Scheme& found, const Scheme* wanted);
 

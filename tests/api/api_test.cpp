@@ -41,6 +41,8 @@ class Tree {
     options.struct_size = sizeof options;
     creation = told(vkmr_tree_new(context.get(), &options, &tree));
   }
+  explicit Tree(const std::function<vkmr_status(vkmr_context*, vkmr_tree**)>& make)
+      : creation(told(make(context_on(nullptr).get(), &tree))) {}
   Tree(const Tree&) = delete;
   Tree& operator=(const Tree&) = delete;
   ~Tree() { vkmr_tree_free(tree); }
@@ -341,10 +343,145 @@ TEST(Library, AStateBringsItsOptions) {
   // Hashing a row as a line of text would give a wrong root.
   const std::string of_rows =
       format_state(SavedState::empty({.scheme = &keccak_scheme(), .types = "uint8"}));
-  EXPECT_THAT(Tree({.state = of_rows.c_str()}).write("1\n"), HasSubstr("typed rows"));
+  Tree rows({.state = of_rows.c_str()});
+  EXPECT_EQ(rows.write("1\n"), "ok");
+  EXPECT_EQ(rows.root(), root_of({"\1"}, SchemeId::keccak));
+}
+
+TEST(Library, BuildsEthereumsTreesFromRows) {
+  Records rows;
+  for (const char digit : "54321"s)
+    rows.push_back(formatted("0x{},{}", std::string(40, digit), digit));
+  // The roots are from OpenZeppelin's library and Uniswap's script.
+  for (const auto& [spec, root] :
+       {std::pair("scheme=openzeppelin types=address,uint256", "d4f21291fe2233ad"),
+        {"scheme=uniswap", "a700b84ef6e923b3"}}) {
+    Tree added({.flags = VKMR_KEEP_LEAVES, .spec = spec});
+    Tree written({.flags = VKMR_KEEP_LEAVES, .spec = spec});
+    written.write("wallet,amount\n");
+    for (const std::string& row : rows) {
+      EXPECT_EQ(added.add({row}) + written.write(row + "\n"), "okok");
+      EXPECT_EQ(added.root(), written.root());
+    }
+    EXPECT_THAT(added.root(), StartsWith(root));
+    EXPECT_EQ(added.size, 5U);
+    EXPECT_EQ(added.proof(2), written.proof(2));
+    EXPECT_THAT(added.state(), HasSubstr("cannot be built in parts"));
+
+    const Digest digest = parse_digest(added.root());
+    const std::string row = (spec == "scheme=uniswap"s ? "2,"s : ""s) + rows[2];
+    vkmr_trusted trusted{.records = 5,
+                         .record_size = row.size(),
+                         .root = digest.data(),
+                         .record = row.data(),
+                         .spec = spec};
+    EXPECT_EQ(verdict(added.proof(2), trusted), "ok");
+    EXPECT_THAT(verdict(added.proof(1), trusted), StartsWith("1 "));
+  }
+  EXPECT_THAT(Tree({.spec = "scheme=keccak types=uint8"}).add({"1\n2"}),
+              HasSubstr("more than one row"));
+}
+
+TEST(Library, SavesTreesAndProvesFromThem) {
+  const Shell shell;
+  const std::string path = shell.path("tree").string();
+  const auto open = [&](vkmr_context* context, vkmr_tree** tree) {
+    return vkmr_tree_open(context, path.c_str(), tree);
+  };
+  Tree whole({.flags = VKMR_KEEP_LEAVES, .spec = "scheme=rfc6962"});
+  ASSERT_EQ(told(vkmr_tree_save(whole.tree, path.c_str())), "ok");
+  std::uint64_t size = 0;
+  for (const std::uint64_t end : {1U, 256U, 700U, 70000U}) {
+    Records more;
+    while (size < end) more.push_back(std::to_string(++size));
+    Tree opened(open);
+    whole.add(more);
+    opened.add(more);
+    for (const std::uint64_t index : {std::uint64_t{0}, end / 3, end - 1}) {
+      EXPECT_EQ(opened.proof(index), whole.proof(index));
+      EXPECT_EQ(opened.text(vkmr_tree_prove_consistency, index),
+                whole.text(vkmr_tree_prove_consistency, index));
+    }
+    ASSERT_EQ(told(vkmr_tree_save(opened.tree, path.c_str())), "ok");
+  }
+  EXPECT_EQ(
+      shell.run("seq 70000 | vkmr --scheme rfc6962 --save-tree theirs && cmp tree theirs").status,
+      0);
+  shell.write("tree", "data");
+  EXPECT_THAT(told(vkmr_tree_save(whole.tree, path.c_str())), HasSubstr("not replaced"));
+  EXPECT_THAT(Tree(open).creation, StartsWith("2 "));
+}
+
+TEST(Library, MergesShards) {
+  Tree first;
+  Tree second({.first_index = 1});
+  EXPECT_EQ(first.add({"a"}) + second.add({"b", "c"}), "okok");
+  const std::array texts{second.state(), first.state()};
+  const auto merging = [&](std::vector<const char*> states) {
+    return [states](vkmr_context* context, vkmr_tree** tree) {
+      return vkmr_tree_merge(context, states.data(), states.size(), tree);
+    };
+  };
+  EXPECT_EQ(Tree(merging({texts[0].c_str(), texts[1].c_str()})).root(), root_of({"a", "b", "c"}));
+  EXPECT_THAT(Tree(merging({texts[0].c_str()})).root(), HasSubstr("it is a shard"));
+  EXPECT_THAT(Tree(merging({texts[0].c_str(), texts[0].c_str()})).creation, HasSubstr("overlap"));
+}
+
+std::string path_root(const Context& context, const std::filesystem::path& path, const char* spec) {
+  Digest root{};
+  const vkmr_status status =
+      vkmr_path_root(context.get(), path.string().c_str(), spec, nullptr, root.data(), nullptr);
+  return status == VKMR_OK ? to_hex(root) : told(status);
+}
+
+TEST(Library, GivesTheRootsOfPaths) {
+  const Shell shell;
+  ASSERT_EQ(
+      shell.run("mkdir -p d/sub; seq 10000 >d/sub/big; echo a >d/a; strm a b c | gzip >z").status,
+      0);
+  const Context context = context_on(nullptr);
+  EXPECT_THAT(path_root(context, shell.path("d"), nullptr), StartsWith("0e1debc9a81f9b42"));
+  EXPECT_THAT(path_root(context, shell.path("d/sub/big"), nullptr), StartsWith("8f01bd682632b806"));
+  EXPECT_EQ(path_root(context, shell.path("z"), "decompress"), root_of({"a", "b", "c"}));
+  for (const auto& [spec, cause] : {std::pair("exact=0", "takes no value"),
+                                    {"header", "needs a value"},
+                                    {"colour", "does not know"},
+                                    {"", "gzip"}})
+    EXPECT_THAT(path_root(context, shell.path("z"), spec), HasSubstr(cause));
+}
+
+TEST(Library, ReportsProgressAndIsCancelled) {
+  const Shell shell;
+  ASSERT_EQ(shell.run("mkdir d; truncate -s 1T d/huge").status, 0);
+  int reports = 0;
+  const auto until_under_way = [](void* count, std::uint64_t done, std::uint64_t /*total*/) {
+    ++*static_cast<int*>(count);
+    return done > 0 ? 1 : 0;
+  };
+  const vkmr_context_options options{.struct_size = sizeof options,
+                                     .device = "cpu",
+                                     .progress = until_under_way,
+                                     .user = &reports};
+  vkmr_context* made = nullptr;
+  ASSERT_EQ(told(vkmr_context_new(&options, &made)), "ok");
+  const Context context(made, vkmr_context_free);
+  for (const auto& [path, spec] : {std::pair<const char*, const char*>("d/huge", nullptr),
+                                   {"d", nullptr},
+                                   {"d", "recursive"},
+                                   {"d/huge", "scheme=fsverity"}})
+    EXPECT_EQ(path_root(context, shell.path(path), spec), "6 it was cancelled");
+  EXPECT_GE(reports, 8);
+
+  Tree tree({.chunk_size = 4096}, context);
+  const os::File file = os::File::open(shell.path("d/huge").string());
+  EXPECT_EQ(told(vkmr_tree_read(tree.tree, static_cast<int>(file.native_handle()))),
+            "6 it was cancelled");
+  EXPECT_EQ(tree.root(), "6 it was cancelled");
 }
 
 TEST(Library, RefusesBadOptions) {
+  EXPECT_THAT(Tree({.scheme = "keccak", .spec = "sort"}).creation,
+              HasSubstr("`spec` has all the options"));
   EXPECT_EQ(Tree({.scheme = "md5"}).creation, "2 unknown scheme 'md5'");
   EXPECT_THAT(Tree({.input = "a\nb"}).creation, StartsWith("2 unknown input 'a\\x0ab'"));
   EXPECT_THAT(Tree({.flags = 8}).creation, HasSubstr("a flag is set"));

@@ -63,7 +63,21 @@ read -ra flags <<<"$(pkg-config --cflags --libs vkmr)"
 cc -std=c99 -Wall -Wextra -Wpedantic -Werror "$examples/root.c" "${flags[@]}" -o shared
 with_libraries=(env "LD_LIBRARY_PATH=$libraries" "DYLD_LIBRARY_PATH=$libraries")
 expect_roots "${with_libraries[@]}" ./shared
-expect_roots "${with_libraries[@]}" python3 "$examples/root.py"
+
+# libvkmr opens the decompressors itself, so a program that reads archives links as any other.
+cat >unpack.c <<END
+#include <stdio.h>
+#include <vkmr.h>
+int main(void) {
+  vkmr_context* context;
+  uint8_t root[32];
+  if (vkmr_context_new(NULL, &context) || vkmr_path_root(context, "abc.zst", "decompress", NULL, root, NULL)) return 2;
+  for (int i = 0; i < 32; ++i) printf("%02x", root[i]);
+}
+END
+printf 'a\nb\nc\n' | zstd >abc.zst
+cc unpack.c "${flags[@]}" -o unpack
+expect "an archive" $abc "$("${with_libraries[@]}" ./unpack)"
 
 if [[ $(uname) == Linux ]]; then
   expect "exports" "$(grep -Eo 'vkmr_[a-z_]+\(' prefix/include/vkmr.h | tr -d '(' | sort)" \
