@@ -63,6 +63,15 @@ if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
 endif()
 set(CPACK_VERBATIM_VARIABLES ON)
 
+# A wheel carries ISA-L too: once for the programs, and once beside the module.
+if(SKBUILD AND CPACK_VKMR_ISAL)
+  set_target_properties(vkmr_python PROPERTIES INSTALL_RPATH "$ORIGIN")
+  foreach(folder "${SKBUILD_DATA_DIR}/lib/vkmr" vkmr)
+    install(FILES "${CPACK_VKMR_ISAL}" DESTINATION "${folder}" RENAME libisal.so.2 COMPONENT python)
+  endforeach()
+  install(FILES "${CPACK_VKMR_ISAL_LICENCE}" DESTINATION vkmr RENAME libisal.copyright COMPONENT python)
+endif()
+
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION utils)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)

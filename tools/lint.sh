@@ -23,8 +23,10 @@ translation_units() {
 # shellcheck disable=SC2317 # xargs calls it.
 tidy() {
   local findings options=(--extra-arg=-Wno-unknown-warning-option) # The flags may be for g++.
+  local folder=build
+  [[ $1 == */build-wheel/* ]] && folder=build-wheel
   [[ $1 == */Unity/* ]] && options+=(--checks=-bugprone-suspicious-include)
-  findings=$(clang-tidy -p build --quiet "${options[@]}" "$1" 2>&1) && return
+  findings=$(clang-tidy -p "$folder" --quiet "${options[@]}" "$1" 2>&1) && return
   printf '%s\n' "$findings"
   return 1
 }
@@ -44,7 +46,7 @@ check() {
 }
 
 sources=$(files_named '\.[ch](pp)?$')
-python=$(files_named '\.py$')
+python=$(files_named '\.pyi?$')
 shell=$(files_named '\.(ba)?sh$|^\.ci/run$')
 [[ -n $sources$python$shell ]] || die "no file to check matches '$pattern'"
 
@@ -63,6 +65,10 @@ check "$sources" clang-format --dry-run --Werror
 
 build release # clang-tidy needs the generated headers.
 units=$(translation_units)
+if [[ $sources == *src/python/* ]]; then
+  build_wheel
+  units=$(jq -r '.[].file | select(contains("/vkmr_python.dir/"))' build-wheel/compile_commands.json)${units:+$'\n'}$units
+fi
 say "clang-tidy: $(grep -c . <<<"$units") translation units"
 if [[ -n $units ]]; then
   # shellcheck disable=SC2016 # The inner shell expands $1.

@@ -31,8 +31,11 @@ test     openssl                     -                         -
 test     libgtest-dev                gtest                     googletest
 test     libgmock-dev                -                         -
 test     python3                     python                    python
+test     python3-dev                 -                         -
+test     python3-venv                -                         -
 test     pkgconf                     pkgconf                   pkgconf
 test     git                         git                       -
+test     ccache                      ccache                    ccache
 test     jq                          jq                        jq
 test     parallel                    parallel                  parallel
 test     zstd                        -                         -
@@ -156,9 +159,47 @@ install_ruff() {
   PATH=$PATH:$folder/bin
 }
 
+# The wheel is built from the same sources as the release, and so takes its objects from ccache.
+export CCACHE_DEPEND=1 CCACHE_BASEDIR=$PWD
+
+python_tools=$PWD/.cache/python
+
+# What builds and tests the wheel. It comes from conda-forge if there is micromamba, or else from PyPI.
+install_python_tools() {
+  [[ -e $python_tools/complete ]] && return
+  local packages=(scikit-build-core "nanobind<3" pytest numpy distributed)
+  rm -rf "$python_tools"
+  if have micromamba; then
+    micromamba create -q -y -p "$python_tools" -c conda-forge python=3.12 pip pyarrow-core "${packages[@]}"
+  else
+    python3 -m venv "$python_tools"
+    "$python_tools/bin/python" -m pip install --quiet pyarrow "${packages[@]}"
+  fi
+  touch "$python_tools/complete"
+}
+
+# build_wheel builds into build-wheel/dist, with the compiler and warnings of the build in build/.
+build_wheel() {
+  local settings
+  install_python_tools
+  read -ra settings <<<"$(sed -En 's/^(VKMR_WERROR|CMAKE_CXX_COMPILER(_LAUNCHER)?):[A-Z]+=(.+)/-Ccmake.define.\1=\3/p' \
+    build/CMakeCache.txt | xargs)"
+  rm -rf build-wheel/dist
+  CMAKE_BUILD_PARALLEL_LEVEL=$jobs "$python_tools/bin/python" -m pip wheel --quiet --no-build-isolation \
+    --no-index --wheel-dir build-wheel/dist -Cbuild-dir=build-wheel "${settings[@]}" .
+}
+
+# install_wheel FOLDER makes an environment that has the wheel, and sees the tools of the tests.
+install_wheel() {
+  "$python_tools/bin/python" -m venv --without-pip "$1"
+  local where='import site; print(site.getsitepackages()[0])'
+  "$python_tools/bin/python" -m pip --python "$1/bin/python" install --quiet --no-index build-wheel/dist/*.whl
+  "$python_tools/bin/python" -c "$where" >"$("$1/bin/python" -c "$where")/tools.pth"
+}
+
 # build PRESET [CMAKE_OPTION...]
 build() {
-  cmake --preset "$@"
+  cmake --preset "$@" "-DCMAKE_CXX_COMPILER_LAUNCHER=$(command -v ccache || true)"
   cmake --build --preset "$1" --parallel "$jobs"
 }
 
