@@ -23,7 +23,9 @@ GivenSpec spec_in(const vkmr_tree_options& options) {
   if (options.spec != nullptr) {
     if (options.scheme != nullptr || options.input != nullptr || options.header_lines > 0 ||
         options.chunk_size > 0 || (options.flags & ~std::uint64_t{VKMR_KEEP_LEAVES}) != 0)
-      throw InputError("`spec` has all the options, so the other fields for them must be zero");
+      throw InputError(
+          "`spec` has all the options, so `scheme`, `input`, `header_lines`, `chunk_size` and the "
+          "flags for lines must be zero");
     return words_in(options.spec).spec;
   }
   GivenSpec given;

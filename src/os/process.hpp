@@ -33,6 +33,8 @@ inline unsigned threads_within(std::optional<unsigned> limit) {
 
 std::uint64_t physical_memory();
 
+std::uint64_t process_id();
+
 /// User and system time of all threads so far.
 double cpu_seconds();
 /// The same for this thread alone.

@@ -91,6 +91,8 @@ std::uint64_t physical_memory() {
          static_cast<std::uint64_t>(::sysconf(_SC_PAGESIZE));
 }
 
+std::uint64_t process_id() { return static_cast<std::uint64_t>(::getpid()); }
+
 double cpu_seconds() { return seconds_on(CLOCK_PROCESS_CPUTIME_ID); }
 
 double thread_cpu_seconds() { return seconds_on(CLOCK_THREAD_CPUTIME_ID); }

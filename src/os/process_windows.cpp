@@ -62,6 +62,8 @@ std::uint64_t physical_memory() {
   return status.ullTotalPhys;
 }
 
+std::uint64_t process_id() { return ::GetCurrentProcessId(); }
+
 double cpu_seconds() { return seconds_used(::GetProcessTimes, ::GetCurrentProcess()); }
 
 double thread_cpu_seconds() { return seconds_used(::GetThreadTimes, ::GetCurrentThread()); }

@@ -1,8 +1,6 @@
 #include "os/threads.hpp"
 
-#ifdef _WIN32
-#include <process.h>
-#else
+#ifndef _WIN32
 #include <pthread.h>
 #include <unistd.h>
 #endif
@@ -13,23 +11,17 @@
 #include <cstdlib>
 #include <thread>
 
+#include "os/process.hpp"
+
 namespace vkmr::os {
 namespace {
 
 // No lock guards these, since a forked child could find it held.
 std::atomic<int> awaited_threads = 0;
 /// A forked child inherits the count, but not the threads.
-std::atomic<int> counting_process = 0;
+std::atomic<std::uint64_t> counting_process = 0;
 
 std::atomic<bool> exiting = false;
-
-int process_id() {
-#ifdef _WIN32
-  return ::_getpid();
-#else
-  return ::getpid();
-#endif
-}
 
 void wait_for_awaited_threads() {
   const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(20);
@@ -56,7 +48,7 @@ void start_thread_that_exit_waits_for(std::function<void()> task) {
   // This handler covers an exit() that is called on another thread than the main one.
   [[maybe_unused]] static const int registered = std::atexit(wait_for_awaited_threads);
 
-  if (const int earlier = counting_process.exchange(process_id());
+  if (const std::uint64_t earlier = counting_process.exchange(process_id());
       earlier != 0 && earlier != process_id()) {
     awaited_threads = 0;
   }

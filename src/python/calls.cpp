@@ -30,6 +30,13 @@ void forget_engines() {
   open_engines = nullptr;
 }
 
+void retake_gil(PyThreadState* thread) {
+  call_python([thread] {
+    PyEval_RestoreThread(thread);
+    return true;
+  });
+}
+
 /// In the order of ErrorKind.
 std::array<nb::handle, 3> error_types;
 
@@ -76,18 +83,29 @@ void check_signals() {
   if (PyErr_CheckSignals() != 0) throw nb::python_error();
 }
 
+void without_gil(const std::function<void()>& work) {
+  PyThreadState* const thread = PyEval_SaveThread();
+  const ScopeExit take_gil([thread] { retake_gil(thread); });
+  work();
+}
+
 void run_work(Supervisor& supervisor, std::uint64_t bytes, nb::handle progress,
               const std::function<void()>& work) {
   if (bytes < 64 * kKiB) return work();
-  const nb::gil_scoped_release release;
-  if (bytes < 16 * kMiB) return work();
-  const auto on_progress = [progress](const ReadProgress& so_far) {
-    const nb::gil_scoped_acquire acquire;
+  if (bytes < 16 * kMiB) return without_gil(work);
+  const auto on_progress = [progress, thread = PyThreadState_Get()](const ReadProgress& so_far) {
+    retake_gil(thread);
+    const ScopeExit give_gil([] { PyEval_SaveThread(); });
     check_signals();
-    if (!progress.is_none())
-      progress(so_far.done, so_far.total ? nb::cast(*so_far.total) : nb::none());
+    if (progress.is_none()) return;
+    const nb::tuple numbers =
+        nb::make_tuple(so_far.done, so_far.total ? nb::cast(*so_far.total) : nb::none());
+    if (!nb::steal(call_python([&] {
+           return PyObject_CallObject(progress.ptr(), numbers.ptr());
+         })).is_valid())
+      throw nb::python_error();
   };
-  supervisor.run(on_progress, work);
+  without_gil([&] { supervisor.run(on_progress, work); });
 }
 
 void add_errors(nb::module_& module) {
@@ -101,6 +119,11 @@ void add_errors(nb::module_& module) {
       add_error(module, "DeviceError", "A device is missing, has failed or computes wrongly.",
                 base)};
   nb::register_exception_translator(raise_error);
+  // The module has its own unwinder, which must have run once before call_python() can rely on it.
+  try {
+    throw Cancelled();
+  } catch (const Cancelled&) {
+  }
 }
 
 }  // namespace vkmr::python

@@ -21,7 +21,11 @@ std::string text_of_value(nb::handle value) {
   if (nb::isinstance<nb::str>(value)) return text_in(value);
   if (nb::isinstance<nb::bool_>(value)) return value.is(Py_True) ? "true" : "false";
   if (const auto bytes = bytes_in(value)) return formatted("0x{}", to_hex(*bytes));
-  if (PyIndex_Check(value.ptr()) != 0) return text_in(nb::str(nb::handle(nb::int_(value))));
+  if (PyIndex_Check(value.ptr()) != 0) {
+    const nb::object number = nb::steal(PyNumber_Index(value.ptr()));
+    if (!number.is_valid()) throw nb::python_error();
+    return text_in(nb::str(number));
+  }
   if (nb::isinstance(value, nb::module_::import_("decimal").attr("Decimal")))
     return text_in(value.attr("__format__")("f"));
   refuse_type("a str, bytes, int, bool or Decimal", value);
@@ -35,15 +39,19 @@ std::string json_array_of(nb::handle values) {
 }
 
 void set_option(const SpecOption& option, nb::handle value, GivenSpec& spec) {
+  const auto text_of_option = [&](nb::handle one) {
+    const std::optional<Bytes> bytes = option.word != "salt" ? bytes_in(one) : std::nullopt;
+    return bytes ? std::string(text_of(*bytes)) : text_of_value(one);
+  };
   if (option.placeholder.empty()) {
     if (!nb::isinstance<nb::bool_>(value)) refuse_type("True or False", value);
     if (value.is(Py_True)) spec.set(option.word);
     if (value.is(Py_False) && option.word == "sort") spec.set("no-sort");
   } else if (!is_list(value)) {
-    spec.set(option.word, text_of_value(value));
+    spec.set(option.word, text_of_option(value));
   } else if (nb::len(value) > 0) {
     std::vector<std::string> texts;
-    for (const nb::handle element : value) texts.push_back(text_of_value(element));
+    for (const nb::handle element : value) texts.push_back(text_of_option(element));
     spec.set(option.word, joined(texts, option.is_repeatable ? "\n" : ","));
   }
 }

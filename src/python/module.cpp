@@ -53,6 +53,9 @@ nb::bytes merged_root(nb::handle states, nb::handle size) {
   }
   if (all.empty()) throw InputError("there are no states to merge");
   const SavedState state = merge_states(std::move(all));
+  if (state.range.begin() > 0)
+    throw InputError("gap at the start: no state has the {} from index 0",
+                     counted(state.range.begin(), "record"));
   const Digest root = checked_root(state);
   if (state.records() != records)
     throw MismatchError("the states have {}, not {}", counted(state.records(), "record"), records);
@@ -66,8 +69,10 @@ void trust_record(nb::handle record, Trusted& trusted) {
     trusted.record = text_of(at_place("record", [&] { return reader.take_cells(cells).record; }));
     return;
   }
-  const std::optional<Bytes> bytes = bytes_in(record);
-  if (!bytes) refuse_type("a record as bytes or str; a row needs `types`", record);
+  const nb::object whole =
+      PyMemoryView_Check(record.ptr()) ? nb::bytes(record) : nb::borrow(record);
+  const std::optional<Bytes> bytes = bytes_in(whole);
+  if (!bytes) refuse_type("`types` for a row, or else a record as bytes or str", record);
   trusted.record = text_of(*bytes);
   trusted.record_is_line =
       needs_decoding(trusted.spec.encoding, bytes->size(), nb::isinstance<nb::str>(record));
@@ -85,6 +90,7 @@ void verify(nb::handle proof, nb::handle root, nb::handle record, nb::handle sch
     trusted.old_root = old->root;
     trusted.old_size = old->size_or(trusted.old_size);
   }
+  if (trusted.old_size && !trusted.old_root) throw InputError("`old_size` needs `old_root`");
   if (const auto hash = root_in(leaf)) trusted.leaf = hash->root;
   if (!record.is_none()) trust_record(record, trusted);
   if (trusted.record && trusted.leaf) throw InputError("`record` cannot go with `leaf`");
@@ -182,7 +188,11 @@ void add_tree(nb::module_& module) {
       .def(
           "save",
           [](Tree& tree, nb::handle path) {
-            tree.use(kMiB, [name = path_in(path)](GrowingTree& growing) { growing.save(name); });
+            const auto save = [name = path_in(path)](GrowingTree& growing) {
+              growing.save(name);
+              return true;
+            };
+            tree.result(save, kMiB);
           },
           "path"_a, "Writes a saved tree, which Tree.load and the vkmr command can read.");
 }

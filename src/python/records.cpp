@@ -41,9 +41,7 @@ void RecordGatherer::add_object(nb::handle record) {
 void RecordGatherer::add_objects(nb::handle iterable) {
   if (PyList_CheckExact(iterable.ptr()) && encoding_ == Encoding::text)
     return add_list(iterable.ptr());
-  const nb::iterator records = nb::iter(iterable);
-  while (const nb::object record = nb::steal(PyIter_Next(records.ptr()))) add_object(record);
-  if (PyErr_Occurred() != nullptr) throw nb::python_error();
+  for_each_item(iterable, [this](nb::handle record) { add_object(record); });
 }
 
 void RecordGatherer::add_list(PyObject* list) {

@@ -39,21 +39,21 @@ Tree::Tree(TreeStart start, const Keywords& keywords, bool keeps_leaves, nb::han
   if (!spec().types.empty()) types_.emplace(spec().types);
 }
 
-void Tree::wait_for_turn() const {
+ScopeExit Tree::take_turn() {
+  EnginePool& engines = engines_for(choice_);
   while (user_) {
+    if (engines_ != &engines) throw InputError("the tree was in use when this process was forked");
     if (user_ == std::this_thread::get_id())
       throw InputError("the tree is in use by this very thread");
     check_signals();
-    const nb::gil_scoped_release release;
-    std::this_thread::sleep_for(std::chrono::microseconds(200));
+    without_gil([] { std::this_thread::sleep_for(std::chrono::microseconds(200)); });
   }
+  engines_ = &engines;
+  user_ = std::this_thread::get_id();
+  return ScopeExit([this] { user_.reset(); });
 }
 
 void Tree::use(std::uint64_t bytes, const std::function<void(GrowingTree&)>& work) {
-  wait_for_turn();
-  engines_ = &engines_for(choice_);
-  user_ = std::this_thread::get_id();
-  const ScopeExit leave([this] { user_.reset(); });
   run_work(supervisor_, bytes, progress_, [&] { work(growing_); });
 }
 
@@ -65,16 +65,15 @@ void Tree::refuse_options_of_files() const {
 
 void Tree::append(nb::handle record) {
   refuse_options_of_files();
-  if (types_) {
-    Cells cells = cells_in(record, *types_);
-    return use(0, [&](GrowingTree& growing) { growing.add_row(std::move(cells)); });
-  }
+  const ScopeExit turn = take_turn();
+  if (types_) return add_row(record);
   RecordGatherer gatherer(*this);
   gatherer.add_object(record);
   gatherer.flush();
 }
 
 void Tree::extend(nb::handle records) {
+  const ScopeExit turn = take_turn();
   try {
     if (is_path(records)) return read_file(path_in(records));
     refuse_options_of_files();
@@ -84,14 +83,12 @@ void Tree::extend(nb::handle records) {
     if (!add_array(records, gatherer)) gatherer.add_objects(records);
     gatherer.flush();
   } catch (...) {
-    if (user_ != std::this_thread::get_id()) wait_for_turn();
     growing_.fail_tree();
     throw;
   }
 }
 
 void Tree::read_file(const std::string& path) {
-  if (spec().lists_folders) throw InputError("nothing can be appended to the tree of a folder");
   use(UINT64_MAX, [&](GrowingTree& growing) {
     if (spec().chunk_size && !spec().holds_all_leaves()) refuse_short_chunk(growing.state());
     growing.fail_tree_on_error([&] {
@@ -100,20 +97,22 @@ void Tree::read_file(const std::string& path) {
   });
 }
 
+void Tree::add_row(nb::handle row) { growing_.add_row(cells_in(row, types_.value())); }
+
 void Tree::add_rows(nb::handle rows) {
   constexpr std::uint64_t kRowsBetweenPauses = 4096;
   std::uint64_t count = 0;
-  for (const nb::handle row : rows) {
+  for_each_item(rows, [&](nb::handle row) {
     try {
-      append(row);
+      add_row(row);
     } catch (InputError& error) {
       error.add_place(formatted("row {}", count + 1));
       throw;
     }
-    if (++count % kRowsBetweenPauses != 0) continue;
+    if (++count % kRowsBetweenPauses != 0) return;
     check_signals();
-    const nb::gil_scoped_release let_others_run;
-  }
+    without_gil([] {});
+  });
 }
 
 }  // namespace vkmr::python

@@ -3,6 +3,7 @@
 #include <optional>
 #include <thread>
 
+#include "base/task_group.hpp"
 #include "job/run/growing_tree.hpp"
 #include "python/keywords.hpp"
 
@@ -19,29 +20,30 @@ class Tree {
   /// Takes what vkmr.root() takes. Any failure ends the tree.
   void extend(nb::handle records);
 
-  /// Runs `work` as run_work() does, once no other thread is using the tree.
-  void use(std::uint64_t bytes, const std::function<void(GrowingTree&)>& work);
-
   /// Returns what `ask` makes of the tree so far.
   template <class Ask>
   auto result(const Ask& ask, std::uint64_t least_bytes = 0) {
-    wait_for_turn();
+    const ScopeExit turn = take_turn();
     std::optional<std::decay_t<std::invoke_result_t<Ask, GrowingTree&>>> answer;
     use(std::max(least_bytes, growing_.pending_bytes()),
         [&](GrowingTree& growing) { answer = std::invoke(ask, growing); });
     return std::move(*answer);
   }
 
+  /// Runs `work` as run_work() does. It is for the steps of a call that has its turn.
+  void use(std::uint64_t bytes, const std::function<void(GrowingTree&)>& work);
+
   [[nodiscard]] const Spec& spec() const { return growing_.spec(); }
 
  private:
-  void wait_for_turn() const;
+  /// Waits until no other thread is using the tree.
+  ScopeExit take_turn();
+  void add_row(nb::handle row);
   void refuse_options_of_files() const;
   void read_file(const std::string& path);
   void add_rows(nb::handle rows);
 
   EngineChoice choice_;
-  EnginePool* engines_ = nullptr;
   /// An option that was given, and that records in memory would ignore.
   std::string_view option_of_files_;
   /// The call that has given it outlives this tree.
@@ -51,6 +53,8 @@ class Tree {
   std::optional<RowTypes> types_;
   /// The thread that is using the tree. The GIL guards this.
   std::optional<std::thread::id> user_;
+  /// The engines of the process in which that thread runs.
+  EnginePool* engines_ = nullptr;
 };
 
 }  // namespace vkmr::python

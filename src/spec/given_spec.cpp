@@ -72,6 +72,7 @@ GivenWords::GivenWords(std::string_view words) {
         records = within(parse_unsigned(value), 0, kMaxLeaves);
         return;
       }
+      if (name.find('_') != std::string::npos) throw InputError("write - in place of _");
       if (spec_option(name).placeholder.empty() == has_value)
         throw InputError("it {} value", has_value ? "takes no" : "needs a");
       if (spec.has(name) && !spec_option(name).is_repeatable) throw InputError("it stands twice");

@@ -10,6 +10,7 @@
 
 #include "base/error.hpp"
 #include "os/file.hpp"
+#include "os/process.hpp"
 
 namespace vkmr {
 
@@ -82,8 +83,13 @@ class Spool {
   }
 
   void load(std::uint64_t page, Frame& frame) {
+    if (file_ && owner_ != os::process_id())
+      throw InputError("the hashes in it belong to the process from which this one was forked");
     if (frame.is_unsaved) {
-      if (!file_) file_.emplace(os::File::temporary());
+      if (!file_) {
+        file_.emplace(os::File::temporary());
+        owner_ = os::process_id();
+      }
       file_->write_at(*frame.page * kPageSize, frame.whole_page());
       pages_in_file_ = std::max(pages_in_file_, *frame.page + 1);
       frame.is_unsaved = false;
@@ -98,6 +104,7 @@ class Spool {
   std::size_t most_frames_;
   std::vector<Frame> frames_;
   std::optional<os::File> file_;
+  std::uint64_t owner_ = 0;
   std::uint64_t pages_in_file_ = 0;
 };
 

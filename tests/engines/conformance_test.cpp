@@ -724,8 +724,9 @@ TEST_P(FolderConformance, TheChunksOfManyFilesInOneRun) {
         return std::shared_ptr<Engine>(&engine(sizes), [](Engine*) {});
       }};
       std::vector<std::string> found;
-      read_folder(folder.path("f").string(), {.spec = {.chunk_size = chunk_size}}, options, *this,
-                  [&](BatchSource& lines) {
+      read_folder(folder.path("f").string(),
+                  {.spec = {.scheme = &engine().scheme(), .chunk_size = chunk_size}}, options,
+                  *this, [&](BatchSource& lines) {
                     while (const auto line = lines.next_record(engine().scheme().hasher()))
                       found.emplace_back(text_of(line->bytes));
                   });

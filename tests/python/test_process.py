@@ -43,10 +43,43 @@ def test_progress_may_cancel(shell):
 
 
 def test_threads_take_turns_with_a_tree():
-    tree, records = vkmr.Tree("rfc6962"), [b"a" * 100] * 100_000
-    with ThreadPoolExecutor(4) as pool:
-        list(pool.map(tree.extend, [records] * 4))
-    assert tree.root() == vkmr.root(records * 4, "rfc6962")
+    tree, one, other = vkmr.Tree("rfc6962"), [b"a" * 100] * 200_000, [b"b" * 100] * 200_000
+    with ThreadPoolExecutor(2) as pool:
+        list(pool.map(tree.extend, [one, other]))
+    assert tree.root() in (vkmr.root(one + other, "rfc6962"), vkmr.root(other + one, "rfc6962"))
+
+
+@pytest.mark.parametrize("records", ["[b'a' * 99] * 5000", "(b'a' for _ in range(10**9))", "huge"])
+def test_python_can_end_while_a_daemon_thread_hashes(records, shell):
+    Path("script.py").write_text(f"""
+import pathlib, threading, time, vkmr
+huge = pathlib.Path("huge")
+def work():
+    while True:
+        vkmr.root({records}, exact=True)
+threading.Thread(target=work, daemon=True).start()
+time.sleep(0.1)
+print("done")
+""")
+    assert shell("truncate -s 1T huge; python script.py") == "done"
+
+
+def test_a_forked_child_leaves_its_parents_temporary_file_alone(shell):
+    Path("script.py").write_text("""
+import os, numpy, vkmr
+tree, block = vkmr.Tree(), numpy.arange(2**22 + 5000).view("V8")
+tree.extend(block)
+tree.root()
+if os.fork() == 0:
+    try:
+        tree.extend(block[::-1])
+    except vkmr.InputError as error:
+        print(error, flush=True)
+    os._exit(0)
+os.wait()
+vkmr.verify(tree.prove(1), tree.root(), block[1].tobytes())
+""")
+    assert "was forked" in shell("python script.py")
 
 
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")

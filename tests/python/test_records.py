@@ -101,7 +101,7 @@ def test_paths(shell):
     assert vkmr.sum("d").hex().startswith("0e1debc9a81f9b42")
     assert vkmr.sum(Path("d/sub/big")).hex().startswith("8f01bd682632b806")
     line = shell("vkmr sum --exclude a --exclude b --save-tree theirs d")
-    assert vkmr.sum("d", exclude=["a", "b"], save_tree="ours") == vkmr.sum("d", expect=line)
+    assert vkmr.sum("d", exclude=[b"a", "b"], save_tree="ours") == vkmr.sum("d", expect=line)
     shell("cmp ours theirs; zstd -q l; vkmr -d l.gz l.zst")
     with pytest.raises(vkmr.MismatchError):
         vkmr.sum("d/a", expect=bytes(32))
@@ -120,7 +120,8 @@ def test_rows_have_the_root_of_their_sheet(shell):
     for scheme in ("keccak", "openzeppelin"):
         root = shell(f"vkmr --scheme {scheme} --types {types} --decimals 18 <sheet")
         assert vkmr.root(rows, scheme, types=types, decimals=18).hex() == root[2:]
-    with pytest.raises(TypeError, match="float"):
-        vkmr.root([(address, 17.1)], "uniswap", decimals=18)
+    for amount in (17.1, np.array(17.1)):
+        with pytest.raises(TypeError):
+            vkmr.root([(address, amount)], "uniswap", decimals=18)
     with pytest.raises(vkmr.InputError, match="row 1.*checksum"):
         vkmr.root([(address.replace("aA", "AA"), 1)], "uniswap")

@@ -23,6 +23,18 @@ def test_a_tree_grows_proves_and_is_saved(scheme, shell):
         assert tree.prove(index).strip() == shell(f"vkmr prove --tree tree --index {index}")
 
 
+def test_saving_loses_no_other_writers_records(shell):
+    shell("strm a b | vkmr --save-tree tree")
+    tree = vkmr.Tree.load("tree")
+    for record in "cd":
+        tree.append(record)
+        tree.save("tree")
+    shell("strm e | vkmr --resume tree --save-tree tree")
+    with pytest.raises(vkmr.InputError, match="something else has changed it"):
+        tree.save("tree")
+    assert vkmr.Tree.load("tree").root() == vkmr.root(list("abcde"))
+
+
 def test_verify_raises_unless_the_proof_holds(shell):
     line = shell("seq 1000 >n; vkmr --tag --scheme rfc6962 n")
     tree = vkmr.Tree("rfc6962")

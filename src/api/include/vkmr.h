@@ -35,8 +35,8 @@ typedef struct vkmr_context_options {
   uint64_t struct_size;
   uint64_t threads;   /* The most that read and hash; 0 for the default. */
   const char* device; /* As `vkmr devices` lists them, or "vulkan"; NULL for "auto". */
-  /* If set, a long call calls it on its own thread every 50 ms, with bytes. `total` is 0 if it is
-   * unknown. Any result but 0 cancels that call. */
+  /* If set, a long call reports its bytes to it every 50 ms, on the caller's thread. `total` is 0
+   * if it is unknown. Any result but 0 cancels that call. */
   int (*progress)(void* user, uint64_t done, uint64_t total);
   void* user;
 } vkmr_context_options;

@@ -43,6 +43,7 @@ GrowingTree::GrowingTree(TreeBuilder::EngineGetter engine, TreeStart start, bool
       saved_(std::move(start.saved)),
       state_(std::move(start.state)),
       keeps_leaves_(keeps_leaves) {
+  if (saved_) last_file_ = {os::canonical_path(saved_->name()), start_};
   if (spec_.holds_all_leaves()) {
     all_leaves_ = std::make_unique<HeldLeaves>();
   } else if (keeps_leaves) {
@@ -50,9 +51,14 @@ GrowingTree::GrowingTree(TreeBuilder::EngineGetter engine, TreeStart start, bool
   }
 }
 
+void GrowingTree::begin_appending() {
+  if (spec_.lists_folders) throw InputError("nothing can be appended to the tree of a folder");
+  results_.reset();
+}
+
 void GrowingTree::write(Bytes bytes) {
   if (spec_.decompresses) throw InputError("an archive cannot be written in pieces");
-  results_.reset();
+  begin_appending();
   append_held();
   if (sheet_has_added_rows_) end_written_input();
   if (!spec_.types.empty()) {
@@ -64,7 +70,7 @@ void GrowingTree::write(Bytes bytes) {
 }
 
 void GrowingTree::add(Bytes bytes, std::span<const std::size_t> sizes) {
-  results_.reset();
+  begin_appending();
   if (spec_.types.empty()) {
     end_written_input();
     return add_encoded(bytes, sizes);
@@ -77,7 +83,7 @@ void GrowingTree::add(Bytes bytes, std::span<const std::size_t> sizes) {
 }
 
 void GrowingTree::add_row(Cells cells) {
-  results_.reset();
+  begin_appending();
   CsvReader* reader = nullptr;
   fail_tree_on_error([&] { reader = &reader_of_next_row(); });
   const Row row = reader->take_cells(std::move(cells));
@@ -85,7 +91,7 @@ void GrowingTree::add_row(Cells cells) {
 }
 
 void GrowingTree::read(os::File file, std::optional<unsigned> most_threads) {
-  results_.reset();
+  begin_appending();
   append_held();
   end_written_input();
   ByteInput input(std::move(file));
@@ -195,12 +201,18 @@ void GrowingTree::save(const std::string& path) {
   if (spec_.lists_folders)
     throw InputError("a folder's tree would lose its paths, so copy its file instead");
   TreeFile file(path, [] {});
+  const std::string name = os::canonical_path(path);
+  if (last_file_ && last_file_->first == name && file.has_lock() &&
+      SavedTree::open(path)->state().range != last_file_->second)
+    throw InputError("{}: something else has changed it meanwhile, so it is not replaced",
+                     printable(path));
   store_->show_to(file.begin(saved_.get(), state.spec, /*was_opened_earlier=*/true),
                   state.range.end());
   file.prepare(state);
   do {
     file.lock();
   } while (!file.save(state, [] {}));
+  last_file_ = {name, state.range};
 }
 
 void GrowingTree::fail_tree_on_error(const std::function<void()>& action) {

@@ -61,7 +61,8 @@ class GrowingTree {
   /// A line of JSON.
   std::string prove(std::uint64_t index);
   std::string prove_consistency(std::uint64_t old_size);
-  /// Replaces the file with a saved tree, whole or not at all.
+  /// Replaces the file with a saved tree, whole or not at all. If this tree was last opened from
+  /// that file or saved to it, nothing else may have changed it since.
   void save(const std::string& path);
 
   /// About how many bytes the next of those calls has to hash.
@@ -84,6 +85,7 @@ class GrowingTree {
     std::unique_ptr<HeldTree> held;
   };
 
+  void begin_appending();
   Results& results();
   Results& results_with_leaves();
   InclusionProof path_of(std::uint64_t index);
@@ -105,6 +107,8 @@ class GrowingTree {
   std::shared_ptr<const SavedTree> saved_;
   SavedState state_;
   std::optional<Results> results_;
+  /// The file that this tree was last opened from or saved to, and what it had then.
+  std::optional<std::pair<std::string, CompactRange>> last_file_;
 
   bool keeps_leaves_;
   // A tree has at most one of these two.
