@@ -11,13 +11,15 @@
 namespace vkmr {
 namespace {
 
-bool is_blank_cell(const std::string& cell) { return trimmed(cell).empty(); }
+bool is_blank_cell(const std::string& cell) {
+  return cell.empty() || (cell.front() <= ' ' && trimmed(cell).empty());
+}
 
 void tidy_cell(std::string& cell) {
   const auto is_plain = [](char byte) { return byte >= '0' && byte <= 'z'; };
   if (!cell.empty() && !(is_plain(cell.front()) && is_plain(cell.back())))
     cell = std::string(bare_cell(cell));
-  if (cell.starts_with("0X")) cell[1] = 'x';
+  if (cell.size() > 1 && cell[1] == 'X' && cell[0] == '0') cell[1] = 'x';
 }
 
 bool has_form_of_address(const std::string& cell) {
@@ -118,7 +120,7 @@ std::optional<Row> CsvReader::read_row(ByteStream& stream, Tally& found) {
       read_cells(stream, found);
       if (std::all_of(sheet_cells_.begin(), sheet_cells_.end(), is_blank_cell)) continue;
       check_column_count();
-      refuse_split_amount();
+      if (!layout_.columns.empty()) refuse_split_amount();
     } catch (const InputError&) {
       cells_.clear();
       throw;
@@ -176,7 +178,7 @@ void CsvReader::check_column_count() const {
 }
 
 void CsvReader::refuse_split_amount() const {
-  if (layout_.columns.empty() || layout_.delimiter != ',' || !amount_column_) return;
+  if (layout_.delimiter != ',' || !amount_column_) return;
   const std::size_t column = sources_[*amount_column_].value();
   if (column + 1 >= sheet_cells_.size() || type_of(column + 1) != nullptr) return;
   const auto is_digits = [](std::string_view text) {
@@ -198,9 +200,16 @@ void CsvReader::refuse_split_amount() const {
 
 Row CsvReader::encode_cells() {
   cells_.resize(sources_.size());
-  for (std::size_t i = 0; i < sources_.size(); ++i) {
-    const std::optional<std::size_t> source = sources_[i];
-    source ? cells_[i].swap(sheet_cells_[*source]) : void(cells_[i] = std::to_string(next_index_));
+  if (layout_.columns.empty() && targets_.size() == sources_.size()) {
+    cells_.swap(sheet_cells_);
+  } else {
+    for (std::size_t i = 0; i < sources_.size(); ++i) {
+      const std::optional<std::size_t> source = sources_[i];
+      source ? cells_[i].swap(sheet_cells_[*source])
+             : void(cells_[i] = std::to_string(next_index_));
+    }
+  }
+  for (std::size_t i = 0; i < cells_.size(); ++i) {
     if (encoder_.types().columns()[i].kind != ColumnType::Kind::string) tidy_cell(cells_[i]);
   }
   ++next_index_;
@@ -256,9 +265,10 @@ void CsvReader::read_cells(ByteStream& stream, Tally& found) {
       at = read_quoted_cell(start, column, stream, found);
       continue;
     }
-    sheet_cells_[column] = plain_cell(std::string_view(text_).substr(at), column);
-    at += sheet_cells_[column].size();
-    if (sheet_cells_[column].find('\r') != std::string::npos)
+    const std::string_view cell = plain_cell(std::string_view(text_).substr(at), column);
+    sheet_cells_[column] = cell;
+    at += cell.size();
+    if (cell.find('\r') != std::string::npos)
       throw CellError(column, "it has a CR that is no part of a line end");
   }
   // A spreadsheet writes every column that was ever touched.

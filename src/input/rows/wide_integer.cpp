@@ -1,6 +1,7 @@
 #include "input/rows/wide_integer.hpp"
 
 #include <algorithm>
+#include <optional>
 
 #include "base/bytes.hpp"
 #include "base/error.hpp"
@@ -28,6 +29,18 @@ constexpr std::size_t kWordLimbs = sizeof(AbiWord) / 4;
   throw InputError("'{}' {}", excerpt(text), cause);
 }
 
+/// The value of the first eight characters, if they are all decimal digits.
+std::optional<std::uint32_t> eight_digits_of(std::string_view text) {
+  constexpr std::uint64_t kOnes = 0x0101010101010101;
+  if (text.size() < 8) return std::nullopt;
+  std::uint64_t digits = load_little_endian_64(bytes_of(text).data()) ^ '0' * kOnes;
+  if (((digits | (digits + 6 * kOnes)) & 0xf0 * kOnes) != 0) return std::nullopt;
+  // Each step joins neighbours: digits into pairs, pairs into fours, and those into one number.
+  digits = (digits * 10 + (digits >> 8)) & 0x00ff00ff00ff00ff;
+  digits = (digits * 100 + (digits >> 16)) & 0x0000ffff0000ffff;
+  return static_cast<std::uint32_t>(digits * 10000 + (digits >> 32));
+}
+
 }  // namespace
 
 WideInteger::WideInteger(const AbiWord& word, bool is_signed) {
@@ -42,11 +55,17 @@ WideInteger WideInteger::parse(std::string_view text) {
   if (digits.empty()) refuse_number(text);
   const std::uint32_t base = is_hex ? 16 : 10;
   WideInteger number;
-  while (!digits.empty()) {
+  // Each step adds one limb at most.
+  for (std::size_t limbs = 1; !digits.empty(); limbs = std::min(limbs + 1, number.limbs_.size())) {
     std::uint32_t factor = 1;
     std::uint32_t term = 0;
+    if (const auto eight = is_hex ? std::nullopt : eight_digits_of(digits)) {
+      factor = 100'000'000;
+      term = *eight;
+      digits.remove_prefix(8);
+    }
     // Gather as many digits as fit one limb, so that the whole number is multiplied less often.
-    for (; !digits.empty() && factor <= UINT32_MAX / 16; digits.remove_prefix(1), factor *= base) {
+    for (; !digits.empty() && factor < 100'000'000; digits.remove_prefix(1), factor *= base) {
       const auto character = static_cast<std::uint32_t>(static_cast<std::uint8_t>(digits.front()));
       const std::uint32_t letter = (character | 0x20) - 'a';
       const std::uint32_t digit = character - '0' < 10 ? character - '0'
@@ -55,7 +74,7 @@ WideInteger WideInteger::parse(std::string_view text) {
       if (digit >= base) refuse_number(text);
       term = term * base + digit;
     }
-    number.multiply_and_add(factor, term);
+    number.multiply_and_add(factor, term, limbs);
     if (number.limbs_[kWordLimbs] != 0)
       throw InputError("'{}' has more than 256 bits", excerpt(text));
   }
@@ -63,9 +82,9 @@ WideInteger WideInteger::parse(std::string_view text) {
   return number;
 }
 
-void WideInteger::multiply_and_add(std::uint32_t factor, std::uint32_t term) {
+void WideInteger::multiply_and_add(std::uint32_t factor, std::uint32_t term, std::size_t limbs) {
   std::uint64_t carry = term;
-  for (std::uint32_t& limb : limbs_) {
+  for (std::uint32_t& limb : std::span(limbs_).first(limbs)) {
     carry += std::uint64_t{limb} * factor;
     limb = static_cast<std::uint32_t>(carry);
     carry >>= 32;
@@ -74,7 +93,7 @@ void WideInteger::multiply_and_add(std::uint32_t factor, std::uint32_t term) {
 
 void WideInteger::negate() {
   for (std::uint32_t& limb : limbs_) limb = ~limb;
-  multiply_and_add(1, 1);
+  multiply_and_add(1, 1, limbs_.size());
 }
 
 bool WideInteger::fits(std::size_t size, bool is_signed) const {

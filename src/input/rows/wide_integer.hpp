@@ -33,7 +33,8 @@ class WideInteger {
   WideInteger& operator+=(const WideInteger& more);
 
  private:
-  void multiply_and_add(std::uint32_t factor, std::uint32_t term);
+  /// The result must fit that many limbs.
+  void multiply_and_add(std::uint32_t factor, std::uint32_t term, std::size_t limbs);
   void negate();
 
   /// The least significant limb comes first.

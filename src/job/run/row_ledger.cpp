@@ -60,9 +60,11 @@ void RowLedger::add(const Row& row, std::size_t part) {
   store_big_endian(static_cast<std::uint32_t>(row.line >> 32), &key[kKeySize + 4]);
   store_big_endian(static_cast<std::uint32_t>(row.line), &key[kKeySize + 8]);
   for (std::size_t i = 0; i < repeats_.size(); ++i) {
-    const std::optional<std::size_t> column = repeats_[i].column;
-    const Digest whole = column ? row.words[*column] : rfc6962_scheme().leaf(row.record);
-    std::copy(whole.end() - kKeySize, whole.end(), key.begin());
+    const auto take = [&](const Digest& whole) {
+      std::memcpy(key.data(), &whole[whole.size() - kKeySize], kKeySize);
+    };
+    const std::optional<std::size_t>& column = repeats_[i].column;
+    column ? take(row.words[*column]) : take(rfc6962_scheme().leaf(row.record));
     keys_[i].push_back(key);
   }
 }
