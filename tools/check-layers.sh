@@ -21,7 +21,7 @@ find . -name '*.[ch]pp' | cut -c 3- | sort | xargs awk '
     }
     # Checksums, key IDs and the hashes of files and transactions are the same in every scheme.
     if (other ~ /^hash\// && other != own && own != "schemes" &&
-        FILENAME !~ /^(formats\/(state|cometbft)|log\/keys|input\/rows\/address|dataset\/file_(hashes|lanes))\.[ch]pp$/) {
+        FILENAME !~ /^(formats\/(state|manifest|cometbft)|log\/keys|input\/rows\/address|dataset\/file_(hashes|lanes))\.[ch]pp$/) {
       refuse("only a scheme may know its hash function")
     }
     if (other ~ /^engines\/vulkan\// && own !~ /^engines\/vulkan/ && header !~ /device_info|cache_file/) {

@@ -40,9 +40,9 @@ Failure check_lists(const Arguments& arguments, const Context& context, bool are
   };
 
   CheckRequest request{.spec = arguments.spec,
+                       .ignores_missing = arguments.has("--ignore-missing"),
                        .are_sums = are_sums,
-                       .checks_prefixes = arguments.has("--prefix"),
-                       .ignores_missing = arguments.has("--ignore-missing")};
+                       .checks_prefixes = arguments.has("--prefix")};
   if (arguments.has("--stats"))
     request.on_tree = [](const HashedData& data) { print_aside(tree_stats(data)); };
 

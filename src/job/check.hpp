@@ -12,11 +12,11 @@ struct CheckRequest {
   std::string list;
   /// For lines without a tag.
   GivenSpec spec;
-  /// Whether those lines have the defaults of `vkmr sum`.
+  bool ignores_missing = false;
+  /// Whether lines without a tag have the defaults of `vkmr sum`.
   bool are_sums = false;
   /// Whether more records may follow those of a line.
   bool checks_prefixes = false;
-  bool ignores_missing = false;
   /// If set, it hears of each tree before its verdict.
   std::function<void(const HashedData&)> on_tree;
 };

@@ -1,7 +1,7 @@
 #include "proof/claim_list.hpp"
 
 #include <algorithm>
-#include <random>
+#include <chrono>
 
 #include "base/text.hpp"
 
@@ -17,9 +17,10 @@ std::uint64_t halved(std::uint64_t number, std::size_t times) {
   return (number >> shift | number << (kPrimeBits - shift)) & kPrime;
 }
 
+/// The author of a file cannot know the nanosecond at which it is checked.
 std::uint64_t random_key() {
-  std::random_device device;
-  return std::uniform_int_distribution<std::uint64_t>()(device);
+  return static_cast<std::uint64_t>(std::chrono::steady_clock::now().time_since_epoch().count()) *
+         0x9e3779b97f4a7c15;
 }
 
 }  // namespace

@@ -46,7 +46,7 @@ void RecordGatherer::add_objects(nb::handle iterable) {
 
 void RecordGatherer::add_list(PyObject* list) {
   // Another thread may change the list whenever records are passed on, so it is asked each time.
-  for (Py_ssize_t index = 0; index < PyList_Size(list); ++index) {
+  for (Py_ssize_t index = 0; index < Py_SIZE(list); ++index) {
     PyObject* const record = PyList_GetItem(list, index);
     char* data = nullptr;
     Py_ssize_t size = 0;
@@ -72,7 +72,8 @@ void RecordGatherer::add_in_place(Bytes records, std::span<const std::size_t> si
 
 void RecordGatherer::hold(Bytes record) {
   if (record.size() > bytes_.size() - used_)
-    bytes_.resize(std::max(2 * bytes_.size() + kKiB, used_ + record.size()));
+    bytes_.resize(
+        std::max(std::min(8 * bytes_.size() + kKiB, kGatheredBytes), used_ + record.size()));
   std::copy(record.begin(), record.end(), bytes_.data() + used_);
   used_ += record.size();
   sizes_.push_back(record.size());

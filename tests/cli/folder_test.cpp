@@ -35,8 +35,9 @@ TEST_F(Folder, EveryCommandObeysTheRuleForLinks) {
                   "{0} links | cut -c -64)",
                   rule));
   }
-  EXPECT_THAT(run("vkmr -r --diff f links").out, ::testing::HasSubstr("> d/b\n"));
-  EXPECT_THAT(run("vkmr -r --links record --diff f links").out, ::testing::HasSubstr("> d\n"));
+  EXPECT_THAT(run("vkmr -r --diff f links").out, ::testing::HasSubstr("new         d/b\n"));
+  EXPECT_THAT(run("vkmr -r --links record --diff f links").out,
+              ::testing::HasSubstr("new         d\n"));
   EXPECT_THAT(run("vkmr -r --tag links >R; echo >>f/c; vkmr -c R").out,
               ::testing::HasSubstr("FAILED"));
 }

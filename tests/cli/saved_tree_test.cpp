@@ -100,7 +100,7 @@ TEST_F(SavedTrees, BringTheirOptions) {
 
 TEST_F(SavedTrees, RefuseWhatTheyCannotDo) {
   ok("vkmr --save-tree t --save-state s abc; cp t before");
-  fails("vkmr --save-tree abc abc", 2, "abc: it is not a saved tree, so it is not replaced");
+  fails("vkmr --save-tree abc <abc", 2, "abc: it is not a saved tree, so it is not replaced");
   fails("vkmr --save-tree s abc", 2, "s: it is not a saved tree");
   fails("vkmr --save-tree t before", 2, "before: it is a saved tree, not data");
   fails("vkmr --diff abc --concat abc t", 2, "t: it is a saved tree, not data");
@@ -114,7 +114,7 @@ TEST_F(SavedTrees, RefuseWhatTheyCannotDo) {
   fails("vkmr prove --tree t --index 3", 2, "past the end");
   fails("vkmr prove --tree t --size 2 --record c", 2, "not among the 2 records");
   fails("vkmr prove --tree t --size 4 --all", 2, "size 4 is past the end");
-  fails("sed '1s/1/2/' t >later; vkmr prove --tree later --all", 2, "version 2");
+  fails("sed '1s/1/3/' t >later; vkmr prove --tree later --all", 2, "version 3");
   ok("cmp t before");
 }
 

@@ -29,8 +29,9 @@ TEST_F(Sums, AreOfEveryByteOfFilesAndFolders) {
       hex_root(SchemeId::rfc6962, {root_of_file("f/a") + "  a", file + "  sub/big"});
   EXPECT_THAT(file, ::testing::StartsWith("8f01bd682632b806"));
   EXPECT_THAT(folder, ::testing::StartsWith("0e1debc9a81f9b42"));
+  shell_.write("empty", "");
   EXPECT_EQ(
-      ok(": >empty; vkmr sum f/sub/big f empty | tee SUMS"),
+      ok("vkmr sum f/sub/big f empty | tee SUMS"),
       formatted("VKMR-1 scheme=rfc6962 records=3 chunk-size=16384 (f/sub/big) = {}\n"
                 "VKMR-1 scheme=rfc6962 records=2 chunk-size=16384 recursive links=follow (f) = {}\n"
                 "VKMR-1 scheme=rfc6962 records=0 chunk-size=16384 (empty) = {}\n",

@@ -13,6 +13,7 @@ import timeit
 from collections.abc import Callable
 from hashlib import sha256
 from pathlib import Path
+from statistics import median
 
 from harness import print_table
 
@@ -36,11 +37,16 @@ def grown_root(records: list[bytes]) -> object:
     return tree.root()
 
 
-def row(name: str, work: Callable[[], object], root: bytes, calls: int = 1) -> list[str]:
-    if work() != root:
-        sys.exit(f"{name}: wrong root")
-    seconds = sorted(timeit.repeat(work, number=calls, repeat=5))[2] / calls
-    return [name, f"{seconds * 1e3:.4g} ms" if calls == 1 else f"{seconds * 1e6:.3g} µs"]
+def in_turns(works: dict[str, Callable[[], object]], root: bytes, calls: int) -> list[list[str]]:
+    seconds: dict[str, list[float]] = {name: [] for name in works}
+    for name, work in works.items():
+        if work() != root:
+            sys.exit(f"{name}: wrong root")
+    for _ in range(9):
+        for name, work in works.items():
+            seconds[name].append(timeit.timeit(work, number=calls) / calls)
+    scale, unit = (1e3, "ms") if calls == 1 else (1e6, "µs")
+    return [[name, f"{median(times) * scale:.4g} {unit}"] for name, times in seconds.items()]
 
 
 def import_seconds() -> float:
@@ -62,15 +68,18 @@ def main() -> None:
             line = subprocess.check_output([PROGRAMS / "vkmr", file.name], text=True)
             return bytes.fromhex(line[:64])
 
-        print_table(["Work", "Median"], [
-            row("A hashlib loop over a million `bytes`", lambda: hashlib_root(records), root),
-            row("`vkmr.root` of that list", lambda: vkmr.root(records), root),
-            row("`vkmr.root` of an Arrow array", lambda: vkmr.root(array), root),
-            row("The command on the same lines", command, root),
-            row("`vkmr.root` of 16 records", lambda: vkmr.root(few), small_root, 10_000),
-            row("A `vkmr.Tree` of 16 records", lambda: grown_root(few), small_root, 10_000),
-            ["`import vkmr`", f"{sorted(import_seconds() for _ in range(5))[2] * 1e3:.2g} ms"],
-        ])
+        large = in_turns({
+            "A hashlib loop over a million `bytes`": lambda: hashlib_root(records),
+            "`vkmr.root` of that list": lambda: vkmr.root(records),
+            "`vkmr.root` of an Arrow array": lambda: vkmr.root(array),
+            "The command on the same lines": command,
+        }, root, calls=1)
+    small = in_turns({
+        "`vkmr.root` of 16 records": lambda: vkmr.root(few),
+        "A `vkmr.Tree` of 16 records": lambda: grown_root(few),
+    }, small_root, calls=10_000)
+    imported = ["`import vkmr`", f"{median(import_seconds() for _ in range(9)) * 1e3:.2g} ms"]
+    print_table(["Work", "Median"], [*large, *small, imported])
 
 
 if __name__ == "__main__":
