@@ -57,9 +57,9 @@ status=0
 tools/check-layers.sh || status=1
 check "$shell" shellcheck --external-sources
 check "$python" ruff check --quiet
-# Tests need no annotations, and exempt modules have none.
+# Tests need no annotations, and exempt modules have none. Debian's mypy has Unpack only on request.
 check "$(grep -v '^tests/' <<<"$python")" mypy --strict --allow-untyped-calls \
-  --follow-imports=silent --cache-dir=.cache/mypy --no-error-summary
+  --enable-incomplete-feature=Unpack --follow-imports=silent --cache-dir=.cache/mypy --no-error-summary
 check "$sources" clang-format --dry-run --Werror
 [[ -n $sources ]] || exit "$status"
 

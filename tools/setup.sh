@@ -167,13 +167,13 @@ python_tools=$PWD/.cache/python
 # What builds and tests the wheel. It comes from conda-forge if there is micromamba, or else from PyPI.
 install_python_tools() {
   [[ -e $python_tools/complete ]] && return
-  local packages=(scikit-build-core "nanobind<3" pytest numpy distributed)
+  local wanted=(scikit-build-core "nanobind<3" pytest numpy distributed)
   rm -rf "$python_tools"
   if have micromamba; then
-    micromamba create -q -y -p "$python_tools" -c conda-forge python=3.12 pip pyarrow-core "${packages[@]}"
+    micromamba create -q -y -p "$python_tools" -c conda-forge python=3.12 pip pyarrow-core "${wanted[@]}"
   else
     python3 -m venv "$python_tools"
-    "$python_tools/bin/python" -m pip install --quiet pyarrow "${packages[@]}"
+    "$python_tools/bin/python" -m pip install --quiet pyarrow "${wanted[@]}"
   fi
   touch "$python_tools/complete"
 }

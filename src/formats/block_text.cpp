@@ -62,7 +62,7 @@ std::string hex_in_reply(std::string_view text) {
   for (const bool is_object = json.enter('{'); is_object && json.next() && results.size() < 2;) {
     const std::string name = json.name();
     if (name == "error" && json.peek() != 'n') refuse_rpc_error(json.read(), "block");
-    name == "result" && json.peek() == '"' ? results.push_back(std::string(json.read().text()))
+    name == "result" && json.peek() == '"' ? void(results.emplace_back(json.read().text()))
                                            : json.skip();
   }
   if (results.size() != 1) throw LayoutError("this is JSON, not a raw block");

@@ -63,6 +63,7 @@ void remove_folder(const File& above, const std::string& name, const std::string
 void replace_by_copy(const File& file, const std::string& whole_path) {
   Draft copy(whole_path, {}, Durability::survives_power_loss);
   std::vector<std::uint8_t> piece(kMiB);
+  // NOLINTNEXTLINE(bugprone-infinite-loop): the condition reads on.
   for (std::uint64_t offset = 0; const std::size_t count = file.read_at(offset, piece);
        offset += count)
     copy.file().write(Bytes(piece).first(count));

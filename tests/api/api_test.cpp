@@ -41,8 +41,8 @@ class Tree {
     options.struct_size = sizeof options;
     creation = told(vkmr_tree_new(context.get(), &options, &tree));
   }
-  explicit Tree(const std::function<vkmr_status(vkmr_context*, vkmr_tree**)>& make)
-      : creation(told(make(context_on(nullptr).get(), &tree))) {}
+  template <std::invocable<vkmr_context*, vkmr_tree**> Make>
+  explicit Tree(const Make& make) : creation(told(make(context_on(nullptr).get(), &tree))) {}
   Tree(const Tree&) = delete;
   Tree& operator=(const Tree&) = delete;
   ~Tree() { vkmr_tree_free(tree); }
@@ -417,7 +417,7 @@ TEST(Library, MergesShards) {
   Tree second({.first_index = 1});
   EXPECT_EQ(first.add({"a"}) + second.add({"b", "c"}), "okok");
   const std::array texts{second.state(), first.state()};
-  const auto merging = [&](std::vector<const char*> states) {
+  const auto merging = [&](const std::vector<const char*>& states) {
     return [states](vkmr_context* context, vkmr_tree** tree) {
       return vkmr_tree_merge(context, states.data(), states.size(), tree);
     };

@@ -715,6 +715,7 @@ TEST_P(FolderConformance, TheChunksOfManyFilesInOneRun) {
   }
   for (const std::size_t chunk_size : {100U, 4096U, 5000U, 20000U}) {
     std::vector<std::string> expected;
+    expected.reserve(files.size());
     for (const std::string& file : files)
       expected.push_back(formatted("{}  {}",
                                    format_digest(oracle::chunk_root(scheme(), file, chunk_size)),

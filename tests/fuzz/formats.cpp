@@ -263,7 +263,8 @@ std::string manifest_of(const std::vector<std::string>& paths, std::uint64_t chu
   for (const std::string& path : paths) {
     writer.on_file({.path = path, .size = path.size()});
     for (std::size_t at = 0; at < path.size(); at += chunk_size)
-      writer.on_leaves(std::array{rfc6962_scheme().leaf(bytes_of(path.substr(at, chunk_size)))});
+      writer.on_leaves(
+          std::array<Digest, 1>{rfc6962_scheme().leaf(bytes_of(path.substr(at, chunk_size)))});
   }
   std::vector<std::uint8_t> bytes(writer.finish().manifest.value().size);
   require(file.read_at(tree_file_size(0), bytes) == bytes.size(), "a short seed");

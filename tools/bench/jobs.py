@@ -102,7 +102,8 @@ def sums(settings: Settings) -> Races:
     for files, size in [(settings.scaled(18_000), 90_000), (settings.scaled(10**6), 0)]:
         make_folder("folder", files, size)
         root = shell("vkmr sum --cross-check folder")
-        yield race(Contestant("`find | xargs b3sum`", "find folder -type f | xargs b3sum >/dev/null"),
+        peer = "find folder -type f | xargs b3sum > /dev/null"
+        yield race(Contestant("`find | xargs b3sum`", peer),
                    Contestant(f"`vkmr sum`, {files:,} files of {size:,} bytes", "vkmr sum folder",
                               root))
         shell("rm -r folder")
