@@ -5,6 +5,7 @@
 #include "archive/decoder.hpp"
 #include "base/error.hpp"
 #include "base/hex.hpp"
+#include "engines/samples.hpp"
 #include "support/shell.hpp"
 
 namespace vkmr::test {
@@ -108,7 +109,7 @@ while data := sys.stdin.buffer.read(random.choice([1, 999, 65280, 65280])):
 block(b"")')";
 
 TEST(Archives, InBgzfGiveTheSameOnSeveralThreads) {
-  const std::string text = Shell().run("rndm 1 30000 127; yes | head -c 3M").out;
+  const std::string text = random_record(2 * kMiB, 1) + std::string(3 * kMiB, 'y');
   const std::string whole = packed_by(kBgzfWriter, text);
   ASSERT_GT(whole.size(), kMiB);
   for (const unsigned threads : {1U, 2U, 5U}) EXPECT_TRUE(unpacked(whole, threads) == text);
