@@ -61,10 +61,11 @@ function(vkmr_compile_as_one target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 endfunction()
 
-# For code that runs once. A short run spends most of its time on loading pages of code.
+# For code that runs once. A short run spends most of its time on loading pages of code, and
+# a sanitized build on optimising it.
 function(vkmr_compile_small target)
   if(NOT MSVC)
-    target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-Os>)
+    target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-Os> $<$<BOOL:${VKMR_SANITIZE}>:-O0>)
   endif()
 endfunction()
 

@@ -1,8 +1,9 @@
 #!/usr/bin/env bash
-# Usage: tools/cross-test.sh [aarch64] [windows] [libc++]
+# Usage: tools/cross-test.sh [--quick] [aarch64] [windows] [libc++]
 # Builds for other platforms into build-cross/ and runs the CPU tests: aarch64 under qemu-user, and
 # windows under Wine. libc++ is a Linux build with macOS's standard library and integer types. The
 # default is all three. It needs Debian on x86-64, and installs missing packages.
+# --quick optimises less, and leaves out the tests that are the same on every processor.
 
 # shellcheck source=tools/setup.sh
 source "$(dirname "$0")/setup.sh"
@@ -12,6 +13,14 @@ cross=$PWD/build-cross
 # Debian's arm64 packages, unpacked. Windows takes only their headers and sources.
 packages=$cross/packages
 cpu_tests=(hash proof engines)
+left_out=kernel_portable
+optimisation=-O3
+if [[ ${1-} == --quick ]]; then
+  cpu_tests=(hash engines)
+  left_out='^(kernel_portable|engines)$'
+  optimisation=-O1
+  shift
+fi
 
 unpack_packages() {
   [[ -d $packages ]] && return
@@ -41,11 +50,11 @@ configure() {
 # build_and_test PLATFORM [CMAKE_OPTION...]
 build_and_test() {
   local folder=$cross/$1
-  configure "$1" . "$folder" -DVKMR_WERROR=ON "${@:2}"
+  configure "$1" . "$folder" -DVKMR_WERROR=ON "-DCMAKE_CXX_FLAGS_RELEASE=$optimisation -DNDEBUG" "${@:2}"
   cmake --build "$folder" --parallel "$jobs" --target vkmr rndm strm vkmr_shared \
     "${cpu_tests[@]/%/_test}"
   ctest --test-dir "$folder" --output-on-failure --no-tests=error --parallel "$jobs" \
-    -R "^($(IFS='|' && echo "${cpu_tests[*]}")|kernel)(_|$)" -E kernel_portable
+    -R "^($(IFS='|' && echo "${cpu_tests[*]}")|kernel)(_|$)" -E "$left_out"
 }
 
 test_aarch64() {
@@ -54,7 +63,7 @@ test_aarch64() {
   build_and_test aarch64 "-DCMAKE_FIND_ROOT_PATH=$packages"
   cmake --build "$cross/aarch64" --target manuals # All that CPack lacks.
   tests/shipping/programs.sh "$cross/aarch64/bin" --kernel armv8 \
-    qemu-aarch64 -L /usr/aarch64-linux-gnu
+    qemu-aarch64 -L /usr/aarch64-linux-gnu -E "LD_LIBRARY_PATH=$packages/usr/lib/aarch64-linux-gnu"
 }
 
 test_windows() {

@@ -404,9 +404,8 @@ TEST(Library, SavesTreesAndProvesFromThem) {
     }
     ASSERT_EQ(told(vkmr_tree_save(opened.tree, path.c_str())), "ok");
   }
-  EXPECT_EQ(
-      shell.run("seq 70000 | vkmr --scheme rfc6962 --save-tree theirs && cmp tree theirs").status,
-      0);
+  ASSERT_EQ(told(vkmr_tree_save(whole.tree, shell.path("whole").string().c_str())), "ok");
+  EXPECT_TRUE(shell.read("tree") == shell.read("whole"));
   shell.write("tree", "data");
   EXPECT_THAT(told(vkmr_tree_save(whole.tree, path.c_str())), HasSubstr("not replaced"));
   EXPECT_THAT(Tree(open).creation, StartsWith("2 "));
@@ -437,7 +436,8 @@ std::string path_root(const Context& context, const std::filesystem::path& path,
 TEST(Library, GivesTheRootsOfPaths) {
   const Shell shell;
   ASSERT_EQ(
-      shell.run("mkdir -p d/sub; seq 10000 >d/sub/big; echo a >d/a; strm a b c | gzip >z").status,
+      shell.run("mkdir -p d/sub; seq 10000 >d/sub/big; echo a >d/a; printf '%s\\n' a b c | gzip >z")
+          .status,
       0);
   const Context context = context_on(nullptr);
   EXPECT_THAT(path_root(context, shell.path("d"), nullptr), StartsWith("0e1debc9a81f9b42"));

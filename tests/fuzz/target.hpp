@@ -35,7 +35,10 @@ auto unless_refused(const Parse& parse) -> std::optional<decltype(parse())> {
   try {
     return parse();
   } catch (const Error& error) {
-    require(std::string_view(error.what()).find_first_of("\n\r\x1b") == std::string_view::npos,
+    // Only a list of bad rows has several lines.
+    const std::string_view message = error.what();
+    const bool lists_rows = message.find("it cannot be hashed:\n  line ") != std::string_view::npos;
+    require(message.find_first_of(lists_rows ? "\r\x1b" : "\n\r\x1b") == std::string_view::npos,
             formatted("a control character in the message: {}", error.what()));
     return std::nullopt;
   }
