@@ -64,8 +64,10 @@ endfunction()
 # For code that runs once. A short run spends most of its time on loading pages of code, and
 # a sanitized build on optimising it.
 function(vkmr_compile_small target)
-  if(NOT MSVC)
-    target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-Os> $<$<BOOL:${VKMR_SANITIZE}>:-O0>)
+  if(VKMR_SANITIZE)
+    target_compile_options(${target} PRIVATE -O0)
+  elseif(NOT MSVC)
+    target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-Os>)
   endif()
 endfunction()
 
