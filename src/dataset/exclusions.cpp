@@ -100,6 +100,22 @@ bool matches_name(std::string_view glob, std::string_view name) {
       bytes_of(name), glob.size(), [&](std::size_t place) { return glob[place] == '*'; }, take);
 }
 
+/// Splits a pattern at each slash that is not inside a set.
+std::vector<std::string> split_into_globs(std::string_view text) {
+  std::vector<std::string> globs(1);
+  for (std::string_view rest = text; !rest.empty(); text = rest) {
+    if (rest.starts_with('[')) {
+      rest.remove_prefix(1);
+      take_set(rest, '/');
+    } else if (take_literal(rest) == '/') {
+      globs.emplace_back();
+      continue;
+    }
+    globs.back() += text.substr(0, text.size() - rest.size());
+  }
+  return globs;
+}
+
 }  // namespace
 
 Exclusions::Exclusions(std::span<const std::string> patterns) {
@@ -109,7 +125,7 @@ Exclusions::Exclusions(std::span<const std::string> patterns) {
     text.remove_prefix(pattern.is_negated ? 1 : 0);
     text.remove_suffix(pattern.needs_folder ? 1 : 0);
     const bool is_anchored = text.find('/') != std::string_view::npos;
-    pattern.globs = split(text.substr(text.starts_with('/') ? 1 : 0), "/");
+    pattern.globs = split_into_globs(text.substr(text.starts_with('/') ? 1 : 0));
     for (std::string& glob : pattern.globs) {
       if (glob.size() > 2 && glob.find_first_not_of('*') == std::string::npos) glob = kAnyNames;
     }

@@ -42,8 +42,9 @@ TEST(Exclusions, AgreeWithGit) {
     for (std::string& pattern : patterns) {
       pattern.append(pick({"", "", "!"})).append(pick({"", "", "/"}));
       for (auto names = 1 + random() % 4 / 2; names > 0; --names) {
-        pattern += pick({"a", "b", "*", "**", "?", "*b", "a*", "*.c", "[a-b]", "[!a]*", "\\*",
-                         "b\\ ", "ab ", "\\[a]", "*[[:digit:]]", "[]a]", "?*?"});
+        pattern += pick({"a",     "b",     "*",     "**",    "?",   "*b",    "a*",           "*.c",
+                         "[a-b]", "[!a]*", "\\*",   "b\\ ",  "ab ", "\\[a]", "*[[:digit:]]", "[]a]",
+                         "?*?",   "[^/]*", "[a/]b", "a\\/ab"});
         pattern += names > 1 ? "/" : pick({"", "", "/"});
       }
     }
