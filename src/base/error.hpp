@@ -78,4 +78,15 @@ auto at_place(std::string_view place, const Action& action) {
   }
 }
 
+/// Runs `action`, and blames `place` for any InputError from it.
+template <class Action>
+void blaming(std::string_view place, const Action& action) {
+  try {
+    action();
+  } catch (InputError& error) {
+    error.blame(place);
+    throw;
+  }
+}
+
 }  // namespace vkmr

@@ -49,12 +49,7 @@ void ManifestWriter::add(Bytes bytes) {
 }
 
 void ManifestWriter::write(Bytes bytes) {
-  try {
-    file_.write_at(tree_file_size(files_) + written_, bytes);
-  } catch (InputError& error) {
-    error.blame(name_);
-    throw;
-  }
+  blaming(name_, [&] { file_.write_at(tree_file_size(files_) + written_, bytes); });
   written_ += bytes.size();
 }
 
@@ -88,14 +83,11 @@ void Manifest::read(std::uint64_t offset, MutableBytes into) const {
     window_.clear();
     std::vector<std::uint8_t> fresh(static_cast<std::size_t>(
         std::min<std::uint64_t>(end - offset, std::max(into.size(), kManifestBlock))));
-    try {
+    blaming(name_, [&] {
       const std::size_t count = file_.read_at(offset, fresh);
       check_file_unchanged(file_, version_);
       if (count < fresh.size()) throw InputError("it is cut short");
-    } catch (InputError& error) {
-      error.blame(name_);
-      throw;
-    }
+    });
     window_ = std::move(fresh);
     window_offset_ = offset;
   }

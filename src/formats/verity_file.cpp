@@ -129,12 +129,7 @@ void VerityFile::place_levels(std::uint64_t data_blocks) {
 }
 
 void VerityFile::write(std::uint64_t offset, Bytes bytes) const {
-  try {
-    draft_->file().write_at(offset, bytes);
-  } catch (InputError& error) {
-    error.blame(path_);
-    throw;
-  }
+  blaming(path_, [&] { draft_->file().write_at(offset, bytes); });
 }
 
 void VerityFile::append(std::size_t level, Bytes blocks) {
