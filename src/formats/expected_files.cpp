@@ -8,6 +8,13 @@
 
 namespace vkmr {
 
+ExpectedFile ExpectedFile::of_chunks(std::uint64_t count, std::uint64_t chunk_size, bool ends_short,
+                                     std::uint64_t short_size) {
+  const bool knows_short_chunk = count > 0 && short_size > 0;
+  const std::uint64_t lacking = knows_short_chunk ? chunk_size - short_size : 0;
+  return {{.size = count * chunk_size - lacking}, 0, ends_short && !knows_short_chunk};
+}
+
 void ExpectedFiles::for_all_leaves(const ExpectedFile& file,
                                    const std::function<void(std::span<Digest>)>& take) const {
   constexpr std::uint64_t kLeavesAtOnce = 4096;

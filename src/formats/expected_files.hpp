@@ -14,6 +14,11 @@ struct ExpectedFile : FolderFile {
   std::uint64_t leaves_at = 0;
   /// If so, the file ends somewhere in its last chunk, and `size` is the end of that chunk.
   bool has_unknown_end = false;
+
+  /// The file that has `count` chunks. If the last is short, `short_size` is its size, or 0 if that
+  /// is unknown.
+  static ExpectedFile of_chunks(std::uint64_t count, std::uint64_t chunk_size, bool ends_short,
+                                std::uint64_t short_size);
 };
 
 /// The files that a saved tree is of, with the leaves of their chunks. The tree of one file has

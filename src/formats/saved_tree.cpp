@@ -29,11 +29,8 @@ class FileOfTree final : public ExpectedFiles {
   [[nodiscard]] std::optional<ExpectedFile> file_after(const ExpectedFile* file) const override {
     if (file != nullptr) return std::nullopt;
     const TreeHead& head = tree_.head();
-    const bool knows_short_chunk = head.size > 0 && head.short_chunk_size > 0;
-    const std::uint64_t lacking = knows_short_chunk ? *chunk_size() - head.short_chunk_size : 0;
-    return ExpectedFile{{.size = head.size * *chunk_size() - lacking},
-                        0,
-                        head.ends_within_record && !knows_short_chunk};
+    return ExpectedFile::of_chunks(head.size, *chunk_size(), head.ends_within_record,
+                                   head.short_chunk_size);
   }
 
   void read_leaves(const ExpectedFile& /*file*/, std::uint64_t first,

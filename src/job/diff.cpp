@@ -114,12 +114,10 @@ class DiffSide {
   /// For the chunks of one file, after feed(): what is known of its size.
   [[nodiscard]] ExpectedFile as_file() const {
     const SavedState& state = tree_ ? tree_->state() : fed_.value();
-    const std::uint64_t chunk_size = state.spec.chunk_size.value();
-    const std::uint64_t lacking =
-        state.short_chunk_size > 0 ? chunk_size - state.short_chunk_size : 0;
-    return {{.path = name(), .size = state.range.end() * chunk_size - lacking},
-            0,
-            state.ends_in_short_chunk && lacking == 0};
+    ExpectedFile file = ExpectedFile::of_chunks(state.range.end(), state.spec.chunk_size.value(),
+                                                state.ends_in_short_chunk, state.short_chunk_size);
+    file.path = name();
+    return file;
   }
 
   void feed(const Spec& spec, const DiffSide& other, const Context& context, LeafQueue& queue) {
