@@ -28,6 +28,11 @@ std::string folder_record(const FolderFile& file) {
   return line;
 }
 
+std::string_view path_as_recorded(std::string_view path) {
+  while (path.starts_with("./")) path.remove_prefix(2);
+  return path;
+}
+
 std::string path_in_record(std::string_view record) {
   std::string line(record);
   const std::size_t start = line.starts_with('\\') ? 1 : 0;

@@ -51,6 +51,9 @@ void append_folder_record(const FolderFile& file, std::string& out);
 /// The record without its line end.
 std::string folder_record(const FolderFile& file);
 
+/// A path as records have it. Users may start it with ./, as `find .` prints it.
+std::string_view path_as_recorded(std::string_view path);
+
 /// The path in one of a folder's records.
 std::string path_in_record(std::string_view record);
 

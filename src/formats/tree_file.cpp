@@ -10,7 +10,7 @@ namespace {
 
 /// Two hard links do not count as the same path: the link that was only resumed must keep its tree.
 bool is_same_path(const std::string& path, const std::string& target) {
-  return os::is_regular_file(target) && os::canonical_path(path) == os::canonical_path(target);
+  return os::is_regular_file(target) && os::lead_to_same_name(path, target);
 }
 
 }  // namespace

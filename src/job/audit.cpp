@@ -182,9 +182,8 @@ void audit(const AuditRequest& request, const Context& context,
   };
   // The finished state of another audit is worth more than a part of this one.
   const auto& path = request.save_state;
-  if (path &&
-      (!os::is_regular_file(*path) ||
-       (request.resume && os::canonical_path(*request.resume) == os::canonical_path(*path)))) {
+  if (path && (!os::is_regular_file(*path) ||
+               (request.resume && os::lead_to_same_name(*request.resume, *path)))) {
     run_and_save_progress(run, checks, start, request, outputs, events);
   } else {
     run();

@@ -37,7 +37,7 @@ DataRequest checked(DataRequest request) {
     throw InputError("standard input cannot hold both the data and what to resume");
   for (const std::string& output : request.outputs.all()) {
     for (const std::string& name : inputs.names) {
-      if (name != kStandardInput && os::canonical_path(name) == os::canonical_path(output))
+      if (name != kStandardInput && os::lead_to_same_name(name, output))
         throw InputError("{}: it is this run's input, so it is not replaced", printable(output));
     }
   }

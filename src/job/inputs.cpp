@@ -160,9 +160,7 @@ FolderFile read_one_file(const std::string& location, const Spec& spec, const Co
 std::string record_of_file(const std::string& location, std::string_view path, const Spec& spec,
                            const Context& context) {
   FolderFile file = read_one_file(location, spec, context);
-  // The path may start with ./, as `find .` prints it.
-  while (path.starts_with("./")) path.remove_prefix(2);
-  file.path = path;
+  file.path = path_as_recorded(path);
   return folder_record(file);
 }
 

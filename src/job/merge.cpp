@@ -14,8 +14,7 @@ void merge(const MergeRequest& request, Events& events,
   states.reserve(request.files.size());
   for (const std::string& file : request.files) {
     // Another run may yet take back what it has saved, and that must not have been signed.
-    const bool is_own =
-        request.save_state && os::canonical_path(*request.save_state) == os::canonical_path(file);
+    const bool is_own = request.save_state && os::lead_to_same_name(*request.save_state, file);
     const auto lock = signed_commit && !is_own
                           ? at_place(file, [&] { return os::WriterLock::acquire(file, [] {}); })
                           : std::nullopt;

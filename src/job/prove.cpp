@@ -42,7 +42,7 @@ void refuse_unused_checkpoint(const ProofRequest& request) {
 GivenRecord record_in_manifest(const Tree& tree, std::string_view path) {
   if (tree.saved() == nullptr || !tree.saved()->head().manifest)
     throw InputError("it has no paths, so --path needs one FOLDER, to hash that file");
-  while (path.starts_with("./")) path.remove_prefix(2);
+  path = path_as_recorded(path);
   const std::unique_ptr<ExpectedFiles> files = tree.saved()->files();
   for (auto file = files->file_after(nullptr); file; file = files->file_after(&*file)) {
     if (file->path == path) return {folder_record(files->with_digest(*file))};

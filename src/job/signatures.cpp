@@ -72,7 +72,7 @@ void warn_unless_saved(std::span<const std::string> earlier, std::span<const std
                        Events& events) {
   for (const std::string& output : outputs) {
     for (const std::string& path : earlier) {
-      if (os::canonical_path(path) == os::canonical_path(output)) return;
+      if (os::lead_to_same_name(path, output)) return;
     }
   }
   events.warn(

@@ -14,6 +14,10 @@ enum class Durability { survives_power_loss, survives_crash };
 /// Gives the same text for all paths that lead to the same name, which need not exist yet.
 std::string canonical_path(const std::string& path);
 
+inline bool lead_to_same_name(const std::string& one, const std::string& other) {
+  return canonical_path(one) == canonical_path(other);
+}
+
 /// Where `path` leads, even if nothing is there yet: renaming over a symbolic link would replace
 /// the link. Throws if it leads to anything but a regular file.
 std::string replacement_target(const std::string& path);
