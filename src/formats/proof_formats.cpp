@@ -71,7 +71,10 @@ bool read_large_object(JsonReader& reader, const ClaimSink& sink) {
 
 void read_all_proofs(JsonReader reader, const ProofSink& take) {
   std::uint64_t line = 1;
-  const ClaimSink sink = [&](Claim claim) { take(std::move(claim), line); };
+  const ClaimSink sink = [&](Claim claim) {
+    if (claim.line > 0) line = claim.line;
+    take(std::move(claim), line);
+  };
   while (const std::optional<char> first = reader.peek()) {
     // Files that were joined may each have a byte order mark.
     if (reader.starts_with(kByteOrderMark)) {
@@ -80,11 +83,7 @@ void read_all_proofs(JsonReader reader, const ProofSink& take) {
     }
     line = reader.line();
     try {
-      const ClaimSink in_list = [&](Claim claim) {
-        if (claim.line > 0) line = claim.line;
-        sink(std::move(claim));
-      };
-      if (first == '{' && read_large_object(reader, in_list)) continue;
+      if (first == '{' && read_large_object(reader, sink)) continue;
       const bool is_json = std::string_view("{[\"").find(*first) != std::string_view::npos;
       read_any_format(is_json ? reader.read() : read_proof_text(reader), sink);
     } catch (Error& error) {

@@ -21,7 +21,6 @@ class ClaimList {
   /// if one would hide another under the same address.
   void check(std::optional<std::uint64_t> size);
 
-  [[nodiscard]] std::uint64_t count() const { return count_; }
   [[nodiscard]] const RowTotals& totals() const { return totals_; }
   [[nodiscard]] bool is_complete() const { return weight_ == 1 && imbalance_ == 0; }
 

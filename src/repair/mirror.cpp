@@ -74,7 +74,6 @@ class MirrorOnServer final : public Mirror {
     }
   }
 
-  void cancel() override { client_.cancel(); }
   [[nodiscard]] std::uint64_t fetched() const override { return client_.received(); }
 
  private:

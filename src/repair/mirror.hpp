@@ -29,9 +29,6 @@ class Mirror {
   [[nodiscard]] virtual std::string place_of(const std::string& path) const = 0;
   /// Gives what is wanted, as far as the file reaches. Throws InputError.
   virtual void read(const std::string& path, WantedBytes& wanted) = 0;
-  /// Makes reads that wait throw Cancelled.
-  virtual void cancel() {}
-
   /// How many bytes it has given.
   [[nodiscard]] virtual std::uint64_t fetched() const = 0;
 };
